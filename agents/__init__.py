@@ -1,0 +1,1 @@
+"""Learning and planning. Arrays in, arrays out; one method a file."""

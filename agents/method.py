@@ -1,0 +1,71 @@
+"""What the game needs to know about a learning method."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from agents.arrays import Array
+from agents.replay import StillTrue
+from agents.schedule import Tuning
+from agents.settings import Settings
+from agents.table import Shape, State, Step, Table
+
+
+class Agent(Protocol):
+    """A NamedTuple of arrays with these two methods. The greedy policy is whatever `table.q` ranks first.
+
+    The game looks after its other fields by what they are: a `Table` named `critic` gives the value map,
+    a `Memory` is revised after an edit, and whatever is `Kept` goes into saved agents.
+    """
+
+    @property
+    def table(self) -> Table: ...
+    def act(self, state: State, lane: int) -> int: ...
+    def learn(self, step: Step) -> None: ...
+
+
+@runtime_checkable
+class Memory(Protocol):
+    def revise(self, still_true: StillTrue) -> None: ...
+
+
+@runtime_checkable
+class Kept(Protocol):
+    def saved(self) -> dict[str, Array]: ...
+    def restore(self, arrays: dict[str, Array]) -> None:
+        """Take arrays of the shapes and types that `saved` gives. Raises InputError if they are unsafe."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What an agent is built from."""
+
+    table: Table
+    shape: Shape
+    settings: Settings
+    tuning: Tuning
+    seed: int
+
+
+@dataclass(frozen=True)
+class Formula:
+    """The names in: entry ← entry + α × (reward + γ × future − entry)."""
+
+    future: str | None  # None where the target is the reward term alone
+    entry: str = "Q(s, a)"
+    reward: str = "r"
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    about: str  # one line
+    build: Callable[[Plan], Agent]
+    formula: Formula | None
+    settings: tuple[str, ...] = ()  # those that only some methods read
+    extra_updates: str = ""  # what its updates beyond the first of a step are called
+    needs_cells: str = ""  # why it cannot run on continuous states, if it cannot
+    stochastic: bool = False  # `table.q` holds softmax preferences, and ε is not used
+    compiled: bool = True
+    tune: Callable[[Tuning, Shape, Settings], Tuning] = lambda tuning, shape, settings: tuning

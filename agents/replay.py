@@ -1,0 +1,74 @@
+"""Experience replay (Lin, 1992): a ring of the latest transitions, to learn from again."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.arrays import Array, Bools, Floats, Ints
+from agents.jit import inline, record
+from agents.luck import Purpose, Stream, below, stream
+from agents.table import Step
+
+# Says which of some remembered (state, action, reward, next state, terminated) can still happen.
+StillTrue = Callable[[Ints, Ints, Floats, Ints, Bools], Bools]
+
+
+class Ring:
+    held: int
+    head: int  # where the next transition goes
+
+
+class Replay(NamedTuple):
+    state: Ints  # (size, width)
+    action: Ints
+    reward: Floats
+    next_state: Ints  # (size, width)
+    terminated: Bools
+    ring: Ring
+    luck: Stream
+
+    def revise(self, still_true: StillTrue) -> None:
+        """Drop what an edit has made false, keeping the rest oldest first."""
+        order = np.roll(np.arange(self.ring.held), -self.ring.head)
+        columns: tuple[Array, ...] = self[:5]
+        state, action, reward, next_state, terminated = (column[order] for column in columns)
+        kept = order[still_true(state[:, 0], action, reward, next_state[:, 0], terminated)]
+        for column in columns:
+            column[: len(kept)] = column[kept]
+        self.ring.held, self.ring.head = len(kept), len(kept) % len(self.action)
+
+
+def new_replay(size: int, width: int, seed: int) -> Replay:
+    return Replay(
+        state=np.zeros((size, width), np.int32),
+        action=np.zeros(size, np.int32),
+        reward=np.zeros(size),
+        next_state=np.zeros((size, width), np.int32),
+        terminated=np.zeros(size, np.bool_),
+        ring=record(Ring),
+        luck=stream(seed, Purpose.MEMORY),
+    )
+
+
+@inline
+def remember(replay: Replay, step: Step) -> None:
+    slot = replay.ring.head
+    for index in range(len(step.state)):
+        replay.state[slot, index] = step.state[index]
+        replay.next_state[slot, index] = step.next_state[index]
+    replay.action[slot] = step.action
+    replay.reward[slot] = step.reward
+    replay.terminated[slot] = step.terminated
+    replay.ring.head = slot + 1 if slot + 1 < len(replay.action) else 0
+    replay.ring.held = max(replay.ring.held, slot + 1)
+
+
+@inline
+def recall(replay: Replay) -> Step:
+    """One remembered transition, drawn evenly."""
+    slot = below(replay.luck, replay.ring.held)
+    state, next_state = replay.state[slot], replay.next_state[slot]
+    return Step(
+        state, replay.action[slot], replay.reward[slot], next_state, replay.terminated[slot], False, 0
+    )
