@@ -1,0 +1,1 @@
+"""Levels, icons and demos: data only."""

@@ -1,0 +1,1 @@
+"""The game: worlds, play, files, window and commands."""

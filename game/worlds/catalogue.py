@@ -1,0 +1,42 @@
+"""The list of worlds, and the way from plain data to a checked level."""
+
+from typing import Any
+
+import msgspec
+
+from agents.catalogue import method_named
+from agents.declare import checked
+from agents.errors import InputError
+from game.worlds.level import LEVEL_FORMAT, Level
+from game.worlds.maze.world import Maze
+from game.worlds.world import World
+
+_ALL: tuple[type[World], ...] = (Maze,)
+WORLDS = {str(world.level_type.__struct_config__.tag): world for world in _ALL}
+
+
+def world_of(level: Level) -> World:
+    return WORLDS[level.world](level)
+
+
+def level_from(data: dict[str, Any]) -> Level:
+    """Check the data of a level file. Every level from outside comes through here."""
+    data = dict(data)
+    version, world = data.pop("format", LEVEL_FORMAT), data.get("world", "maze")
+    if type(version) is not int or version != LEVEL_FORMAT:
+        raise InputError(f"format is {version!r}, but this version of Qarcade reads format {LEVEL_FORMAT}")
+    if not isinstance(world, str) or world not in WORLDS:
+        raise InputError(f"world cannot be {world!r}; choose from {', '.join(WORLDS)}")
+    level = checked(data, WORLDS[world].level_type).cleaned()
+    method_named(level.agent.name)  # a built-in name, and so never a path to code
+    if level.view.beside not in ("", "exact"):
+        method_named(level.view.beside)
+    return level
+
+
+def data_of(level: Level) -> dict[str, Any]:
+    """The inverse of `level_from`. A world's numbers are all written, in case their defaults ever change."""
+    data = msgspec.to_builtins(level)
+    return {"format": LEVEL_FORMAT} | {
+        key: value for key, value in data.items() if key == "slip" or value not in (None, "", (), [], {})
+    }

@@ -1,0 +1,56 @@
+"""What the levels of all worlds share."""
+
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+
+from agents.declare import Declaration, Knob, changed, knobs
+from agents.settings import Settings
+
+LEVEL_FORMAT = 1
+Overlay = Literal["values", "policy", "q", "visits", "error"]
+Plan = Literal["value-iteration", "policy-iteration", "evaluate-random", "evaluate-greedy"]
+
+
+class Opening(Declaration, frozen=True, kw_only=True, omit_defaults=True):
+    """How the game first shows a level: the `[view]` table."""
+
+    overlays: tuple[Overlay, ...] = ("values", "policy")
+    beside: str = ""  # "exact", or the name of a second agent
+    plan: Plan | None = None
+
+
+class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
+    """A level file's contents. Each world adds its own keys, and its name as the tag."""
+
+    title: Annotated[str, msgspec.Meta(max_length=200)] = ""
+    summary: Annotated[str, msgspec.Meta(max_length=500)] = ""
+    lesson: Annotated[str, msgspec.Meta(max_length=5000)] = ""
+    agent: Settings = Settings()
+    view: Opening = Opening()
+
+    @property
+    def world(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def cleaned(self) -> Self:
+        """This level in its normal form. Raises InputError for what field types alone cannot rule out."""
+        return self
+
+    def knobs(self) -> list[Knob]:
+        """The numbers of the world that can be changed while an agent learns."""
+        return list(knobs(type(self)).values())
+
+    def setting(self, name: str) -> float:
+        return getattr(self, name)
+
+    def describe(self, name: str) -> str | None:
+        """A knob's value in words, where the bare number would say too little."""
+        return None
+
+    def with_setting(self, name: str, value: float) -> Self:
+        return changed(self, **{name: value})
+
+    def replace(self, **values: Any) -> Self:
+        """An unchecked copy, for values known to be good."""
+        return msgspec.structs.replace(self, **values)

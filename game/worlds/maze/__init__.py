@@ -1,0 +1,1 @@
+"""The maze: its level, its transition table and its edits."""

@@ -1,0 +1,129 @@
+"""A maze level's map as arrays. A cell's number is row × columns + column, walls included."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.arrays import Bools, Floats, Ints
+from game.worlds.maze.level import FLOOR, START, WALL, Cell, MazeLevel
+
+FLOOR_KIND, WALL_KIND, START_KIND, FIRST_SPECIAL = range(4)
+
+
+class Kinds(NamedTuple):
+    """What each kind of cell does when it fires."""
+
+    reward: Floats
+    ends: Bools
+    target: Ints  # the cell that it moves the agent to, or −1
+
+
+def symbols_of(level: MazeLevel) -> Ints:
+    """The map as code points, shaped (rows, columns)."""
+    rows, columns = level.shape
+    return np.frombuffer(level.map.encode("utf-32-le"), np.uint32).reshape(rows, columns + 1)[:, :-1]
+
+
+class Grid:
+    """Needs no compiled code, so that a level can be drawn at once."""
+
+    def __init__(self, level: MazeLevel) -> None:
+        self.level = level
+        self.shape = level.shape
+        self.symbols = symbols_of(level).ravel()
+        legend = level.legend
+        # What each kind is: None for floor, wall and start.
+        self.cells: list[Cell | None] = [None, None, None, *legend.values()]
+        codes = [ord(symbol) for symbol in (FLOOR, WALL, START, *legend)]
+        kind_of = np.zeros(max(codes) + 1, np.intp)
+        kind_of[codes] = np.arange(len(codes))
+        self.kind: Ints = kind_of.take(self.symbols)
+        self.walls: Bools = self.kind == WALL_KIND
+        self.wind: Ints = np.array(level.wind or [0] * self.shape[1], np.int32)
+
+    def _where(self, flags: list[bool]) -> Bools:
+        return np.array(flags).take(self.kind)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        cells = [cell or Cell(then="continue") for cell in self.cells]
+        targets = [self.number(cell.then) if isinstance(cell.then, tuple) else -1 for cell in cells]
+        return Kinds(
+            np.array([cell.reward for cell in cells], np.float64),
+            np.array([cell.then == "end" for cell in cells]),
+            np.array(targets, np.int32),
+        )
+
+    @cached_property
+    def on_enter(self) -> Bools:
+        return self._where([cell is not None and cell.on == "enter" for cell in self.cells])
+
+    @cached_property
+    def on_leave(self) -> Bools:
+        return self._where([cell is not None and cell.on == "leave" for cell in self.cells])
+
+    @cached_property
+    def standing(self) -> Bools:
+        """Cells that an agent can be on, and which therefore have a value."""
+        passing = [cell is not None and cell.on == "enter" and cell.then != "continue" for cell in self.cells]
+        return ~(self.walls | self._where(passing))
+
+    @cached_property
+    def goals(self) -> Bools:
+        """Special cells that pay, or else the exits that are no worse than a step."""
+        paying = self._where([cell is not None and cell.reward > 0 for cell in self.cells])
+        if paying.any():
+            return paying
+        fair = min(self.level.step_reward, 0.0)
+        return self._where(
+            [cell is not None and cell.then == "end" and cell.reward >= fair for cell in self.cells]
+        )
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where episodes begin. Never empty: mid-edit, anywhere will do."""
+        marked = self.kind == START_KIND
+        if self.level.start == "marked" and marked.any():
+            return np.flatnonzero(marked)
+        for candidates in (marked | (self.kind == FLOOR_KIND), self.standing):
+            if candidates.any():
+                return np.flatnonzero(candidates)
+        return np.zeros(1, np.intp)
+
+    @cached_property
+    def headroom(self) -> tuple[Ints, Ints]:
+        """How many open cells lie straight above, and straight below, each cell."""
+        walls = self.walls.reshape(self.shape)
+        row = np.arange(self.shape[0], dtype=np.int32)[:, None]
+
+        def above(walls: Bools) -> Ints:
+            return np.maximum(row - 1 - np.maximum.accumulate(np.where(walls, row, -1)), 0)
+
+        return above(walls).ravel(), above(walls[::-1])[::-1].ravel()
+
+    @cached_property
+    def _fenced(self) -> Bools:
+        return np.pad(self.walls.reshape(self.shape), 1, constant_values=True)
+
+    def blocked(self, down: int, right: int) -> Bools:
+        """For each cell, whether that neighbour is a wall or beyond the edge."""
+        rows, columns = self.shape
+        return self._fenced[1 + down : 1 + down + rows, 1 + right : 1 + right + columns].ravel()
+
+    def same_rules(self, other: "Grid") -> bool:
+        """Whether the same symbol in the same place does the same in both, slip aside."""
+        ours, theirs = self.level, other.level
+        return (
+            self.shape == other.shape
+            and (ours.step_reward, ours.bump_reward) == (theirs.step_reward, theirs.bump_reward)
+            and ours.wind == theirs.wind
+            and all(theirs.legend.get(symbol, cell) == cell for symbol, cell in ours.cells.items())
+            and all(ours.legend.get(symbol, cell) == cell for symbol, cell in theirs.cells.items())
+        )
+
+    def number(self, position: tuple[float, ...]) -> int:
+        return int(position[0]) * self.shape[1] + int(position[1])
+
+    def position(self, number: int) -> tuple[int, int]:
+        return divmod(int(number), self.shape[1])

@@ -1,0 +1,64 @@
+"""Which cells can be reached, and in how many moves."""
+
+import numpy as np
+
+from agents.arrays import Bools, Ints
+from agents.jit import kernel
+from agents.model import Model
+
+
+def walking_distances(walls: Bools, sources: Ints) -> Ints:
+    """Moves from the nearest source to each cell of a (rows, columns) map, by walls alone; −1 if cut off."""
+    rows, columns = walls.shape
+    distance = np.full((rows + 2, columns + 2), -2, np.int32)
+    distance[1:-1, 1:-1] += ~walls
+    fenced = (sources + 2 * (sources // columns) + columns + 3).astype(np.int32)
+    _flood(distance.ravel(), columns + 2, fenced, np.empty(distance.size + 1, np.int32))
+    return np.maximum(distance[1:-1, 1:-1], -1).ravel()
+
+
+def reachable(model: Model, sources: Ints) -> Bools:
+    """The cells that some run from the sources can land on, under wind, teleports and endings."""
+    seen = np.zeros(len(model.next_state), np.uint8)
+    possible = model.probability.sum(axis=0) > 0
+    _follow(model, possible, sources.astype(np.int32), seen, np.empty(len(seen), np.int32))
+    return seen > 0
+
+
+@kernel
+def _flood(distance: Ints, stride: int, sources: Ints, queue: Ints) -> None:
+    count = 0
+    for cell in sources:
+        if distance[cell] == -1:
+            distance[cell], queue[count] = 0, cell
+            count += 1
+    done = 0
+    while done < count:
+        cell = queue[done]
+        done += 1
+        for neighbour in (cell - stride, cell - 1, cell + 1, cell + stride):
+            # Sums, not branches: where the walls are is hard for a CPU to predict.
+            fresh = distance[neighbour] == -1
+            distance[neighbour] += fresh * (distance[cell] + 2)
+            queue[count] = neighbour
+            count += fresh
+
+
+@kernel
+def _follow(model: Model, possible: Bools, sources: Ints, seen: Ints, stack: Ints) -> None:
+    """Marks 2 where the agent can act, and 1 where it can only end."""
+    count = 0
+    for cell in sources:
+        if seen[cell] != 2:
+            seen[cell], stack[count] = 2, cell
+            count += 1
+    while count:
+        count -= 1
+        cell = stack[count]
+        for move in range(len(possible)):
+            landing = model.next_state[cell, move]
+            if possible[move] and seen[landing] != 2:
+                seen[landing] = 1 if model.ended[cell, move] else 2
+                if seen[landing] == 2:
+                    stack[count] = landing
+                    count += 1

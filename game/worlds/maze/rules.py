@@ -1,0 +1,100 @@
+"""Compiles a maze level to the one transition table that training, people and the solvers all read."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.arrays import Bools, Floats, Ints
+from agents.jit import inline
+from agents.luck import Stream, uniform
+from agents.model import Model
+from game.worlds.maze.grid import Grid
+from game.worlds.maze.level import Slip
+
+ACTIONS = ("up", "right", "down", "left")
+STAY = 4  # the fifth move, which only a slip can cause
+OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
+
+
+class Chances(NamedTuple):
+    """Slips are drawn as the mover sees them, so that two movers can share their luck."""
+
+    thresholds: Floats  # (4,): running totals of ahead, right, back and left; beyond them is stay
+    move: Ints  # (5 kinds of slip, 4 actions)
+
+
+@inline
+def draw_move(chances: Chances, luck: Stream, action: int) -> int:
+    """The move that really happens when `action` is tried."""
+    draw = uniform(luck)
+    slip = 0
+    for index in range(4):
+        slip += draw >= chances.thresholds[index]
+    return chances.move[slip, action]
+
+
+def chances_of(slip: Slip) -> tuple[Chances, Floats]:
+    """Slips in the form for drawing, and as each action's probability of each move."""
+    shares = np.array([slip.ahead, slip.right, slip.back, slip.left, slip.stay])
+    shares /= shares.sum()
+    move = np.array([[(action + turn) % 4 for action in range(4)] for turn in range(4)] + [[STAY] * 4])
+    probability = np.zeros((4, 5))
+    probability[np.arange(4), move] = shares[:, None]
+    thresholds = np.cumsum(shares)
+    thresholds[np.flatnonzero(shares)[-1] :] = 1.0  # rounding must not make an impossible slip possible
+    return Chances(thresholds[:4].copy(), move.astype(np.uint8)), probability
+
+
+def compile_model(grid: Grid, probability: Floats, earlier: tuple[Grid, Model] | None = None) -> Model:
+    """The table for a grid. Given an earlier one with the same rules, only nearby rows are worked out."""
+    rows, columns = grid.shape
+    if earlier is None or not grid.same_rules(earlier[0]):
+        return Model(*_outcomes(grid, np.arange(rows * columns, dtype=np.int32)), probability)
+    different = (grid.symbols != earlier[0].symbols).reshape(rows, columns)
+    reach = 1 + int(np.abs(grid.wind).max())
+    near_rows = _widened(different.any(axis=1), reach)
+    near_columns = _widened(different.any(axis=0), 1)
+    states = (near_rows[:, None] * columns + near_columns).ravel().astype(np.int32)
+    old = earlier[1]
+    next_state, reward, ended = old.next_state.copy(), old.reward.copy(), old.ended.copy()
+    next_state[states], reward[states], ended[states] = _outcomes(grid, states)
+    return Model(next_state, reward, ended, probability)
+
+
+def _widened(flags: Bools, reach: int) -> Ints:
+    return np.flatnonzero(np.convolve(flags, np.ones(2 * reach + 1))[reach:-reach])
+
+
+def _outcomes(grid: Grid, states: Ints) -> tuple[Ints, Floats, Bools]:
+    """Where each of the five moves leads from each of `states`, what it pays and whether it ends."""
+    level = grid.level
+    bump = level.step_reward if level.bump_reward is None else level.bump_reward
+    next_state = np.empty((len(states), 5), np.int32)
+    reward = np.empty((len(states), 5))
+    ended = np.zeros((len(states), 5), np.bool_)
+    leaving = np.flatnonzero(grid.on_leave[states])
+    for move in range(5):
+        landing, blocked = _landing(grid, states, move)
+        reward[:, move] = np.where(blocked, bump, level.step_reward)
+        entering = np.flatnonzero(grid.on_enter[landing] & (landing != states))
+        # Leaving comes second, because it overrides slip, wind and whatever lies next door.
+        for firing, cells in ((entering, landing[entering]), (leaving, states[leaving])):
+            kind = grid.kind[cells]
+            reward[firing, move] = grid.kinds.reward[kind]
+            ended[firing, move] = grid.kinds.ends[kind]
+            landing[firing] = np.where(grid.kinds.target[kind] < 0, cells, grid.kinds.target[kind])
+        next_state[:, move] = landing
+    void = np.flatnonzero(~grid.standing[states])
+    next_state[void], reward[void], ended[void] = states[void, None], 0.0, True
+    return next_state, reward, ended
+
+
+def _landing(grid: Grid, states: Ints, move: int) -> tuple[Ints, Bools]:
+    """The cell that a move and then the wind lead to, and whether the move itself was blocked."""
+    columns = grid.shape[1]
+    blocked = grid.blocked(*OFFSETS[move])[states] & (move != STAY)
+    landing = np.where(blocked, states, states + (OFFSETS[move][0] * columns + OFFSETS[move][1]))
+    if grid.wind.any():
+        above, below = grid.headroom
+        landing = landing - columns * np.clip(grid.wind[states % columns], -below[landing], above[landing])
+    return landing, blocked

@@ -1,0 +1,103 @@
+"""The maze as a world."""
+
+from functools import cached_property
+
+import numpy as np
+
+from agents.arrays import Bools, Floats, Ints
+from agents.luck import Purpose, below, stream
+from agents.model import Model
+from agents.schedule import Tuning
+from agents.table import Shape
+from game.worlds.level import Level
+from game.worlds.maze.grid import FIRST_SPECIAL, Grid
+from game.worlds.maze.level import MazeLevel
+from game.worlds.maze.reach import walking_distances
+from game.worlds.maze.rules import ACTIONS, OFFSETS, chances_of, compile_model, draw_move
+from game.worlds.world import Env, Move, World
+
+
+class Maze(World):
+    level_type = MazeLevel
+    level: MazeLevel
+    variables = ("row", "column")
+    actions = ACTIONS
+    discounted_curve = True
+
+    def __init__(self, level: MazeLevel, earlier: "Maze | None" = None) -> None:
+        self.level = level
+        self.grid = Grid(level)
+        self.chances, probability = chances_of(level.slip)
+        known = (earlier.grid, earlier.model) if earlier else None
+        self.model: Model = compile_model(self.grid, probability, known)
+
+    def edited(self, level: Level) -> "Maze":
+        assert isinstance(level, MazeLevel)
+        return Maze(level, self)
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(rows=len(self.grid.kind), actions=len(ACTIONS))
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        cells = max(int(np.count_nonzero(self.grid.standing)), 1)
+        return Tuning(
+            budget=min(max(200_000, 15_000 * cells), 500_000_000),
+            episode_limit=max(200, 20 * cells),
+            epsilon_decay=0.1 ** (1 / min(100 + 5 * cells, 1000)),
+            epsilon_floor=0.1,
+            replay_size=min(max(2000, 40 * cells), 200_000),
+        )
+
+    @cached_property
+    def practice_starts(self) -> Ints:
+        """Where random starts land. Sealed pockets are left out: a whole episode there teaches nothing."""
+        grid = self.grid
+        anchors = np.concatenate([grid.starts, np.flatnonzero(grid.kind >= FIRST_SPECIAL), grid.kinds.target])
+        distances = walking_distances(grid.walls.reshape(grid.shape), anchors[anchors >= 0])
+        cells = np.flatnonzero((distances >= 0) & grid.standing)
+        return cells if len(cells) else grid.starts
+
+    def env(self, seed: int = 0) -> "MazeEnv":
+        return MazeEnv(self, seed)
+
+    def encode(self, observations: Floats) -> Ints:
+        return (observations[:, :1] * self.grid.shape[1] + observations[:, 1:]).astype(np.int32)
+
+    def steer(self, horizontal: int, vertical: int) -> int | None:
+        offset = (-vertical, horizontal)
+        return OFFSETS.index(offset) if offset in OFFSETS[:4] else None
+
+    def still_true(self, state: Ints, action: Ints, reward: Floats, next_state: Ints, ended: Bools) -> Bools:
+        model = self.model
+        same = (model.next_state[state] == next_state[:, None]) & (model.reward[state] == reward[:, None])
+        same &= (model.ended[state] == ended[:, None]) & (model.probability[action] > 0)
+        return same.any(axis=1) & self.grid.standing[state]
+
+    def move(self, state: int, action: int, went: int, out_of_time: bool, actor: str = "agent") -> Move:
+        """One row of the table, as people see it."""
+        model, position = self.model, self.grid.position
+        ended = bool(model.ended[state, went])
+        reward, landing = float(model.reward[state, went]), position(model.next_state[state, went])
+        return Move(position(state), action, reward, landing, ended, out_of_time and not ended, went, actor)
+
+
+class MazeEnv(Env):
+    def __init__(self, maze: Maze, seed: int) -> None:
+        self._maze = maze
+        self.reset(seed)
+
+    def reset(self, seed: int) -> None:
+        grid = self._maze.grid
+        self._luck = stream(seed, Purpose.WORLD, compiled=False)
+        self._steps = 0
+        self.observation = self.pose = grid.position(grid.starts[below(self._luck, len(grid.starts))])
+
+    def step(self, action: int) -> Move:
+        maze = self._maze
+        self._steps += 1
+        went = int(draw_move(maze.chances, self._luck, action))
+        move = maze.move(maze.grid.number(self.observation), action, went, self._steps >= maze.episode_limit)
+        self.observation = self.pose = move.next_state
+        return move
