@@ -1,0 +1,61 @@
+"""The `qarcade` command. Each subcommand is a module with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+from agents.errors import InputError
+
+COMMANDS = {
+    "levels": "list the built-in levels and your own",
+    "solve": "print a maze's exact values and best moves",
+    "train": "train an agent without a window",
+    "compare": "compare agents or settings over many seeds",
+    "convert": "turn another tool's map into a level",
+    "demo": "play a demo, or export it as a video or a table",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def main(argv: list[str] | None = None) -> int:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # the banner would spoil --json
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="replace")  # arrows and Greek letters, on a console that lacks them
+    try:
+        _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"qarcade: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again while it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _dispatch(words: list[str]) -> None:
+    if words and words[0] in COMMANDS:
+        name, *words = words
+        parser = _Parser(f"qarcade {name}", description=COMMANDS[name].capitalize() + ".")
+    else:
+        name = "play"
+        listing = "\n".join(f"  {command:9}{about}" for command, about in COMMANDS.items())
+        parser = _Parser(
+            "qarcade",
+            "qarcade [LEVEL] [options]\n       qarcade COMMAND --help",
+            f"Watch an agent learn, change its world, and play against it.\n\ncommands:\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    # An abbreviation in a course script would break as soon as a second flag began the same way.
+    parser.allow_abbrev = False
+    command = import_module(f"game.cli.{name}")
+    command.add_arguments(parser)
+    command.run(parser.parse_args(words))

@@ -1,0 +1,115 @@
+"""Arguments that several commands share."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from agents.declare import changed, helps, knobs
+from agents.errors import InputError
+from agents.settings import Settings
+
+# Everything else is imported on use, so that --help answers at once.
+if TYPE_CHECKING:
+    from agents.method import Method
+    from game.files.levels import Opened
+    from game.worlds.level import Level
+
+
+def notice(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def whole(low: int, high: int) -> Callable[[str], int]:
+    """An argument type that also takes 1e6 and 1_000_000."""
+
+    def parse(text: str) -> int:
+        value = _number(text)
+        if isinstance(value, str) or not low <= value <= high or value != int(value):
+            raise ArgumentTypeError(f"must be a whole number from {low:,} to {high:,}, not {text}")
+        return int(value)
+
+    return parse
+
+
+def _number(text: str) -> float | str:
+    try:
+        value = float(text)
+    except ValueError:
+        return text
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def add_level(parser: ArgumentParser, optional: bool = False) -> None:
+    about = "a built-in name, one of your own levels, or a level or map file"
+    parser.add_argument("level", metavar="LEVEL", nargs="?" if optional else None, help=about)
+    parser.add_argument("--format", metavar="NAME", help="the map's format, where it cannot be told")
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=whole(0, 2**32 - 1), metavar="S", help="default 0")
+
+
+def add_agent(parser: ArgumentParser) -> None:
+    parser.add_argument("--agent", metavar="NAME|FILE.py", help="a built-in method, or your own agent")
+
+
+def add_settings(parser: ArgumentParser, only: tuple[str, ...] | None = None) -> None:
+    group = parser.add_argument_group("agent settings (they override the level's [agent] table)")
+    for name, about in helps(Settings).items():
+        if only and name not in only:
+            continue
+        if knob := knobs(Settings).get(name):
+            group.add_argument(flag(name), metavar="N" if knob.whole else "X", help=about)
+        else:
+            group.add_argument(flag(name), action=BooleanOptionalAction, help=about)
+
+
+def with_setting(settings: Settings, name: str, given: Any) -> Settings:
+    """Settings with one more flag applied. `given` is as typed, or a bool."""
+    try:
+        return changed(settings, **{name: _number(given) if isinstance(given, str) else given})
+    except InputError as error:
+        raise InputError(f"{flag(name)}{str(error).removeprefix(name)}, not {given}") from None
+
+
+def given_settings(args: Namespace) -> dict[str, Any]:
+    return {name: value for name in helps(Settings) if (value := getattr(args, name, None)) is not None}
+
+
+def with_flags(level: "Level", args: Namespace) -> "Level":
+    settings, given = level.agent, given_settings(args)
+    # A given α or ε is constant unless its decay is given too, whatever decay the level has.
+    unset = {f"{name}_decay": None for name in ("alpha", "epsilon") if name in given}
+    for name, value in (unset | given).items():
+        settings = with_setting(settings, name, value)
+    return level.replace(agent=settings)
+
+
+def opened(args: Namespace) -> "Opened":
+    """The level that the arguments name, with their settings applied."""
+    from dataclasses import replace
+
+    from game.files.levels import open_level
+
+    found = open_level(args.level, args.format)
+    for note in found.notes:
+        notice(f"{args.level}: {note}")
+    return replace(found, level=with_flags(found.level, args))
+
+
+def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
+    """The method that `--agent` names, and the level set to use it."""
+    from agents.catalogue import method_named
+
+    method = method_named(agent or level.agent.name)
+    return level.replace(agent=changed(level.agent, name=method.name)), method
+
+
+def require_start(level: "Level", name: str) -> None:
+    if getattr(level, "start_missing", False):
+        raise InputError(f'{name}: map has no start; mark one with S, or set start = "anywhere"')

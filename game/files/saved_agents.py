@@ -1,0 +1,71 @@
+"""Saved agents: a signature line, a CRC-32 of the rest, then one MessagePack map."""
+
+import zlib
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from agents.errors import InputError
+from agents.luck import MAX_SEED
+from agents.method import Method
+from game.files.packing import Packed, pack, unpack
+from game.files.storage import blaming, read_bytes, write_bytes
+from game.play.run import Run, Trained
+from game.worlds.catalogue import data_of, level_from, world_of
+
+AGENT_SUFFIX = ".agent"
+AGENT_FORMAT = 1
+SIGNATURE = b"Qarcade agent\n"
+_LARGEST_FILE = 1024 * 2**20
+_BYTES_A_PAIR = 256  # no method keeps more than this, in all, for one state and action
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**60)]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _File(_Version):
+    level: dict[str, Any]
+    seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
+    steps: Count
+    episodes: Count
+    epsilon: Share
+    alpha: Share
+    arrays: dict[str, Packed]
+
+
+def save_agent(path: Path, trained: Trained) -> None:
+    arrays = {name: pack(array) for name, array in trained.arrays.items()}
+    numbers = trained.seed, trained.steps, trained.episodes, trained.epsilon, trained.alpha
+    body = msgspec.msgpack.encode(_File(AGENT_FORMAT, data_of(trained.level), *numbers, arrays))
+    write_bytes(path, SIGNATURE + zlib.crc32(body).to_bytes(4) + body)
+
+
+def load_agent(path: Path, seed: int | None = None, method: Method | None = None) -> Run:
+    """The saved agent on its own level, ready to go on learning."""
+    with blaming(path):
+        return Run.resume(_decode(read_bytes(path, _LARGEST_FILE)), seed, method)
+
+
+def _decode(data: bytes) -> Trained:
+    if not data.startswith(SIGNATURE):
+        raise InputError("is not a saved Qarcade agent")
+    checksum, body = data[len(SIGNATURE) : len(SIGNATURE) + 4], memoryview(data)[len(SIGNATURE) + 4 :]
+    if zlib.crc32(body).to_bytes(4) != checksum:
+        raise InputError("is damaged or cut short: it fails its checksum")
+    try:
+        if (version := msgspec.msgpack.decode(body, type=_Version).format) != AGENT_FORMAT:
+            raise InputError(f"has format {version}, but this version of Qarcade reads format {AGENT_FORMAT}")
+        file = msgspec.msgpack.decode(body, type=_File)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"is damaged: {error}") from None
+    level = level_from(file.level)
+    shape = world_of(level).shape
+    limit = shape.rows * shape.actions * _BYTES_A_PAIR + 4096
+    if sum(packed.size for packed in file.arrays.values()) > limit:
+        raise InputError("is damaged: its tables are too large for its level")
+    arrays = {name: unpack(packed, limit) for name, packed in file.arrays.items()}
+    return Trained(level, file.seed, file.steps, file.episodes, file.epsilon, file.alpha, arrays)

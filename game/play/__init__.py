@@ -1,0 +1,1 @@
+"""Training, matches, recording and the coach. Opens no files and draws nothing."""

@@ -1,0 +1,66 @@
+"""What an agent has learned, as overlays and reports read it."""
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from agents.arrays import Bools, Floats, Ints
+
+Rows = Any  # anything that indexes the table's rows
+
+
+def row_max(table: Floats) -> Floats:
+    """`table.max(axis=-1)`, ten times quicker for so few columns."""
+    return reduce(np.maximum, np.moveaxis(table, -1, 0))
+
+
+def row_sum(table: Any) -> Any:
+    return reduce(np.add, np.moveaxis(table, -1, 0))
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """In a live run these are the agent's own arrays, not copies."""
+
+    q: Floats  # (rows, actions); preferences if `stochastic`
+    visits: Ints  # (rows, actions)
+    earlier_visits: Ints | None = None  # those that were set aside to raise α again
+    critic: Floats | None = None  # (rows,): state values, where they are not max Q
+    stochastic: bool = False
+
+    def values(self, rows: Rows = slice(None)) -> Floats:
+        return row_max(self.q[rows]) if self.critic is None else self.critic[rows]
+
+    def tries(self, rows: Rows = slice(None)) -> Ints:
+        """Visits to each action."""
+        return (
+            self.visits[rows]
+            if self.earlier_visits is None
+            else self.visits[rows] + self.earlier_visits[rows]
+        )
+
+    def known(self, rows: Rows = slice(None)) -> Bools:
+        return row_sum(self.visits[rows]) > 0
+
+    def greedy(self, rows: Rows = slice(None)) -> Bools:
+        """Every action that ranks first."""
+        q = self.q[rows]
+        return q == row_max(q)[..., None]
+
+    def at(self, states: Ints) -> "Beliefs":
+        """One row for each of some (count, width) encoded states."""
+        critic = None if self.critic is None else self.critic[states].mean(axis=1)
+        return Beliefs(
+            self.q[states].mean(axis=1), self.tries(states).min(axis=1), None, critic, self.stochastic
+        )
+
+    def copy(self) -> "Beliefs":
+        critic = None if self.critic is None else self.critic.copy()
+        return Beliefs(self.q.copy(), self.tries().copy(), None, critic, self.stochastic)
+
+
+def softmax(preferences: Floats) -> Floats:
+    weights = np.exp(preferences - row_max(preferences)[..., None])
+    return weights / row_sum(weights)[..., None]

@@ -1,0 +1,123 @@
+"""Walks an agent through a maze's transition table."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from agents.arrays import Ints
+from agents.jit import inline, kernel, record
+from agents.luck import Purpose, Stream, below, stream, uniform
+from agents.method import Agent
+from agents.model import Model
+from agents.table import Step, Table
+from game.play.driver import Driver
+from game.play.ledger import Ledger, begin_episode, experience, may_continue, out_of_time
+from game.worlds.maze.rules import Chances, draw_move
+from game.worlds.maze.world import Maze
+from game.worlds.world import Move, Observation, Pose, World
+
+_unsigned: Any = np.uint32  # an unsigned index needs no check for negative numbers
+
+
+class Walker:
+    state: int
+    placed: bool  # false between episodes
+    forced: int  # a person's action for the next step, or −1
+    # The last step, while it is watched:
+    origin: int
+    action: int
+    went: int
+    truncated: bool
+
+
+class Course(NamedTuple):
+    model: Model
+    chances: Chances
+    starts: Ints
+    practice_starts: Ints
+    luck: Stream
+    walker: Walker
+
+
+@inline
+def _place(course: Course, ledger: Ledger, table: Table) -> None:
+    # The first episode keeps to the level's start, where people are looking.
+    practice = uniform(course.luck) < table.dials.random_starts and ledger.tally.steps > 0
+    cells = course.practice_starts if practice else course.starts
+    course.walker.state, course.walker.placed = cells[below(course.luck, len(cells))], True
+    begin_episode(ledger, table, 0, not practice)
+
+
+@kernel
+def _walk(agent: Agent, course: Course, ledger: Ledger) -> None:
+    model, walker, table = course.model, course.walker, agent.table
+    while may_continue(ledger):
+        if not walker.placed:
+            _place(course, ledger, table)
+        state = _unsigned(walker.state)
+        over = False
+        while not over and ledger.tally.steps < ledger.tally.last_step:
+            action = _unsigned(agent.act((state,), 0) if walker.forced < 0 else walker.forced)
+            went = draw_move(course.chances, course.luck, action)
+            next_state = _unsigned(model.next_state[state, went])
+            terminated = model.ended[state, went]
+            truncated = out_of_time(ledger, table, 0) and not terminated
+            step = Step((state,), action, model.reward[state, went], (next_state,), terminated, truncated, 0)
+            experience(agent, ledger, step)
+            if table.report.watched:
+                walker.origin, walker.action, walker.went, walker.truncated = state, action, went, truncated
+            state, over = next_state, terminated or truncated
+        walker.state, walker.placed = state, not over
+
+
+class MazeDriver(Driver):
+    def __init__(self, world: Maze, agent: Agent, ledger: Ledger, seed: int, compiled: bool) -> None:
+        super().__init__(world, agent, ledger, seed, compiled)
+        self._walker = record(Walker, compiled)
+        self._walker.state, self._walker.forced = world.grid.starts[0], -1
+        self._luck = stream(seed, Purpose.WORLD, compiled)
+        self._maze = world
+
+    def _arguments(self) -> tuple[Agent, Course, Ledger]:
+        maze = self._maze
+        starts = maze.grid.starts, maze.practice_starts
+        return self.agent, Course(maze.model, maze.chances, *starts, self._luck, self._walker), self.ledger
+
+    def prepare(self) -> None:
+        arguments = self._arguments()
+        if self.compiled:
+            _walk.prepare(*arguments)
+
+    def drive(self) -> None:
+        (_walk if self.compiled else _walk.python)(*self._arguments())
+
+    def step(self, action: int | None) -> Move:
+        walker, tally = self._walker, self.ledger.tally
+        dials = self.agent.table.dials
+        random_starts = dials.random_starts
+        if action is not None:
+            # A person cannot steer from a start that they have not seen.
+            walker.forced, dials.random_starts = action, 0.0
+        tally.last_step = tally.steps + 1
+        try:
+            self.drive()
+        finally:
+            walker.forced, dials.random_starts = -1, random_starts
+        actor = "agent" if action is None else "human"
+        return self._maze.move(
+            walker.origin, int(walker.action), int(walker.went), bool(walker.truncated), actor
+        )
+
+    def change_world(self, world: World) -> None:
+        assert isinstance(world, Maze)
+        self._maze = world
+        if not world.grid.standing[self._walker.state]:
+            self._walker.state, self._walker.placed = world.grid.starts[0], False
+
+    @property
+    def pose(self) -> Pose:
+        return self._maze.grid.position(self._walker.state)
+
+    @property
+    def observation(self) -> Observation:
+        return self.pose

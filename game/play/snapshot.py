@@ -1,0 +1,116 @@
+"""Everything that is drawn. Live runs, matches, demos and videos all reach the screen as these."""
+
+from typing import Literal
+
+import msgspec
+
+from agents.arrays import Floats
+from game.play.beliefs import Beliefs
+from game.worlds.level import Level
+from game.worlds.world import Move, Observation, Pose
+
+Points = tuple[tuple[float, float], ...]
+Role = Literal["agent", "human", "ghost"]
+
+
+class Part(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Demos store these by field name, so a field may be added, with a default, but never renamed."""
+
+
+class Actor(Part, frozen=True):
+    name: str
+    role: Role
+    pose: Pose
+    move: Move | None = None  # the one that led here
+    serial: int = 0  # changes with each move, so that a view knows to animate it
+    steps: int = 0  # in this episode
+    score: float = 0.0
+    estimate: Observation = ()  # what it is told, where that is not the truth
+
+
+class Update(Part, frozen=True):
+    """entry ← entry + α × (reward + γ × future − entry), as reported by the rule that did it."""
+
+    entry_name: str
+    reward_name: str
+    future_name: str | None
+    before: float
+    alpha: float
+    reward: float
+    gamma: float
+    future: float
+    after: float
+
+
+class Lit(Part, frozen=True):
+    """The inside of one watched step."""
+
+    explored: bool | None  # None where the choice was a person's, or the method has no ε
+    update: Update | None
+    rows: tuple[int, ...] = ()  # every table row that it changed
+    extra: str = ""  # such as "16 replayed"
+    paths: tuple[tuple[int, ...], ...] = ()  # the rows along each simulated path
+
+
+class Trail(Part, frozen=True):
+    """A finished path through a maze."""
+
+    role: Role
+    cells: tuple[Observation, ...]
+    mistakes: tuple[tuple[Observation, int, float], ...] = ()  # (cell, action, expected cost)
+
+
+class Pane(Part, frozen=True):
+    """One board."""
+
+    title: str = ""
+    actors: tuple[Actor, ...] = ()
+    beliefs: Beliefs | None = None
+    ghosts: tuple[Pose, ...] = ()
+    lit: Lit | None = None
+    buffer: tuple[int, int] | None = None  # transitions held, and room, while replay is on
+    trails: tuple[Trail, ...] = ()
+    revealed: tuple[Observation, ...] | None = None  # if given, all other cells are hidden
+
+
+class Series(Part, frozen=True):
+    label: str
+    points: Points  # (episode, return)
+    pane: int = 0  # whose colour it takes
+    greedy: bool = False
+    before_edit: bool = False
+
+
+class Chart(Part, frozen=True):
+    title: str
+    series: tuple[Series, ...]
+    best: float | None = None
+
+
+class Counters(Part, frozen=True):
+    steps: int = 0
+    episodes: int = 0
+    epsilon: float = 0.0
+    optimal_moves: float | None = None  # share of cells whose greedy move is optimal
+
+
+class Scoreboard(Part, frozen=True):
+    title: str
+    names: tuple[str, str]
+    roles: tuple[Role, Role]
+    wins: tuple[int, int]
+    note: str = ""
+    banner: str = ""  # a countdown or a result, over the boards
+    detail: tuple[str, ...] = ()
+
+
+class Snapshot(Part, frozen=True):
+    level: Level
+    panes: tuple[Pane, ...]
+    overlays: tuple[str, ...] = ()
+    exact: Floats | None = None  # Q*, for mazes, once it is known
+    counters: Counters | None = None
+    chart: Chart | None = None
+    scoreboard: Scoreboard | None = None
+    pace: float = 0.0  # seconds that a move takes on screen; 0 if moves are too quick to follow
+    moves: tuple[Move, ...] = ()  # those shown since the last snapshot

@@ -1,0 +1,1 @@
+"""The window: theme, widgets, keys, scenes, and a view for each world."""
