@@ -118,8 +118,7 @@ class Run:
     def edit(self, level: Level) -> None:
         """Carry on under other settings, or in a changed world of the same shape."""
         old, self.level = self.level, level
-        blank = {"title": "", "summary": "", "lesson": "", "agent": old.agent, "view": old.view}
-        world_changed = level.replace(**blank) != old.replace(**blank)
+        world_changed = not level.same_world(old)
         gamma = self.gamma
         self.world = self.world.edited(level)
         self.driver.change_world(self.world)

@@ -37,6 +37,11 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
         """This level in its normal form. Raises InputError for what field types alone cannot rule out."""
         return self
 
+    def same_world(self, other: "Level") -> bool:
+        """Whether the two differ at most in their words, their agent and their view."""
+        shared = {name: getattr(other, name) for name in Level.__struct_fields__}
+        return self.replace(**shared) == other
+
     def knobs(self) -> list[Knob]:
         """The numbers of the world that can be changed while an agent learns."""
         return list(knobs(type(self)).values())
