@@ -25,6 +25,13 @@ def symbols_of(level: MazeLevel) -> Ints:
     return np.frombuffer(level.map.encode("utf-32-le"), np.uint32).reshape(rows, columns + 1)[:, :-1]
 
 
+def map_of(symbols: Ints) -> str:
+    """The inverse of `symbols_of`."""
+    lines = np.full((symbols.shape[0], symbols.shape[1] + 1), ord("\n"), "<u4")
+    lines[:, :-1] = symbols
+    return str(lines.data, "utf-32-le")
+
+
 class Grid:
     """Needs no compiled code, so that a level can be drawn at once."""
 

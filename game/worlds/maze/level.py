@@ -130,15 +130,15 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
 
 
 def check_size(rows: int, columns: int) -> None:
+    if rows < 1 or columns < 1:
+        raise InputError("map is empty")
     if rows > MAX_SIDE or columns > MAX_SIDE:
         raise InputError(f"map is {rows}×{columns} cells; the limit is {MAX_SIDE}×{MAX_SIDE}")
 
 
 def _clean_map(text: str, legend: dict[str, Cell]) -> str:
     rows = [line.strip() for line in text.strip().splitlines()]
-    if not rows:
-        raise InputError("map is empty")
-    check_size(len(rows), max(map(len, rows)))
+    check_size(len(rows), max(map(len, rows), default=0))
     known = {FLOOR, WALL, START, *legend}
     for index, row in enumerate(rows):
         if unknown := set(row) - known:

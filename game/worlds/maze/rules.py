@@ -74,7 +74,7 @@ def _outcomes(grid: Grid, states: Ints) -> tuple[Ints, Floats, Bools]:
     ended = np.zeros((len(states), 5), np.bool_)
     leaving = np.flatnonzero(grid.on_leave[states])
     for move in range(5):
-        landing, blocked = _landing(grid, states, move)
+        landing, blocked = landing_of(grid, states, move)
         reward[:, move] = np.where(blocked, bump, level.step_reward)
         entering = np.flatnonzero(grid.on_enter[landing] & (landing != states))
         # Leaving comes second, because it overrides slip, wind and whatever lies next door.
@@ -89,7 +89,7 @@ def _outcomes(grid: Grid, states: Ints) -> tuple[Ints, Floats, Bools]:
     return next_state, reward, ended
 
 
-def _landing(grid: Grid, states: Ints, move: int) -> tuple[Ints, Bools]:
+def landing_of(grid: Grid, states: Ints, move: int) -> tuple[Ints, Bools]:
     """The cell that a move and then the wind lead to, and whether the move itself was blocked."""
     columns = grid.shape[1]
     blocked = grid.blocked(*OFFSETS[move])[states] & (move != STAY)
