@@ -9,9 +9,10 @@ from agents.declare import checked
 from agents.errors import InputError
 from game.worlds.level import LEVEL_FORMAT, Level
 from game.worlds.maze.world import Maze
+from game.worlds.physical.cart_pole import CartPole
 from game.worlds.world import World
 
-_ALL: tuple[type[World], ...] = (Maze,)
+_ALL: tuple[type[World], ...] = (Maze, CartPole)
 WORLDS = {str(world.level_type.__struct_config__.tag): world for world in _ALL}
 
 

@@ -1,0 +1,1 @@
+"""The worlds that pymunk moves: cart-pole, ball and helicopter."""

@@ -1,0 +1,136 @@
+"""A pole hinged on a cart (Barto, Sutton & Anderson, 1983). The defaults are Gymnasium's CartPole-v1."""
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+
+import numpy as np
+
+from agents.arrays import Floats
+from agents.declare import about, number
+from agents.jit import kernel
+from agents.schedule import Tuning
+from game.worlds.level import Level
+from game.worlds.physical.bodies import FX, FY, SPIN, TURN, VX, X, place
+from game.worlds.physical.copies import Chance, Copies, next_gust
+from game.worlds.physical.tiles import Grids, Range
+from game.worlds.physical.world import Physical, PhysicalLevel, boxes
+
+if TYPE_CHECKING:
+    from pymunk import Space
+
+
+class CartPoleLevel(PhysicalLevel, frozen=True, kw_only=True, tag="cart-pole"):
+    live: ClassVar = ("cart_mass", "pole_mass", "pole_length", "gravity", "force", "gusts")
+
+    cart_mass: Annotated[float, number("Cart mass", "the cart's mass", 0.2, 20, 0.1, (0.2, 5), "kg")] = 1.0
+    pole_mass: Annotated[float, number("Pole mass", "the pole's mass", 0.01, 2, 0.01, (0.01, 1), "kg")] = 0.1
+    pole_length: Annotated[float, number("Pole length", "hinge to tip", 0.2, 6, 0.1, (0.2, 3), "m")] = 1.0
+    gravity: Annotated[float, number("Gravity", "downward pull", 0, 50, 0.1, (0, 25), "m/s²")] = 9.8
+    force: Annotated[float, number("Force", "a push on the cart", 0, 100, 0.5, (0, 30), "N")] = 10.0
+    gusts: Annotated[float, number("Gusts", "typical wind on the pole", 0, 2, 0.01, (0, 0.3), "N")] = 0.0
+    position_limit: Annotated[float, number("Track", "middle to either end", 0.5, 20, 0.1, unit="m")] = 2.4
+    angle_limit: Annotated[float, number("Angle limit", "a fall", 0.05, 1.5, 0.01, unit="rad")] = math.pi / 15
+    step_seconds: Annotated[float, number("Step", "between decisions", 0.01, 0.2, 0.01, unit="s")] = 0.02
+    coast: Annotated[bool, about("adds a third action: no push")] = False
+
+
+class CartPose(NamedTuple):
+    """Everything is positive to the right."""
+
+    position: float
+    velocity: float
+    angle: float  # from upright
+    angular_velocity: float
+    push: float  # on the cart, in newtons
+    gust: float  # on the middle of the pole, in newtons
+
+
+POSITION, VELOCITY, ANGLE, ANGULAR_VELOCITY, PUSH, GUST = range(6)
+LEFT, RIGHT, COAST = range(3)
+
+
+@kernel
+def _push(level: CartPoleLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
+    half = level.pole_length / 2
+    # In a full storm, a typical gust takes a good part of the cart's force to answer.
+    gusts = level.gusts + storm * 0.5 * level.pole_mass * level.force / level.cart_mass
+    for lane in range(len(bodies)):
+        pose, cart, pole, action = copies.pose[lane], bodies[lane, 0], bodies[lane, 1], copies.action[lane]
+        pose[PUSH] = 0.0 if action == COAST else level.force if action == RIGHT else -level.force
+        pose[GUST] = next_gust(pose[GUST], gusts, seconds, copies.luck)
+        x, velocity, angle, spin = pose[POSITION], pose[VELOCITY], pose[ANGLE], pose[ANGULAR_VELOCITY]
+        across, up = half * math.sin(angle), half * math.cos(angle)
+        place(cart, x, 0.0, velocity, 0.0, 0.0, 0.0)
+        place(pole, x + across, up, velocity + up * spin, -across * spin, -angle, -spin)
+        cart[FX], pole[FX], pole[FY] = pose[PUSH], pose[GUST], -level.pole_mass * level.gravity
+
+
+@kernel
+def _read(level: CartPoleLevel, copies: Copies, bodies: Floats) -> None:
+    for lane in range(len(bodies)):
+        pose, cart, pole = copies.pose[lane], bodies[lane, 0], bodies[lane, 1]
+        pose[POSITION], pose[VELOCITY] = cart[X], cart[VX]
+        pose[ANGLE], pose[ANGULAR_VELOCITY] = -pole[TURN], -pole[SPIN]
+        copies.reward[lane] = 1.0
+        copies.terminated[lane] = abs(cart[X]) > level.position_limit or abs(pole[TURN]) > level.angle_limit
+
+
+class CartPole(Physical):
+    level_type = CartPoleLevel
+    level: CartPoleLevel
+    pose_type = CartPose
+    variables = CartPose._fields[:4]
+    labels = ("Cart position", "Cart velocity", "Pole angle", "Pole spin")
+    units = ("m", "m/s", "rad", "rad/s")
+    map_axes = (ANGLE, ANGULAR_VELOCITY)
+    layout = (Grids(16, {POSITION: 3, VELOCITY: 3, ANGLE: 5, ANGULAR_VELOCITY: 5}),)
+    wide_limit = 200
+    push_bodies, read_bodies = _push, _read
+
+    def __init__(self, level: CartPoleLevel) -> None:
+        self.level = level
+        self.actions = ("left", "right", "coast") if level.coast else ("left", "right")
+        self.step_seconds = level.step_seconds
+        self.best_return = float(self.episode_limit)
+
+    def build(self, space: "Space") -> None:
+        from pymunk import Body, GrooveJoint, PivotJoint
+
+        level = self.level
+        cart = Body(level.cart_mass, math.inf)
+        pole = Body(level.pole_mass, level.pole_mass * level.pole_length**2 / 12)
+        track = GrooveJoint(space.static_body, cart, (-1e6, 0), (1e6, 0), (0, 0))
+        hinge = PivotJoint(cart, pole, (0, 0), (0, -level.pole_length / 2))
+        hinge.max_bias = 0  # each step begins with the hinge closed, so there is no drift to correct
+        # The heavier the pole, the longer the two joints take to agree.
+        space.iterations = 2 + int(8 * level.pole_mass / level.cart_mass)
+        space.add(cart, pole, track, hinge)
+
+    @property
+    def ranges(self) -> tuple[Range, ...]:
+        reaches = self.level.position_limit, 2.5, self.level.angle_limit, 2.5
+        return tuple((-reach, reach) for reach in reaches)
+
+    @cached_property
+    def chance(self) -> Chance:
+        wide = CartPose(0.9 * self.level.position_limit, 1.0, 0.7 * self.level.angle_limit, 1.0, 0, 0)
+        return Chance(boxes((0,) * 6, CartPose(0.05, 0.05, 0.05, 0.05, 0, 0), wide), np.zeros(4))
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        return Tuning(
+            budget=300_000, episode_limit=500, epsilon_decay=0.998, epsilon_floor=0.1,
+            alpha=0.5, alpha_patience=300, initial_q=100.0, random_starts=0.8,
+        )  # fmt: skip
+
+    def steer(self, horizontal: int, vertical: int) -> int | None:
+        if horizontal:
+            return RIGHT if horizontal > 0 else LEFT
+        return COAST if self.level.coast else None
+
+    def shove(self, pose: Floats, horizontal: float, vertical: float) -> None:
+        pose[ANGULAR_VELOCITY] += 0.6 * horizontal
+
+    def duels(self) -> dict[str, Level]:
+        return {}

@@ -1,0 +1,43 @@
+"""One copy of a physical world, for matches and Gymnasium. It compiles nothing."""
+
+from typing import TYPE_CHECKING
+
+from agents.luck import Purpose, stream
+from game.worlds.physical.copies import OWN_START, observe, start
+from game.worlds.physical.simulation import Simulation
+from game.worlds.world import Env, Move
+
+if TYPE_CHECKING:
+    from game.worlds.physical.world import Physical
+
+
+class PhysicalEnv(Env):
+    """Every step draws as much luck as any other, so gusts and noise do not depend on the actions."""
+
+    def __init__(self, world: "Physical", seed: int) -> None:
+        self._world, self._limit = world, world.episode_limit
+        self.reset(seed)
+
+    def reset(self, seed: int) -> None:
+        # A new space, because joints remember their last impulse.
+        luck = stream(seed, Purpose.WORLD, compiled=False)
+        self._simulation = Simulation(self._world, 1, luck, compiled=False)
+        self.copies = self._simulation.copies
+        self._steps = 0
+        start(self.copies, self._world.chance, 0, OWN_START)
+        self._look()
+
+    def step(self, action: int) -> Move:
+        copies, state = self.copies, self.observation
+        copies.action[0] = action
+        self._simulation.step(self.storm)
+        observe(copies, self._world.chance, 0)
+        self._look()
+        self._steps += 1
+        terminated = bool(copies.terminated[0])
+        truncated = self._steps >= self._limit and not terminated
+        return Move(state, action, float(copies.reward[0]), self.observation, terminated, truncated, action)
+
+    def _look(self) -> None:
+        self.pose = tuple(self.copies.pose[0].tolist())
+        self.observation = tuple(self.copies.observation[0].tolist())

@@ -1,0 +1,69 @@
+"""Moves copies of a physical world through time: its own rules on either side of each pymunk step."""
+
+import math
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from agents.declare import knobs
+from agents.luck import Stream
+from game.worlds.level import Level
+from game.worlds.physical.bodies import Bodies
+from game.worlds.physical.copies import Copies
+
+if TYPE_CHECKING:
+    from game.worlds.physical.world import Physical
+
+_LONGEST_STEP = 0.02  # seconds, for pymunk. A decision can last several
+
+
+class Simulation:
+    def __init__(self, world: "Physical", lanes: int, luck: Stream, compiled: bool) -> None:
+        self.copies = Copies(
+            pose=np.zeros((lanes, len(world.pose_type._fields))),
+            observation=np.zeros((lanes, len(world.variables))),
+            action=np.zeros(lanes, np.int64),
+            reward=np.zeros(lanes),
+            terminated=np.zeros(lanes, np.bool_),
+            luck=luck,
+        )
+        self._compiled = compiled
+        self.change_world(world)
+
+    def change_world(self, world: "Physical") -> None:
+        """Carry on from the same poses, with new bodies."""
+        self._world = world
+        self._bodies: Bodies | None = None  # built on use: one drag of a slider is many edits
+        self._level = _numbers_of(world.level) if self._compiled else world.level
+        self._push, self._read = (
+            rule if self._compiled else rule.python for rule in (world.push_bodies, world.read_bodies)
+        )
+        self._substeps = math.ceil(world.step_seconds / _LONGEST_STEP - 1e-9)
+        self._seconds = world.step_seconds / self._substeps
+
+    def prepare(self) -> None:
+        world = self._world
+        bodies = Bodies(world.build, 1).array
+        world.push_bodies.prepare(self._level, self.copies, bodies, self._seconds, 0.0)
+        world.read_bodies.prepare(self._level, self.copies, bodies)
+
+    def step(self, storm: float = 0.0) -> None:
+        """Carry out `copies.action`, and fill in the pose, reward and ending."""
+        bodies = self._bodies = self._bodies or Bodies(self._world.build, len(self.copies.pose))
+        for _ in range(self._substeps):
+            self._push(self._level, self.copies, bodies.array, self._seconds, storm)
+            bodies.step(self._seconds)
+            self._read(self._level, self.copies, bodies.array)
+
+
+def _numbers_of(level: Level) -> Any:
+    """A level's numbers as a record, which compiled rules read just as plain ones read the level."""
+    numbers = np.zeros(1, _layout(type(level)))
+    numbers[0] = tuple(getattr(level, name) for name in knobs(type(level)))
+    return numbers[0]
+
+
+@cache
+def _layout(kind: type[Level]) -> np.dtype[Any]:
+    return np.dtype([(name, float) for name in knobs(kind)], align=True)

@@ -1,0 +1,75 @@
+"""Tile coding (Sutton & Barto, 2nd ed., section 9.5.4): a continuous state as a few rows of a table.
+
+Saved agents and demos store tables by row, so the numbering here is part of their formats.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from agents.arrays import Floats, Ints
+from agents.jit import inline
+
+Range = tuple[float, float]
+
+
+class Grids(NamedTuple):
+    """Some equal grids over a few of the variables, each shifted a little from the last."""
+
+    count: int
+    tiles: dict[int, int]  # how many lie along each variable. The outermost reach to infinity
+
+
+class Tiling(NamedTuple):
+    """Every grid of a world. All but `first_row` are (variables, grids)."""
+
+    scale: Floats  # tiles to a unit
+    shift: Floats
+    last: Floats  # the highest tile number
+    stride: Floats  # rows from one tile to the next; 0 where a grid ignores the variable
+    first_row: Floats  # (grids + 1,): the last is the number of rows
+
+    def encode(self, observations: Floats) -> Ints:
+        """`encode_into` for a whole array, with nothing to compile."""
+        rows = np.tile(self.first_row[:-1], (len(observations), 1))
+        for variable in range(len(self.scale)):
+            used = np.flatnonzero(self.stride[variable])
+            grids = slice(used[0], used[-1] + 1)
+            rows[:, grids] += _row_offset(self, observations[:, variable, None], variable, grids)
+        return rows.astype(np.int32)
+
+
+def new_tiling(layout: Sequence[Grids], ranges: Sequence[Range]) -> Tiling:
+    grids = [(group, number) for group in layout for number in range(group.count)]
+    scale, shift, last, stride = np.zeros((4, len(ranges), len(grids)))
+    first_row = np.zeros(len(grids) + 1)
+    for grid, (group, number) in enumerate(grids):
+        rows = 1
+        for axis, (variable, tiles) in enumerate(group.tiles.items()):
+            low, high = ranges[variable]
+            # Shifts by odd multiples keep the grids from lining up along the diagonal.
+            nudge = ((2 * axis + 1) * number % group.count + 0.5) / group.count
+            scale[variable, grid] = (tiles - 1) / (high - low)
+            shift[variable, grid] = nudge - low * scale[variable, grid]
+            last[variable, grid], stride[variable, grid] = tiles - 1, rows
+            rows *= tiles
+        first_row[grid + 1] = first_row[grid] + rows
+    return Tiling(scale, shift, last, stride, first_row)
+
+
+@inline
+def _row_offset(tiling: Tiling, value: Any, variable: int, grid: Any) -> Any:
+    tile = np.floor(value * tiling.scale[variable, grid] + tiling.shift[variable, grid])
+    # Unlike clip, fmax turns even a NaN into a row that exists.
+    return np.fmin(np.fmax(tile, 0.0), tiling.last[variable, grid]) * tiling.stride[variable, grid]
+
+
+@inline
+def encode_into(rows: Ints, tiling: Tiling, observation: Floats) -> None:
+    """Write the row of the one tile in each grid that holds `observation`."""
+    for grid in range(len(rows)):
+        row = tiling.first_row[grid]
+        for variable in range(len(observation)):
+            row += _row_offset(tiling, observation[variable], variable, grid)
+        rows[grid] = row
