@@ -9,10 +9,12 @@ from agents.declare import checked
 from agents.errors import InputError
 from game.worlds.level import LEVEL_FORMAT, Level
 from game.worlds.maze.world import Maze
+from game.worlds.physical.ball import Ball
 from game.worlds.physical.cart_pole import CartPole
+from game.worlds.physical.helicopter import Helicopter
 from game.worlds.world import World
 
-_ALL: tuple[type[World], ...] = (Maze, CartPole)
+_ALL: tuple[type[World], ...] = (Maze, CartPole, Ball, Helicopter)
 WORLDS = {str(world.level_type.__struct_config__.tag): world for world in _ALL}
 
 

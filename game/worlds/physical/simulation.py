@@ -36,9 +36,8 @@ class Simulation:
         self._world = world
         self._bodies: Bodies | None = None  # built on use: one drag of a slider is many edits
         self._level = _numbers_of(world.level) if self._compiled else world.level
-        self._push, self._read = (
-            rule if self._compiled else rule.python for rule in (world.push_bodies, world.read_bodies)
-        )
+        self._push = world.push_bodies if self._compiled else world.push_bodies.python
+        self._read = world.read_bodies if self._compiled else world.read_bodies.python
         self._substeps = math.ceil(world.step_seconds / _LONGEST_STEP - 1e-9)
         self._seconds = world.step_seconds / self._substeps
 

@@ -17,7 +17,7 @@ Range = tuple[float, float]
 class Grids(NamedTuple):
     """Some equal grids over a few of the variables, each shifted a little from the last."""
 
-    count: int
+    number: int
     tiles: dict[int, int]  # how many lie along each variable. The outermost reach to infinity
 
 
@@ -41,15 +41,15 @@ class Tiling(NamedTuple):
 
 
 def new_tiling(layout: Sequence[Grids], ranges: Sequence[Range]) -> Tiling:
-    grids = [(group, number) for group in layout for number in range(group.count)]
+    grids = [(group, index) for group in layout for index in range(group.number)]
     scale, shift, last, stride = np.zeros((4, len(ranges), len(grids)))
     first_row = np.zeros(len(grids) + 1)
-    for grid, (group, number) in enumerate(grids):
+    for grid, (group, index) in enumerate(grids):
         rows = 1
         for axis, (variable, tiles) in enumerate(group.tiles.items()):
             low, high = ranges[variable]
             # Shifts by odd multiples keep the grids from lining up along the diagonal.
-            nudge = ((2 * axis + 1) * number % group.count + 0.5) / group.count
+            nudge = ((2 * axis + 1) * index % group.number + 0.5) / group.number
             scale[variable, grid] = (tiles - 1) / (high - low)
             shift[variable, grid] = nudge - low * scale[variable, grid]
             last[variable, grid], stride[variable, grid] = tiles - 1, rows

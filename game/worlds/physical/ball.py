@@ -1,0 +1,138 @@
+"""A ball on a plate that tilts about two axes. Rewards and limits follow Unity's 3DBall."""
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+
+import numpy as np
+
+from agents.arrays import Floats
+from agents.declare import number
+from agents.jit import inline, kernel
+from agents.schedule import Tuning
+from game.worlds.level import Level
+from game.worlds.physical.bodies import FX, FY, VX, VY, X, Y, place
+from game.worlds.physical.copies import Chance, Copies, next_gust
+from game.worlds.physical.stick import lean_of, stick_action, stick_names
+from game.worlds.physical.tiles import Grids, Range
+from game.worlds.physical.world import Physical, PhysicalLevel, boxes
+
+if TYPE_CHECKING:
+    from pymunk import Space
+
+
+class BallLevel(PhysicalLevel, frozen=True, kw_only=True, tag="ball"):
+    live: ClassVar = ("gravity", "tilt_speed", "plate_size", "drag", "gusts")
+
+    gravity: Annotated[float, number("Gravity", "downward pull", 0, 50, 0.1, (0, 25), "m/s²")] = 9.8
+    tilt_speed: Annotated[float, number("Tilt speed", "of the plate", 1, 180, 1.0, (5, 60), "°/s")] = 20.0
+    tilt_limit: Annotated[float, number("Tilt limit", "the steepest tilt", 2, 60, 1.0, unit="°")] = 20.0
+    plate_size: Annotated[float, number("Plate size", "edge to edge", 1, 20, 0.1, (2, 8), "m")] = 5.0
+    drag: Annotated[float, number("Drag", "slows the ball, like felt", 0, 5, 0.05, (0, 2), "/s")] = 0.0
+    gusts: Annotated[float, number("Gusts", "typical wind on the ball", 0, 10, 0.05, (0, 2), "N")] = 0.0
+
+
+class BallPose(NamedTuple):
+    """In the plate's plane, from its middle: x is to the right, and y away from the viewer."""
+
+    tilt_x: float  # radians; positive when the right edge is down, so that the ball rolls toward +x
+    tilt_y: float  # positive when the far edge is down
+    x: float
+    y: float
+    velocity_x: float
+    velocity_y: float
+    gust_x: float  # newtons
+    gust_y: float
+
+
+TILT_X, TILT_Y, BALL_X, BALL_Y, VELOCITY_X, VELOCITY_Y, GUST_X, GUST_Y = range(8)
+_MASS = 1.0
+_ROLLING = 5 / 7  # of a force moves a solid sphere along. The rest spins it
+
+
+@inline
+def _tilted(level: BallLevel, tilt: float, lean: int, seconds: float) -> float:
+    limit = math.radians(level.tilt_limit)
+    return min(max(tilt + lean * math.radians(level.tilt_speed) * seconds, -limit), limit)
+
+
+@kernel
+def _push(level: BallLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
+    weight = _MASS * level.gravity
+    gusts = level.gusts + storm * 0.6 * weight * math.sin(math.radians(level.tilt_limit))
+    for lane in range(len(bodies)):
+        pose, ball = copies.pose[lane], bodies[lane, 0]
+        horizontal, vertical = lean_of(copies.action[lane])
+        pose[TILT_X] = _tilted(level, pose[TILT_X], horizontal, seconds)
+        pose[TILT_Y] = _tilted(level, pose[TILT_Y], vertical, seconds)
+        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, copies.luck)
+        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, copies.luck)
+        place(ball, pose[BALL_X], pose[BALL_Y], pose[VELOCITY_X], pose[VELOCITY_Y], 0.0, 0.0)
+        ball[FX] = _ROLLING * (weight * math.sin(pose[TILT_X]) + pose[GUST_X]) - _MASS * level.drag * ball[VX]
+        ball[FY] = _ROLLING * (weight * math.sin(pose[TILT_Y]) + pose[GUST_Y]) - _MASS * level.drag * ball[VY]
+
+
+@kernel
+def _read(level: BallLevel, copies: Copies, bodies: Floats) -> None:
+    for lane in range(len(bodies)):
+        pose, ball = copies.pose[lane], bodies[lane, 0]
+        pose[BALL_X], pose[BALL_Y], pose[VELOCITY_X], pose[VELOCITY_Y] = ball[X], ball[Y], ball[VX], ball[VY]
+        dropped = max(abs(ball[X]), abs(ball[Y])) > level.plate_size / 2
+        copies.reward[lane], copies.terminated[lane] = -1.0 if dropped else 0.1, dropped
+
+
+class Ball(Physical):
+    level_type = BallLevel
+    level: BallLevel
+    pose_type = BallPose
+    variables = BallPose._fields[:6]
+    labels = ("Tilt right", "Tilt away", "Ball x", "Ball y", "Velocity x", "Velocity y")
+    units = ("rad", "rad", "m", "m", "m/s", "m/s")
+    map_axes = (BALL_X, BALL_Y)
+    actions = stick_names("hold")
+    step_seconds = 0.1
+    # The two axes hardly affect each other, so each gets its own small grids.
+    layout = (
+        Grids(8, {TILT_X: 4, BALL_X: 4, VELOCITY_X: 4}),
+        Grids(8, {TILT_Y: 4, BALL_Y: 4, VELOCITY_Y: 4}),
+    )
+    wide_limit = 100
+    push_bodies, read_bodies = _push, _read
+
+    def __init__(self, level: BallLevel) -> None:
+        self.level = level
+        self.best_return = self.episode_limit / 10
+
+    def build(self, space: "Space") -> None:
+        from pymunk import Body
+
+        space.add(Body(_MASS, math.inf))
+
+    @property
+    def ranges(self) -> tuple[Range, ...]:
+        reaches = math.radians(self.level.tilt_limit), self.level.plate_size / 2, 3.0
+        return tuple((-reach, reach) for reach in reaches for _axis in "xy")
+
+    @cached_property
+    def chance(self) -> Chance:
+        tilt, edge = math.radians(self.level.tilt_limit), self.level.plate_size / 2
+        own = BallPose(tilt / 2, tilt / 2, 0.6 * edge, 0.6 * edge, 0, 0, 0, 0)
+        wide = BallPose(0.7 * tilt, 0.7 * tilt, 0.9 * edge, 0.9 * edge, 1, 1, 0, 0)
+        return Chance(boxes((0,) * 8, own, wide), np.zeros(6))
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        return Tuning(
+            budget=1_000_000, episode_limit=1000, epsilon_decay=0.998, epsilon_floor=0.1,
+            alpha=0.5, alpha_patience=1000, gamma=0.97, initial_q=3.0,
+        )  # fmt: skip
+
+    def steer(self, horizontal: int, vertical: int) -> int:
+        return stick_action(horizontal, vertical)
+
+    def shove(self, pose: Floats, horizontal: float, vertical: float) -> None:
+        pose[VELOCITY_X] += horizontal
+        pose[VELOCITY_Y] += vertical
+
+    def duels(self) -> dict[str, Level]:
+        return {}

@@ -1,0 +1,162 @@
+"""A helicopter that has to hover at a target. It is a planar model: one rigid body, seen from the side."""
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+
+import numpy as np
+
+from agents.arrays import Floats
+from agents.declare import number
+from agents.jit import kernel
+from agents.schedule import Tuning
+from game.worlds.level import Level
+from game.worlds.physical.bodies import FX, FY, SPIN, TORQUE, TURN, VX, VY, X, Y, place
+from game.worlds.physical.copies import Chance, Copies, next_gust
+from game.worlds.physical.stick import lean_of, stick_action, stick_names
+from game.worlds.physical.tiles import Grids, Range, Tiling, new_tiling
+from game.worlds.physical.world import Physical, PhysicalLevel, boxes
+
+if TYPE_CHECKING:
+    from pymunk import Space
+
+AREA = 4.0  # metres from the middle to each side
+TARGET_REACH = 2.5  # ...and to the farthest target
+
+
+class HelicopterLevel(PhysicalLevel, frozen=True, kw_only=True, tag="helicopter"):
+    live: ClassVar = ("mass", "rotor_lag", "gusts", "noise", "target_x", "target_y")
+
+    mass: Annotated[float, number("Mass", "with its load", 0.2, 5, 0.01, (0.8, 1.2), "kg")] = 1.0
+    gravity: Annotated[float, number("Gravity", "downward pull", 0, 50, 0.1, unit="m/s²")] = 9.8
+    thrust: Annotated[float, number("Thrust", "with neither up nor down", 0, 100, 0.1, unit="N")] = 9.8
+    boost: Annotated[float, number("Boost", "what up adds and down takes", 0, 50, 0.1, unit="N")] = 3.0
+    torque: Annotated[float, number("Torque", "of left and right", 0, 2, 0.01, unit="N·m")] = 0.4
+    stability: Annotated[
+        float, number("Stability", "levels a tilt; below 0 it adds to one", -2, 2, 0.05, unit="N·m")
+    ] = -0.1
+    drag: Annotated[float, number("Drag", "air resistance", 0, 3, 0.05, unit="N·s/m")] = 0.3
+    rotor_lag: Annotated[float, number("Rotor lag", "its time to respond", 0, 2, 0.01, (0, 0.5), "s")] = 0.1
+    gusts: Annotated[float, number("Gusts", "typical wind", 0, 10, 0.05, (0, 2), "N")] = 0.3
+    noise: Annotated[float, number("Sensor noise", "typical position error", 0, 2, 0.01, (0, 0.5), "m")] = (
+        0.05
+    )
+    target_x: Annotated[
+        float, number("Target x", "right of the middle", -TARGET_REACH, TARGET_REACH, 0.1, unit="m")
+    ] = 0.0
+    target_y: Annotated[
+        float, number("Target y", "above the middle", -TARGET_REACH, TARGET_REACH, 0.1, unit="m")
+    ] = 0.0
+
+
+class HelicopterPose(NamedTuple):
+    """From the middle of the area: x is to the right, and y up."""
+
+    x: float
+    y: float
+    tilt: float  # radians, clockwise: the rotor then pulls to the right
+    velocity_x: float
+    velocity_y: float
+    angular_velocity: float
+    thrust: float  # newtons, after the rotor's lag
+    torque: float
+    gust_x: float  # newtons
+    gust_y: float
+
+
+BODY_X, BODY_Y, TILT, VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, THRUST, TWIST, GUST_X, GUST_Y = range(10)
+_MOMENT = 0.1  # kg·m² for each kilogram
+_SPIN_DRAG = 0.3  # N·m·s
+_NOISE_SHARES = np.array([1, 1, 0.2, 1, 1, 0.5])  # each variable's noise, for 1 m of it in position
+
+
+@kernel
+def _push(level: HelicopterLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
+    gusts = level.gusts + storm * 1.2 * level.boost
+    response = 1.0 - math.exp(-seconds / level.rotor_lag) if level.rotor_lag else 1.0
+    for lane in range(len(bodies)):
+        pose, body = copies.pose[lane], bodies[lane, 0]
+        horizontal, vertical = lean_of(copies.action[lane])
+        pose[THRUST] += response * (max(level.thrust + vertical * level.boost, 0.0) - pose[THRUST])
+        pose[TWIST] += response * (horizontal * level.torque - pose[TWIST])
+        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, copies.luck)
+        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, copies.luck)
+        tilt, spin = pose[TILT], pose[ANGULAR_VELOCITY]
+        place(body, pose[BODY_X], pose[BODY_Y], pose[VELOCITY_X], pose[VELOCITY_Y], -tilt, -spin)
+        across, up = math.sin(tilt), math.cos(tilt)
+        body[FX] = pose[THRUST] * across + pose[GUST_X] - level.drag * body[VX]
+        body[FY] = pose[THRUST] * up + pose[GUST_Y] - level.drag * body[VY] - level.mass * level.gravity
+        body[TORQUE] = level.stability * across + _SPIN_DRAG * spin - pose[TWIST]
+
+
+@kernel
+def _read(level: HelicopterLevel, copies: Copies, bodies: Floats) -> None:
+    for lane in range(len(bodies)):
+        pose, body = copies.pose[lane], bodies[lane, 0]
+        pose[BODY_X], pose[BODY_Y], pose[VELOCITY_X], pose[VELOCITY_Y] = body[X], body[Y], body[VX], body[VY]
+        pose[TILT], pose[ANGULAR_VELOCITY] = (math.pi - body[TURN]) % math.tau - math.pi, -body[SPIN]
+        squared_error = (body[X] - level.target_x) ** 2 + (body[Y] - level.target_y) ** 2 + pose[TILT] ** 2
+        crashed = max(abs(body[X]), abs(body[Y])) > AREA
+        copies.reward[lane] = 0.0 if crashed else 1.0 - min(squared_error / 3, 1.0)
+        copies.terminated[lane] = crashed
+
+
+class Helicopter(Physical):
+    level_type = HelicopterLevel
+    level: HelicopterLevel
+    pose_type = HelicopterPose
+    variables = HelicopterPose._fields[:6]
+    labels = ("Across", "Height", "Tilt", "Velocity across", "Climb", "Spin")
+    units = ("m", "m", "rad", "m/s", "m/s", "rad/s")
+    map_axes = (BODY_X, BODY_Y)
+    ranges = ((-AREA, AREA), (-AREA, AREA), (-0.6, 0.6), (-3.0, 3.0), (-3.0, 3.0), (-1.5, 1.5))
+    actions = stick_names("hold")
+    step_seconds = 0.1
+    layout = (
+        Grids(8, {BODY_X: 7, VELOCITY_X: 5, TILT: 5, ANGULAR_VELOCITY: 3}),
+        Grids(8, {BODY_Y: 7, VELOCITY_Y: 5}),
+    )
+    wide_limit = 100
+    push_bodies, read_bodies = _push, _read
+
+    def __init__(self, level: HelicopterLevel) -> None:
+        self.level = level
+        self.best_return = float(self.episode_limit)
+
+    def build(self, space: "Space") -> None:
+        from pymunk import Body
+
+        space.add(Body(self.level.mass, self.level.mass * _MOMENT))
+
+    @cached_property
+    def tiling(self) -> Tiling:
+        """The tiles move with the target, so what was learned about one target holds for any other."""
+        around = [(middle - 3.0, middle + 3.0) for middle in (self.level.target_x, self.level.target_y)]
+        return new_tiling(self.layout, [*around, *self.ranges[2:]])
+
+    @cached_property
+    def chance(self) -> Chance:
+        level = self.level
+        middle = HelicopterPose(0, 0, 0, 0, 0, 0, level.thrust, 0, 0, 0)
+        own = HelicopterPose(1, 1, 0.2, 0.3, 0.3, 0.2, 0, 0, 0, 0)
+        wide = HelicopterPose(0.9 * AREA, 0.9 * AREA, 0.4, 1.5, 1.5, 0.5, 0, 0, 0, 0)
+        starts = boxes(middle, own, wide)
+        starts[0, :, :2] += level.target_x, level.target_y
+        return Chance(starts, level.noise * _NOISE_SHARES)
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        return Tuning(
+            budget=3_000_000, episode_limit=200, epsilon_decay=0.999, epsilon_floor=0.1,
+            alpha=0.5, alpha_patience=1000, gamma=0.97, initial_q=20.0,
+        )  # fmt: skip
+
+    def steer(self, horizontal: int, vertical: int) -> int:
+        return stick_action(horizontal, vertical)
+
+    def shove(self, pose: Floats, horizontal: float, vertical: float) -> None:
+        pose[VELOCITY_X] += 1.5 * horizontal
+        pose[VELOCITY_Y] += 1.5 * vertical
+
+    def duels(self) -> dict[str, Level]:
+        return {}
