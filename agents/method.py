@@ -36,6 +36,13 @@ class Kept(Protocol):
         """Take arrays of the shapes and types that `saved` gives. Raises InputError if they are unsafe."""
 
 
+@runtime_checkable
+class Episodic(Protocol):
+    """Holds the episode under way, so learning from another episode needs a blank one."""
+
+    def blank(self) -> "Episodic": ...
+
+
 @dataclass(frozen=True)
 class Plan:
     """What an agent is built from."""

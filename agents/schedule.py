@@ -20,6 +20,7 @@ class Tuning:
     initial_q: float = 0.0
     random_starts: float = 0.8
     replay_size: int = 10_000
+    actor_rate: float = 0.5
 
 
 class Dials:
@@ -41,11 +42,12 @@ class Dials:
     bonus: float
     trace_decay: float
     horizon: int
+    actor_rate: float
 
 
 def set_dials(dials: Dials, settings: Settings, tuning: Tuning) -> None:
     """Set everything but the present ε and α."""
-    for name in ("gamma", "random_starts", "episode_limit"):
+    for name in ("gamma", "random_starts", "episode_limit", "actor_rate"):
         given = getattr(settings, name)
         setattr(dials, name, getattr(tuning, name) if given is None else given)
     for name in ("replay", "replay_only", "planning_steps", "bonus", "trace_decay", "horizon"):

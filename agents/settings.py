@@ -80,3 +80,9 @@ class Settings(Declaration, frozen=True, kw_only=True, omit_defaults=True):
         0.8
     )
     horizon: Annotated[int, number("Horizon", "steps that each simulated path looks ahead", 1, 32, 1)] = 4
+    actor_rate: (
+        Annotated[
+            float, number("Actor's rate β", "step size of an actor's preferences", 0, 100, 0.01, (0, 2))
+        ]
+        | None
+    ) = None
