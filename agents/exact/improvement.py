@@ -1,0 +1,69 @@
+"""Raises a lower bound to the optimum: by sweeps, and by policy iteration where they crawl."""
+
+import numpy as np
+
+from agents.arrays import Bools, Floats, Ints
+from agents.exact.evaluation import policy_values
+from agents.exact.graph import Report
+from agents.exact.sweeper import STOP, Sweeper
+from agents.model import Model
+
+_SWEEPS = 300  # about the cost of one exact evaluation
+_ROUNDING = 1e-13  # relative error of an evaluation
+
+
+def improve(
+    model: Model,
+    gamma: float,
+    order: Ints,
+    allowed: Bools,
+    start: Ints | None,
+    tolerance: float,
+    report: Report,
+) -> Floats:
+    """The best values of the states in `order`. Returns early, with some +∞, on finding a rewarding loop.
+
+    At γ = 1 it needs a policy to `start` from, in the same order, that is sure to end or STOP.
+    """
+    if not len(order):
+        return np.zeros(0)
+    sweeper = Sweeper(model, gamma, order, allowed)
+    values, policy = sweeper.values, sweeper.policy
+    if start is None:
+        values[:], policy[:] = sweeper.floor, 0
+        proven = np.full(len(order), -np.inf)
+    else:
+        policy[:] = start
+        values[:] = proven = _evaluate(model, gamma, order, policy, report)
+    while True:
+        earlier = policy.copy()
+        # A residual of e on every step adds up to an error of at most e × the horizon.
+        residual = tolerance / 2 / _horizon(model, gamma, values)
+        if sweeper.settle(residual, _SWEEPS, report) and sweeper.rounding <= residual:
+            return values
+        exact = _evaluate(model, gamma, order, policy, report)
+        noise = _ROUNDING * np.abs(values) + 1e-6 * tolerance
+        # Only rounding can make a policy worse, by closing a loop of tied actions.
+        np.copyto(policy, earlier, where=exact < proven - noise)
+        np.maximum(values, exact, out=values)
+        if np.isposinf(exact).any() or (exact <= proven + noise).all():
+            return values
+        proven = np.maximum(proven, exact)
+
+
+def _evaluate(model: Model, gamma: float, order: Ints, actions: Ints, report: Report) -> Floats:
+    acting = actions != STOP
+    policy = np.zeros((len(model.reward), len(model.probability)))
+    policy[order[acting], actions[acting]] = 1.0
+    return policy_values(model, gamma, policy, report=report)[order]
+
+
+def _horizon(model: Model, gamma: float, lower_bound: Floats) -> float:
+    """At least the expected number of discounted steps that the best policy takes."""
+    if gamma < 1:
+        return 1 / (1 - gamma)
+    possible = model.probability.any(axis=0)
+    cost = -float(model.reward.max(where=possible & ~model.ended, initial=-np.inf))
+    prize = float(model.reward.max(where=model.ended, initial=0.0))
+    # If every step costs something, a policy that took longer would fall below the bound.
+    return 1 + (prize - float(lower_bound.min())) / cost if cost > 0 else np.inf
