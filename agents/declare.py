@@ -89,7 +89,7 @@ def checked(data: Any, kind: type[S], strict: bool = True) -> S:
     try:
         return msgspec.convert(data, kind, strict=strict)
     except msgspec.ValidationError as error:
-        raise InputError(_reworded(str(error), kind)) from None
+        raise InputError(_reworded(str(error), data, kind)) from None
 
 
 def changed(declared: S, **values: Any) -> S:
@@ -97,27 +97,64 @@ def changed(declared: S, **values: Any) -> S:
     return checked(msgspec.to_builtins(declared) | msgspec.to_builtins(values), type(declared))
 
 
-def _reworded(message: str, kind: type[msgspec.Struct]) -> str:
+def _reworded(message: str, data: Any, kind: type[msgspec.Struct]) -> str:
     cause, _, path = message.partition(" - at `$")
-    place = path.strip(".`").replace("[...]", "")
-    for name in place.split("."):
-        inner = kind.__struct_fields__ and {f.name: f.type for f in msgspec.structs.fields(kind)}.get(name)
-        if isinstance(inner, type) and issubclass(inner, msgspec.Struct):
-            kind = inner
-    knob = knobs(kind).get(place.rpartition(".")[2])
-    if unknown := re.search(r"unknown field `(.*)`", cause):
-        close = difflib.get_close_matches(unknown[1], kind.__struct_fields__, n=1)
-        place = f"{place}.{unknown[1]}".lstrip(".")
-        cause = "is not a known key" + (f"; did you mean {close[0]}?" if close else "")
+    place, options = _followed(path, data, kind)
+    words = [f'"{word}"' for option in options for word in getattr(option, "values", ())]
+    ranges = [
+        option for option in options if getattr(option, "le", None) is not None and option.ge is not None
+    ]
+    if unknown := re.search(r"unknown field `(.*)`", cause, re.DOTALL):
+        keys = [field.encode_name for option in options for field in getattr(option, "fields", ())]
+        close = difflib.get_close_matches(unknown[1].lower(), keys, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(keys)}"
+        place, cause = f"{place}.{unknown[1]}", f"is not a known key; {hint}"
     elif missing := re.search(r"missing required field `(.*)`", cause):
-        place, cause = f"{place}.{missing[1]}".lstrip("."), "is missing"
-    elif knob:
-        cause = f"must be {_WORDS['int' if knob.whole else 'float']} from {knob.low:,} to {knob.high:,}"
+        place, cause = f"{place}.{missing[1]}", "is missing"
+    elif ranges:
+        noun = _WORDS["int" if isinstance(ranges[0], inspect.IntType) else "float"]
+        cause = " or ".join([f"must be {noun} from {ranges[0].ge:,} to {ranges[0].le:,}", *words])
+    elif words:
+        if any(isinstance(option, inspect.TupleType) for option in options):
+            words.append("[row, column]")
+        cause = f"must be {', '.join(words[:-1])} or {words[-1]}" if words[1:] else f"must be {words[0]}"
     else:
         cause = re.sub(r"`([\w |]+)`", _in_words, cause)
         cause = cause.replace("Expected", "must be").replace(", got", ", not")
-        cause = cause.replace("Invalid enum value", "cannot be")
-    return f"{place} {cause}".strip()
+    return f"{place.removeprefix('.')} {cause}".strip()
+
+
+def _followed(path: str, data: Any, kind: type[msgspec.Struct]) -> tuple[str, list[Any]]:
+    """msgspec's path with the keys that it leaves out, and the types that are allowed there."""
+    place, options = "", _options(inspect.type_info(kind))
+    for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
+        if name:
+            inner = [f.type for option in options for f in getattr(option, "fields", ()) if f.name == name]
+        elif index != "...":
+            inner = [option.item_type for option in options if hasattr(option, "item_type")]
+        else:
+            inner = [option.value_type for option in options if hasattr(option, "value_type")]
+            name = next((key for key, value in data.items() if _fails(value, inner[0])), "*")
+        place += f".{name}" if name else f"[{index}]"
+        data = data.get(name) if isinstance(data, dict) else None
+        options = _options(inner[0]) if inner else []
+    return place, options
+
+
+def _options(described: Any) -> list[Any]:
+    if isinstance(described, inspect.Metadata):
+        return _options(described.type)
+    if isinstance(described, inspect.UnionType):
+        return [option for member in described.types for option in _options(member)]
+    return [described]
+
+
+def _fails(value: Any, described: Any) -> bool:
+    try:
+        msgspec.convert(value, getattr(described, "cls", Any))
+    except msgspec.ValidationError:
+        return True
+    return False
 
 
 def _in_words(types: re.Match[str]) -> str:

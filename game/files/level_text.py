@@ -1,21 +1,82 @@
 """Levels to and from TOML."""
 
+import re
 import tomllib
+from typing import Any
 
 import tomli_w
 
 from agents.errors import InputError
 from game.worlds.catalogue import data_of, level_from
 from game.worlds.level import Level
+from game.worlds.maze.level import MAX_SIDE, MapError
+
+_SECTIONS = ("cells", "agent", "view")
+_LONGEST_TEXT = 3 * MAX_SIDE**2
+_MAP_START = re.compile(r"""^[ \t]*["']?map["']?[ \t]*=[ \t]*(?:"{3}|'{3}|["'])\s*""", re.MULTILINE)
+_TOML_PLACE = re.compile(r"(.*) \(at (?:(line \d+, column \d+)|end of document)\)", re.DOTALL)
 
 
 def parse_level(text: str) -> Level:
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(f"is too long for a level; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
     try:
         data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"is not valid TOML: {error}") from None
-    return level_from(data)
+        found = _TOML_PLACE.fullmatch(str(error))
+        if not found:
+            raise InputError(f"is not valid TOML: {error}") from None
+        raise InputError(f"{found[2] or _place(text, len(text))}: is not valid TOML: {found[1]}") from None
+    try:
+        return level_from(data)
+    except MapError as error:
+        raise InputError(_located(error, text, data["map"])) from None
 
 
 def level_text(level: Level) -> str:
-    return tomli_w.dumps(data_of(level), multiline_strings=True)
+    """Laid out as a person would write it."""
+    data = data_of(level)
+    text = "".join(_entry(key, value) for key, value in data.items() if key not in _SECTIONS)
+    for section in _SECTIONS:
+        if section in data:
+            text += f"\n[{section}]\n" + "".join(_entry(*pair) for pair in data[section].items())
+    return text
+
+
+def _entry(key: str, value: Any) -> str:
+    # A block of text cannot keep a carriage return.
+    if isinstance(value, str) and "\r" not in value:
+        return tomli_w.dumps({key: value}, multiline_strings=True)
+    return f"{_pair(key, value)}\n"
+
+
+def _pair(key: str, value: Any) -> str:
+    return tomli_w.dumps({key: 0}).removesuffix("0\n") + _inline(value)
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(_pair(*pair) for pair in value.items()) + " }" if value else "{}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_inline, value))}]"
+    return tomli_w.dumps({"x": value}).removeprefix("x = ").removesuffix("\n")
+
+
+def _located(error: MapError, text: str, drawn: str) -> str:
+    """The message with the place in the file, which is that of the map if escapes have shifted the row."""
+    start = _MAP_START.search(text)
+    if not start:
+        return str(error)
+    offset = start.end()
+    lines = text[offset:].split("\n", error.row + 1)
+    row = drawn.strip().splitlines()[error.row].strip()
+    if error.row < len(lines) and lines[error.row].lstrip().startswith(row):
+        offset += (
+            sum(len(line) + 1 for line in lines[: error.row]) + lines[error.row].index(row) + error.column
+        )
+    return f"{_place(text, offset)}: {error}"
+
+
+def _place(text: str, offset: int) -> str:
+    line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+    return f"line {line}, column {column}"

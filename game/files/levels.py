@@ -1,7 +1,8 @@
 """Finds and opens levels: built-in ones, the user's own, and any file."""
 
 import difflib
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,11 +11,18 @@ from charset_normalizer import from_bytes
 
 from agents.errors import InputError
 from game.files.level_text import level_text, parse_level
+from game.files.maps import picture
+from game.files.maps.detection import READERS, is_python_list, read_map
+from game.files.maps.drawing import Drawing, finished
 from game.files.storage import blaming, folder, newest_first, read_bytes, write_bytes
 from game.worlds.level import Level
 
 LEVEL_SUFFIX = ".toml"
+MAP_FORMATS = ("level", *READERS, "png")
 _LARGEST_FILE = 32 * 2**20
+_TOML_LINE = re.compile(
+    r"""^[ \t]*(?:(?!sep=)["'\w.-]{1,40}[ \t]*=|\[(?:cells|agent|view)\b)""", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -46,27 +54,78 @@ def own_paths() -> list[Path]:
     return newest_first(folder("levels"), LEVEL_SUFFIX)
 
 
+def own_name(path: Path) -> str:
+    """The name that `open_level` finds an own level by. It keeps its suffix if a built-in has the name."""
+    return path.name if path.stem in built_in_names() else path.stem
+
+
 def open_level(name: str, map_format: str | None = None) -> Opened:
     """A built-in name, a file's path, or the name of one of the user's own levels, in that order."""
+    _check_format(map_format)
     if name in built_in_names():
         return built_in(name)
-    own = {path.stem: path for path in own_paths()}
+    own = {own_name(path): path for path in own_paths()}
     with blaming(name):
         if Path(name).exists() and not (name in own and Path(name).is_dir()):
             return open_file(Path(name), map_format)
     if name in own:
-        return open_file(own[name], map_format)
+        return replace(open_file(own[name], map_format), name=name)
     close = difflib.get_close_matches(name, [*built_in_names(), *own], n=1)
     hint = f"did you mean {close[0]}?" if close else "`qarcade levels` lists the levels"
     raise InputError(f"{name}: there is no such level or file; {hint}")
 
 
 def open_file(path: Path, map_format: str | None = None) -> Opened:
+    """A level file, or a map in any of the `MAP_FORMATS`."""
+    _check_format(map_format)
     with blaming(path):
-        text = from_bytes(read_bytes(path, _LARGEST_FILE)).best()
-        if text is None:
-            raise InputError("is not a text file")
-        return Opened(parse_level(str(text)), path.stem, path)
+        data = read_bytes(path, _LARGEST_FILE)
+        if map_format == "png" or (map_format is None and data.startswith(picture.SIGNATURE)):
+            return _imported(picture.read(data), path.stem)
+        if map_format is None and path.suffix.lower() == LEVEL_SUFFIX:
+            map_format = "level"
+        opened = _from_text(_decoded(data), path.stem, map_format)
+        is_built_in = path.resolve().is_relative_to(Path(str(files("assets"))).resolve())
+        return opened if opened.notes or is_built_in else replace(opened, path=path)
+
+
+def open_text(text: str, name: str, map_format: str | None = None) -> Opened:
+    """A pasted level or map."""
+    _check_format(map_format)
+    with blaming(name):
+        if len(text) > _LARGEST_FILE:
+            raise InputError(f"is larger than the limit of {_LARGEST_FILE // 2**20} MB")
+        if map_format == "png":
+            raise InputError("is text, not a PNG picture")
+        return _from_text(text, name, map_format)
+
+
+def _check_format(map_format: str | None) -> None:
+    if map_format is not None and map_format not in MAP_FORMATS:
+        raise InputError(f"there is no format called {map_format}; choose from {', '.join(MAP_FORMATS)}")
+
+
+def _decoded(data: bytes) -> str:
+    # A map looks like noise to the statistics, so they get one character to judge and no power to refuse.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    text = from_bytes(data, 1, 1, 99.0, encodings, preemptive_behaviour=False, language_threshold=2.0).best()
+    if text is None or "\0" in str(text):
+        raise InputError("is neither a PNG picture nor text in UTF-8, UTF-16 or Windows-1252")
+    return str(text)
+
+
+def _from_text(text: str, name: str, map_format: str | None) -> Opened:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    looks_like_toml = "=" in text and _TOML_LINE.search(text) and not is_python_list(text)
+    if map_format == "level" or (map_format is None and looks_like_toml):
+        return Opened(parse_level(text), name)
+    # Web pages turn spaces into no-break spaces.
+    return _imported(read_map(text.replace("\xa0", " "), map_format), name)
+
+
+def _imported(drawing: Drawing, name: str) -> Opened:
+    level, notes = finished(drawing)
+    return Opened(level, name, notes=notes)
 
 
 def save_level(path: Path, level: Level) -> None:

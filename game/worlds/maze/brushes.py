@@ -1,6 +1,7 @@
 """What the editor can paint, and which symbol that means on a given level."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
@@ -41,11 +42,12 @@ def symbol_for(level: MazeLevel, brush: Brush) -> tuple[str, Cell | None]:
         raise InputError(f"a level can have at most {MAX_SYMBOLS:,} kinds of special cell")
     if usual and usual not in level.map:
         return usual, cell
-    return unused_symbol(level.cells), cell
+    return next(symbol for symbol in spare_symbols() if symbol not in level.cells), cell
 
 
-def unused_symbol(cells: dict[str, Cell]) -> str:
-    return next(symbol for symbol in chain(_LETTERS, map(chr, _IDEOGRAPHS)) if symbol not in cells)
+def spare_symbols() -> Iterator[str]:
+    """Symbols with no built-in meaning, the most readable first."""
+    return chain(_LETTERS, map(chr, _IDEOGRAPHS))
 
 
 def pay_of(level: MazeLevel) -> Pay:

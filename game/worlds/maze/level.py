@@ -15,6 +15,14 @@ FLOOR, WALL, START = ".", "#", "S"
 Position = tuple[int, int]  # (row, column) from the top left
 
 
+class MapError(InputError):
+    """A fault at one cell of the map, which a file's reader can turn into a line and column."""
+
+    def __init__(self, message: str, row: int = 0, column: int = 0) -> None:
+        super().__init__(message)
+        self.row, self.column = row, column
+
+
 def _reward(title: str, about: str, slider: tuple[float, float]) -> msgspec.Meta:
     return number(title, about, -LARGEST_REWARD, LARGEST_REWARD, 0.01, slider)
 
@@ -143,10 +151,9 @@ def _clean_map(text: str, legend: dict[str, Cell]) -> str:
     for index, row in enumerate(rows):
         if unknown := set(row) - known:
             column = min(map(row.index, unknown))
-            raise InputError(
-                f"map has the unknown symbol {row[column]!r} at row {index}, column {column} (from 0); "
-                "use . # S G H or add it under [cells]"
-            )
+            cause = f"map has the unknown symbol {row[column]!r} at row {index}, column {column} (from 0)"
+            raise MapError(f"{cause}; use . # S G H or add it under [cells]", index, column)
         if len(row) != len(rows[0]):
-            raise InputError(f"map row {index} (from 0) has {len(row)} cells, but row 0 has {len(rows[0])}")
+            cause = f"map row {index} (from 0) has {len(row)} cells, but row 0 has {len(rows[0])}"
+            raise MapError(cause, index, min(len(row), len(rows[0])))
     return "\n".join(rows) + "\n"

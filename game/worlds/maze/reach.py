@@ -3,18 +3,25 @@
 import numpy as np
 
 from agents.arrays import Bools, Ints
-from agents.jit import kernel
+from agents.jit import inline, kernel
 from agents.model import Model
 
 
 def walking_distances(walls: Bools, sources: Ints) -> Ints:
     """Moves from the nearest source to each cell of a (rows, columns) map, by walls alone; −1 if cut off."""
-    rows, columns = walls.shape
-    distance = np.full((rows + 2, columns + 2), -2, np.int32)
-    distance[1:-1, 1:-1] += ~walls
+    columns = walls.shape[1]
+    distance = _unvisited(walls)
     fenced = (sources + 2 * (sources // columns) + columns + 3).astype(np.int32)
     _flood(distance.ravel(), columns + 2, fenced, np.empty(distance.size + 1, np.int32))
     return np.maximum(distance[1:-1, 1:-1], -1).ravel()
+
+
+def largest_area(walls: Bools) -> Bools:
+    """The cells of the largest connected open area; of equals, the first in reading order."""
+    distance = _unvisited(walls)
+    cell = _in_largest_area(distance.ravel(), distance.shape[1], np.empty(distance.size + 1, np.int32))
+    row, column = divmod(cell, distance.shape[1])
+    return walking_distances(walls, np.array([(row - 1) * walls.shape[1] + column - 1])) >= 0
 
 
 def reachable(model: Model, sources: Ints) -> Bools:
@@ -25,6 +32,11 @@ def reachable(model: Model, sources: Ints) -> Bools:
     return seen > 0
 
 
+def _unvisited(walls: Bools) -> Ints:
+    """−1 for open cells and −2 for walls, inside a fence of walls."""
+    return np.pad(-1 - walls.astype(np.int32), 1, constant_values=-2)
+
+
 @kernel
 def _flood(distance: Ints, stride: int, sources: Ints, queue: Ints) -> None:
     count = 0
@@ -32,6 +44,24 @@ def _flood(distance: Ints, stride: int, sources: Ints, queue: Ints) -> None:
         if distance[cell] == -1:
             distance[cell], queue[count] = 0, cell
             count += 1
+    _spread(distance, stride, queue, count)
+
+
+@kernel
+def _in_largest_area(distance: Ints, stride: int, queue: Ints) -> int:
+    best, most = stride + 1, 0
+    for cell in range(len(distance)):
+        if distance[cell] == -1:
+            distance[cell], queue[0] = 0, cell
+            size = _spread(distance, stride, queue, 1)
+            if size > most:
+                best, most = cell, size
+    return best
+
+
+@inline
+def _spread(distance: Ints, stride: int, queue: Ints, count: int) -> int:
+    """Breadth-first search from the first `count` cells of the queue. Returns how many cells it covered."""
     done = 0
     while done < count:
         cell = queue[done]
@@ -42,6 +72,7 @@ def _flood(distance: Ints, stride: int, sources: Ints, queue: Ints) -> None:
             distance[neighbour] += fresh * (distance[cell] + 2)
             queue[count] = neighbour
             count += fresh
+    return count
 
 
 @kernel

@@ -1,0 +1,65 @@
+"""A PNG in which each cell is one pixel or one square block: dark for wall, light for floor."""
+
+import io
+import os
+import struct
+
+import numpy as np
+
+from agents.arrays import Bools, Ints
+from agents.errors import InputError
+from game.files.maps.drawing import Drawing
+from game.files.maps.thin_walls import declined
+from game.worlds.maze.grid import map_of
+from game.worlds.maze.level import FLOOR, WALL, check_size
+
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+MAX_PIXELS_A_SIDE = 4096
+_DARK, _LIGHT = 112, 144  # brightness between these is neither
+
+
+def read(data: bytes) -> Drawing:
+    brightness = _brightness(data)
+    if (unclear := (brightness > _DARK) & (brightness < _LIGHT)).any():
+        y, x = divmod(int(unclear.argmax()), unclear.shape[1])
+        raise InputError(f"the pixel at x {x}, y {y} is neither dark nor light")
+    dark = brightness <= _DARK
+    bands = _bands(dark), _bands(dark.T)
+    if all(map(_alternates, bands)):
+        raise declined("a line drawing of a maze")
+    block = int(np.gcd.reduce(np.concatenate(bands))) if dark.any() else 1
+    walls = dark[::block, ::block]
+    check_size(*walls.shape)
+    note = f"a cell is {block}×{block} pixels; dark is wall and light is floor, whatever the colour"
+    return Drawing("a PNG picture", map_of(np.where(walls, ord(WALL), ord(FLOOR))).split(), (note,))
+
+
+def _brightness(data: bytes) -> Ints:
+    if not data.startswith(SIGNATURE) or data[12:16] != b"IHDR" or len(data) < 24:
+        raise InputError("is not a PNG picture")
+    width, height = struct.unpack_from(">II", data, 16)
+    if max(width, height) > MAX_PIXELS_A_SIDE:
+        raise InputError(f"is {width}×{height} pixels; the limit is {MAX_PIXELS_A_SIDE} a side")
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    import pygame
+
+    try:
+        image = pygame.image.load(io.BytesIO(data), "map.png")
+    except pygame.error as error:
+        raise InputError(f"is a damaged PNG picture: {error}") from None
+    paper = pygame.Surface(image.get_size(), depth=32)
+    paper.fill("white")  # shows through where the picture is transparent
+    paper.blit(image)
+    return pygame.surfarray.array_red(pygame.transform.grayscale(paper, paper)).T
+
+
+def _bands(dark: Bools) -> Ints:
+    """The heights of the runs of identical pixel rows."""
+    changes = np.flatnonzero((dark[1:] != dark[:-1]).any(axis=1)) + 1
+    return np.diff(changes, prepend=0, append=len(dark))
+
+
+def _alternates(bands: Ints) -> bool:
+    """Whether thin lines and wide passages take turns. The outermost bands may be a margin."""
+    even, odd = bands[2:-1:2], bands[1:-1:2]
+    return len(bands) >= 7 and bool(even.min() >= 3 * odd.max() or odd.min() >= 3 * even.max())

@@ -1,0 +1,147 @@
+"""Drafts of unsaved levels, so that work survives a quit, a crash or a kill."""
+
+import atexit
+import json
+import threading
+import uuid
+import weakref
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from agents.declare import checked
+from agents.errors import InputError
+from game.files.levels import LEVEL_SUFFIX, Opened, save_level
+from game.files.storage import blaming, folder, newest_first, read_bytes, unused_path, write_bytes
+from game.play.jobs import Job
+from game.worlds.catalogue import data_of, level_from
+
+DRAFT_SUFFIX = ".draft"
+_LARGEST_FILE = 16 * 2**20
+_PAUSE = 0.25  # seconds between writes, so that a drag does not wear the disk
+
+
+class _File(msgspec.Struct):
+    format: Literal[1]
+    name: str
+    path: str | None
+    level: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Draft:
+    opened: Opened  # the unsaved level, with the name and path that it came from
+    file: Path
+    time: float  # of the last edit, in seconds since the epoch
+
+
+class Keeper:
+    """Keeps the draft of one open piece of work, in a file that no other keeper writes."""
+
+    def __init__(self, resumed: Draft | None = None) -> None:
+        self.file = folder("recovery") / f"{uuid.uuid4().hex}{DRAFT_SUFFIX}"
+        self.failure: InputError | None = None  # why the draft is out of date; show it to the user
+        self._resumed = resumed
+        self._latest: Opened | None = None
+        self._changed = self._busy = False
+        self._lock, self._hurry = threading.Lock(), threading.Event()
+        self._job: Job[None] | None = None
+        _keepers.add(self)
+        if resumed:
+            self.keep(resumed.opened)
+
+    def keep(self, opened: Opened) -> None:
+        """Call after every edit. Returns at once; of several quick edits, only the last is written."""
+        self._want(opened)
+
+    def clear(self) -> None:
+        """Call once the work is saved, or undone to what was saved."""
+        self._want(None)
+
+    def flush(self) -> None:
+        """Wait until the disk is up to date. Raises InputError if it cannot be."""
+        self._hurry.set()
+        if self._job:
+            self._job.result()
+        self._hurry.clear()
+        if self.failure:
+            self._write(self._latest)
+        if self.failure:
+            raise self.failure
+
+    def _want(self, opened: Opened | None) -> None:
+        with self._lock:
+            self._latest, self._changed = opened, True
+            if not self._busy:
+                self._busy = True
+                self._job = Job(self._catch_up)
+
+    def _catch_up(self, job: Job[None]) -> None:
+        while True:
+            with self._lock:
+                opened, self._busy, self._changed = self._latest, self._changed, False
+                if not self._busy:
+                    return
+            self._write(opened)
+            self._hurry.wait(_PAUSE)
+
+    def _write(self, opened: Opened | None) -> None:
+        try:
+            if opened:
+                write_bytes(self.file, _encoded(opened))
+            else:
+                _remove(self.file)
+            if self._resumed:
+                _remove(self._resumed.file)
+            self.failure = self._resumed = None
+        except InputError as error:
+            self.failure = error
+
+
+_keepers: weakref.WeakSet[Keeper] = weakref.WeakSet()
+
+
+@atexit.register
+def _flush_all() -> None:
+    """A job does not hold up quitting, even after an uncaught exception, so the last edit needs this."""
+    failures = []
+    for keeper in list(_keepers):
+        try:
+            keeper.flush()
+        except InputError as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
+
+
+def drafts() -> list[Draft]:
+    """What to offer at the start, newest first. Damaged drafts, and a newer version's, are left alone."""
+    found = []
+    for file in newest_first(folder("recovery"), DRAFT_SUFFIX):
+        with suppress(ValueError, RecursionError, OSError):
+            saved = checked(json.loads(read_bytes(file, _LARGEST_FILE)), _File)
+            opened = Opened(level_from(saved.level), saved.name, Path(saved.path) if saved.path else None)
+            found.append(Draft(opened, file, file.stat().st_mtime))
+    return found
+
+
+def discard(draft: Draft) -> Path:
+    """Put the draft in the trash as a level, which `library.restore` can bring back."""
+    trashed = unused_path(folder("trash"), draft.opened.title, LEVEL_SUFFIX)
+    save_level(trashed, draft.opened.level)
+    _remove(draft.file)
+    return trashed
+
+
+def _encoded(opened: Opened) -> bytes:
+    """JSON, because writing a big map as TOML would take frames from the window."""
+    path = str(opened.path.absolute()) if opened.path else None
+    return json.dumps(msgspec.structs.asdict(_File(1, opened.name, path, data_of(opened.level)))).encode()
+
+
+def _remove(file: Path) -> None:
+    with blaming(file, "removed"):
+        file.unlink(missing_ok=True)
