@@ -85,6 +85,15 @@ class Run:
     def recent_return(self) -> float | None:
         return float(np.mean(self.recent)) if self.recent else None
 
+    @property
+    def typical_alpha(self) -> float:
+        """α for the median pair among those tried."""
+        visits, dials = self.table.visits.ravel(), self.table.dials
+        sample = visits[:: (len(visits) // 500) | 1]
+        tried = np.sort(sample[sample > 0])
+        median = tried[len(tried) // 2] if len(tried) else 0
+        return float(max(dials.alpha_floor, dials.alpha / (1 + dials.alpha_fade * median)))
+
     def prepare(self) -> None:
         self.driver.prepare()
 

@@ -77,15 +77,21 @@ class Grid:
         return ~(self.walls | self._where(passing))
 
     @cached_property
-    def goals(self) -> Bools:
-        """Special cells that pay, or else the exits that are no worse than a step."""
-        paying = self._where([cell is not None and cell.reward > 0 for cell in self.cells])
-        if paying.any():
+    def goal_kinds(self) -> list[bool]:
+        """Special cells that pay or, on a map with none, the exits that are no worse than a step."""
+        paying = [cell is not None and cell.reward > 0 for cell in self.cells]
+        if self._where(paying).any():
             return paying
         fair = min(self.level.step_reward, 0.0)
-        return self._where(
-            [cell is not None and cell.then == "end" and cell.reward >= fair for cell in self.cells]
-        )
+        return [cell is not None and cell.then == "end" and cell.reward >= fair for cell in self.cells]
+
+    @cached_property
+    def goals(self) -> Bools:
+        return self._where(self.goal_kinds)
+
+    @cached_property
+    def goal_cells(self) -> Ints:
+        return np.flatnonzero(self.goals)
 
     @cached_property
     def starts(self) -> Ints:
