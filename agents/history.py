@@ -17,7 +17,7 @@ class History(NamedTuple):
     reward: Floats  # (lanes, room)
 
     def blank(self) -> "History":
-        return History(*(np.zeros_like(column) for column in self))
+        return History._make(map(np.zeros_like, self))
 
 
 def new_history(shape: Shape, room: int) -> History:

@@ -15,7 +15,8 @@ class Agent(Protocol):
     """A NamedTuple of arrays with these two methods. The greedy policy is whatever `table.q` ranks first.
 
     The game looks after its other fields by what they are: a `Table` named `critic` gives the value map,
-    a `Memory` is revised after an edit, and whatever is `Kept` goes into saved agents.
+    a `Memory` is revised after an edit, and whatever is `Kept` goes into saved agents. A bare array
+    is scratch space.
     """
 
     @property

@@ -68,7 +68,7 @@ def _build(plan: Plan) -> MonteCarlo:
 
 def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
     # A whole return is far noisier than one step, so it takes a smaller α and more episodes.
-    return replace(tuning, alpha=0.1, alpha_floor=0.002, budget=3 * tuning.budget)
+    return replace(tuning, alpha=0.1, alpha_patience=1000, alpha_floor=0.002, budget=3 * tuning.budget)
 
 
 MONTE_CARLO = Method(

@@ -20,7 +20,7 @@ class Tuning:
     initial_q: float = 0.0
     random_starts: float = 0.8
     replay_size: int = 10_000
-    actor_rate: float = 0.5
+    actor_rate: float = 0.1
 
 
 class Dials:

@@ -13,6 +13,7 @@ COMMANDS = {
     "solve": "print a maze's exact values and best moves",
     "train": "train an agent without a window",
     "compare": "compare agents or settings over many seeds",
+    "template": "write a Python file to begin your own agent from",
     "convert": "turn another tool's map into a level",
     "demo": "play a demo, or export it as a video or a table",
 }

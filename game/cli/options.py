@@ -106,6 +106,13 @@ def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
     """The method that `--agent` names, and the level set to use it."""
     from agents.catalogue import method_named
 
+    if agent and agent.lower().endswith(".py"):
+        from pathlib import Path
+
+        from game.files.own_agent import load_method
+
+        # A level never names code. Saved, such an agent is a plain table, which Q-learning can take over.
+        return level.replace(agent=changed(level.agent, name=Settings().name)), load_method(Path(agent))
     method = method_named(agent or level.agent.name)
     return level.replace(agent=changed(level.agent, name=method.name)), method
 

@@ -1,0 +1,111 @@
+"""An experiment's learning curves, as a table or a figure."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from agents.errors import InputError
+from game.files.storage import check_writable, writing
+from game.play.experiment import MEASURES, Results
+from game.play.intervals import interval
+
+AXIS_NAMES = {"return": "Return", "discounted": "Discounted return", "length": "Steps"}
+_FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+_FIGURE_POINTS = 250
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")  # Okabe and Ito's
+_DASHES = ("-", "--", "-.", ":")
+
+
+def write_curves(path: Path, results: Results) -> None:
+    """Tidy CSV: one row for each contender, seed and point. A point in which no episode ended has none."""
+    experiment = results.experiment
+    ends = experiment.ends
+    with writing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["agent", "seed", experiment.unit, "episodes", *MEASURES])
+        for contender, all_counts, all_sums in zip(
+            experiment.contenders, results.counts, results.sums, strict=True
+        ):
+            # A spreadsheet would run a file's name as a formula, if it began like one.
+            label = contender.label if contender.label[:1].isalnum() else f"'{contender.label}"
+            for seed, counts, sums in zip(experiment.seeds, all_counts, all_sums, strict=True):
+                used = counts > 0
+                means = (sums[used] / counts[used, None]).T.tolist()
+                rows = zip(ends[used].tolist(), counts[used].astype(int).tolist(), *means, strict=True)
+                table.writerows((label, seed, *row) for row in rows)
+
+
+def check_figure(path: Path) -> None:
+    if path.suffix.lower() not in _FIGURE_SUFFIXES:
+        raise InputError(f"{path}: a figure's name must end in one of {', '.join(_FIGURE_SUFFIXES)}")
+    check_writable(path)
+
+
+def write_figure(path: Path, results: Results, measure: str, title: str) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    # Titles and labels are the user's text, in which a dollar sign is a dollar sign.
+    with rc_context({"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42, "font.size": 10}):
+        figure = Figure(figsize=(7.5, 4.4), dpi=200, layout="constrained")
+        axes = figure.subplots()
+        lines = _draw_curves(axes, results, measure)
+        _label(axes, results, measure, title)
+        labels = [contender.label for contender in results.experiment.contenders]
+        columns = max(1, min(len(labels), 80 // (8 + max(map(len, labels)))))
+        figure.legend(lines, labels, loc="outside lower center", ncols=columns, frameon=False)
+        with writing(path) as temporary:
+            figure.savefig(temporary, format=path.suffix[1:].lower())
+
+
+def _draw_curves(axes: Any, results: Results, measure: str) -> list[Any]:
+    ends = results.experiment.ends
+    points = min(len(ends), _FIGURE_POINTS)
+    cuts = np.arange(points + 1) * len(ends) // points
+    means, reaches = interval(results.means(measure, cuts.tolist()))
+    lines = []
+    for index, (mean, reach) in enumerate(zip(means, reaches, strict=True)):
+        known = ~np.isnan(mean)
+        at, mean, reach = ends[cuts[1:] - 1][known], mean[known], reach[known]
+        colour, dashes = _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
+        axes.fill_between(at, mean - reach, mean + reach, color=colour, alpha=0.2, linewidth=0)
+        lines += axes.plot(at, mean, dashes, color=colour, linewidth=1.4, marker="o" if len(at) == 1 else "")
+    _fit_height(axes, means)
+    return lines
+
+
+def _fit_height(axes: Any, means: Any) -> None:
+    """The first few episodes can be a hundred times worse than the rest, and would flatten every curve."""
+    later = means[:, means.shape[1] // 20 :]
+    later = later[~np.isnan(later)]
+    if later.size and (span := np.ptp(later)) > 0:
+        low, high = axes.get_ylim()
+        axes.set_ylim(max(low, later.min() - 0.6 * span), min(high, later.max() + 0.6 * span))
+        if np.nanmin(means) >= later.min() - 0.6 * span and np.nanmax(means) <= later.max() + 0.6 * span:
+            return
+        axes.annotate(
+            "early values are off the scale",
+            (0.99, 0.02),
+            xycoords="axes fraction",
+            ha="right",
+            color="0.4",
+            size=8,
+        )
+
+
+def _label(axes: Any, results: Results, measure: str, title: str) -> None:
+    experiment = results.experiment
+    seeds = len(experiment.seeds)
+    about = "One seed" if seeds == 1 else f"Mean of {seeds:,} seeds, with 95% confidence bands"
+    axes.set_title(title if len(title) <= 40 else title[:39] + "…", loc="left", fontweight="bold")
+    axes.set_title(about, loc="right", fontsize=8, color="0.4")
+    axes.set_xlabel(f"{experiment.unit.capitalize()}s")
+    axes.set_ylabel(f"{AXIS_NAMES[measure]} per episode, while exploring")
+    axes.set_xlim(0, experiment.length)
+    axes.xaxis.get_major_locator().set_params(integer=True, nbins=6)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.grid(color="0.9", linewidth=0.6)
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)

@@ -1,0 +1,157 @@
+"""Learning curves of several contenders over many seeds."""
+
+import multiprocessing
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice, product
+
+import numpy as np
+
+from agents.arrays import Floats, Ints
+from agents.errors import InputError
+from agents.method import Method
+from game.play.jobs import Cancelled
+from game.play.ledger import DISCOUNTED, ENDED_AT, LENGTH, RETURN
+from game.play.run import UNLIMITED, Run
+from game.worlds.level import Level
+
+MEASURES = {"return": RETURN, "discounted": DISCOUNTED, "length": LENGTH}
+_STEP_POINTS = 100
+_MOST_POINTS = 2_000_000  # over all curves; beyond this, episodes share a point
+_SLICE = 20_000  # steps between looks at whether to stop
+
+
+@dataclass(frozen=True)
+class Contender:
+    label: str
+    level: Level  # with its method's name and settings
+    own: Method | None = None  # a student's agent, to run instead
+
+
+@dataclass(frozen=True)
+class Experiment:
+    contenders: Sequence[Contender]
+    seeds: range
+    length: int  # of each run...
+    in_steps: bool = False  # ...in steps, or else in episodes begun by the level's own start rule
+
+    @property
+    def unit(self) -> str:
+        return "step" if self.in_steps else "episode"
+
+    @property
+    def ends(self) -> Ints:
+        """The last episode or step that each point of a curve covers."""
+        room = max(_STEP_POINTS, _MOST_POINTS // (len(self.contenders) * len(self.seeds)))
+        points = min(self.length, _STEP_POINTS if self.in_steps else room)
+        return np.arange(1, points + 1) * self.length // points
+
+
+@dataclass(frozen=True)
+class Results:
+    experiment: Experiment
+    counts: Floats  # (contenders, seeds, points): the episodes that ended in each point
+    sums: Floats  # (contenders, seeds, points, measures)
+
+    def means(self, measure: str, ends: Sequence[int]) -> Floats:
+        """For each contender and seed, the mean episode between points `ends`; NaN where there is none."""
+        kept, starts = slice(ends[-1]), list(ends[:-1])
+        sums = np.add.reduceat(self.sums[:, :, kept, list(MEASURES).index(measure)], starts, axis=2)
+        with np.errstate(invalid="ignore"):
+            return sums / np.add.reduceat(self.counts[:, :, kept], starts, axis=2)
+
+
+def conduct(experiment: Experiment, jobs: int = 1, report: Callable[[int], None] | None = None) -> Results:
+    """Run every contender on every seed. `report` is told, a few times a second, how many runs are done."""
+    for each in experiment.contenders:  # so that a contender that cannot run is refused at once
+        if Run(each.level, experiment.seeds[0], each.own).table.dials.random_starts == 1:
+            raise InputError("with random_starts of 1, no episode begins at the level's start to be counted")
+    ends = experiment.ends
+    size = len(experiment.contenders), len(experiment.seeds)
+    totals = np.zeros((*size, len(ends), 1 + len(MEASURES)))
+    # Seed by seed, so that progress is even, and every contender's code is tried early.
+    waiting = ((contender, seed) for seed, contender in product(range(size[1]), range(size[0])))
+    running: dict[Future[Floats], tuple[int, int]] = {}
+    jobs, done = min(jobs, size[0] * size[1]), 0
+    with _workers(experiment, jobs) as (pool, stop):
+        while done < size[0] * size[1]:
+            for contender, seed in islice(waiting, 4 * jobs - len(running)):
+                task = (
+                    experiment.contenders[contender],
+                    experiment.seeds[seed],
+                    ends,
+                    experiment.in_steps,
+                    stop,
+                )
+                running[pool.submit(_curve, *task)] = contender, seed
+            # Windows delivers Ctrl+C only between waits.
+            for future in wait(running, 0.1, FIRST_COMPLETED).done:
+                totals[running.pop(future)] = future.result()
+                done += 1
+            if report:
+                report(done)
+    return Results(experiment, totals[..., 0], totals[..., 1:])
+
+
+def _curve(
+    contender: Contender, seed: int, ends: Ints, in_steps: bool, stop: threading.Event | None
+) -> Floats:
+    """One run's count of episodes, and sum of each measure, at each point."""
+    totals, counted, length = np.zeros((len(ends), 1 + len(MEASURES))), 0, int(ends[-1])
+
+    def add(episodes: Floats) -> None:
+        nonlocal counted
+        when = episodes[:, ENDED_AT] if in_steps else counted + 1 + np.arange(len(episodes))
+        columns = np.column_stack([np.ones(len(episodes)), episodes[:, list(MEASURES.values())]])
+        np.add.at(totals, np.searchsorted(ends, when), columns)
+        counted += len(episodes)
+
+    run = Run(contender.level, seed, contender.own)
+    run.on_episodes = add
+    while (left := length - (run.steps if in_steps else counted)) > 0:
+        if stop and stop.is_set():
+            raise Cancelled
+        run.advance(min(left, _SLICE) if in_steps else _SLICE, UNLIMITED if in_steps else left)
+    return totals
+
+
+@contextmanager
+def _workers(experiment: Experiment, jobs: int) -> Iterator[tuple[Executor, threading.Event | None]]:
+    """Threads where kernels do all the work without the GIL, and processes where Python has a share."""
+    if all(c.own is None and (jobs == 1 or c.level.world == "maze") for c in experiment.contenders):
+        threads, stop = ThreadPoolExecutor(jobs), threading.Event()
+        try:
+            yield threads, stop
+        finally:
+            stop.set()
+            threads.shutdown(cancel_futures=True)
+        return
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("spawn")
+    processes = ProcessPoolExecutor(min(jobs, 61), context, _ignore_interrupts)  # Windows allows no more
+    try:
+        yield processes, None
+    except BaseException as error:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()  # a student's code may be in an endless loop
+        if isinstance(error, BrokenProcessPool):
+            raise InputError("a worker was ended, by an agent's code or for lack of memory") from None
+        raise
+    finally:
+        processes.shutdown(cancel_futures=True)
+
+
+def _ignore_interrupts() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
