@@ -14,6 +14,7 @@ import re
 import shutil
 import sys
 import threading
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -31,12 +32,28 @@ _INLINE = {"jit_options": {**_OPTIONS, "forceinline": True}, "strict": False}
 _IMPORT = re.compile(rb"^from ((?:agents|game)\.[\w.]+) import", re.MULTILINE)
 _unregistered: list[Callable[..., Any]] = []
 _compiling = threading.Lock()
+_waits: list[float] = []
+
+
+def seconds_compiling() -> float:
+    """Time spent so far on compiling and loading kernels, for reports to leave out."""
+    return sum(_waits)
 
 
 def inline(function: F) -> F:
     """Let kernels call `function`."""
     _unregistered.append(function)
     return function
+
+
+def unsigned(index: Any) -> int:
+    """`index`, with a promise to the compiler that it is not negative, which spares a check at each use."""
+    return int(index)
+
+
+def shaped_like(rows: Any, state: Any) -> Any:
+    """An array of `rows`, which a kernel turns into a tuple if `state` is one, to compile no loop over it."""
+    return rows
 
 
 def record(kind: type[T], compiled: bool = True) -> T:
@@ -73,7 +90,9 @@ class kernel(Generic[P, T]):
         kind = type(args[0])
         if kind not in self._compiled:
             with _compiling:
+                began = time.perf_counter()
                 self._compiled[kind] = self._compiled.get(kind) or _compile(self.python, args)
+                _waits.append(time.perf_counter() - began)
         return self._compiled[kind]
 
 
@@ -128,6 +147,7 @@ def _register() -> None:
     from numba.extending import overload
 
     _register_methods()
+    _register_hints()
     while _unregistered:
         function = _unregistered.pop()
         overload(function, **_INLINE)(_itself(function))
@@ -135,6 +155,23 @@ def _register() -> None:
 
 def _itself(function: F) -> Callable[..., F]:
     return lambda *args, **kwargs: function
+
+
+@cache
+def _register_hints() -> None:
+    from numba import types
+    from numba.cpython.unsafe.tuple import tuple_setitem
+    from numba.extending import overload
+
+    def as_tuple(rows: Any, state: Any) -> Any:
+        for index in range(len(state)):
+            state = tuple_setitem(state, index, np.uint32(rows[index]))
+        return state
+
+    overload(unsigned, **_INLINE)(lambda index: lambda index: np.uint32(index))
+    overload(shaped_like, **_INLINE)(
+        lambda rows, state: as_tuple if isinstance(state, types.UniTuple) else shaped_like
+    )
 
 
 @cache

@@ -120,3 +120,13 @@ def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
 def require_start(level: "Level", name: str) -> None:
     if getattr(level, "start_missing", False):
         raise InputError(f'{name}: map has no start; mark one with S, or set start = "anywhere"')
+
+
+def warn_of_unused(args: Namespace, methods: "list[Method]") -> None:
+    """Say so if a flag belongs to some other method, since it would silently do nothing."""
+    from agents.catalogue import METHODS
+
+    for name in given_settings(args):
+        readers = [method.name for method in METHODS.values() if name in method.settings]
+        if readers and not any(name in method.settings for method in methods):
+            notice(f"{flag(name)} has no effect here: it is a setting of {' and '.join(readers)}")

@@ -84,7 +84,7 @@ def open_file(path: Path, map_format: str | None = None) -> Opened:
             return _imported(picture.read(data), path.stem)
         if map_format is None and path.suffix.lower() == LEVEL_SUFFIX:
             map_format = "level"
-        opened = _from_text(_decoded(data), path.stem, map_format)
+        opened = _from_text(decoded(data), path.stem, map_format)
         is_built_in = path.resolve().is_relative_to(Path(str(files("assets"))).resolve())
         return opened if opened.notes or is_built_in else replace(opened, path=path)
 
@@ -105,7 +105,7 @@ def _check_format(map_format: str | None) -> None:
         raise InputError(f"there is no format called {map_format}; choose from {', '.join(MAP_FORMATS)}")
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     # A map looks like noise to the statistics, so they get one character to judge and no power to refuse.
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
     text = from_bytes(data, 1, 1, 99.0, encodings, preemptive_behaviour=False, language_threshold=2.0).best()

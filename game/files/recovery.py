@@ -61,12 +61,16 @@ class Keeper:
         """Call once the work is saved, or undone to what was saved."""
         self._want(None)
 
-    def flush(self) -> None:
-        """Wait until the disk is up to date. Raises InputError if it cannot be."""
+    def wait(self) -> None:
+        """Until the last edit has been written, or has failed to be."""
         self._hurry.set()
         if self._job:
             self._job.result()
         self._hurry.clear()
+
+    def flush(self) -> None:
+        """Wait until the disk is up to date. Raises InputError if it cannot be."""
+        self.wait()
         if self.failure:
             self._write(self._latest)
         if self.failure:

@@ -10,7 +10,7 @@ from agents.errors import InputError
 from agents.luck import MAX_SEED
 from agents.method import Method
 from game.files.packing import Packed, pack, unpack
-from game.files.storage import blaming, read_bytes, write_bytes
+from game.files.storage import begins_with, blaming, check_writable, read_bytes, write_bytes
 from game.play.run import Run, Trained
 from game.worlds.catalogue import data_of, level_from, world_of
 
@@ -42,6 +42,17 @@ def save_agent(path: Path, trained: Trained) -> None:
     numbers = trained.seed, trained.steps, trained.episodes, trained.epsilon, trained.alpha
     body = msgspec.msgpack.encode(_File(AGENT_FORMAT, data_of(trained.level), *numbers, arrays))
     write_bytes(path, SIGNATURE + zlib.crc32(body).to_bytes(4) + body)
+
+
+def is_agent(path: Path) -> bool:
+    return path.suffix.lower() == AGENT_SUFFIX or begins_with(path, SIGNATURE)
+
+
+def check_saveable(path: Path) -> None:
+    """An older agent may be replaced, but a slip of the fingers must not cost a level or a script."""
+    check_writable(path)
+    if path.is_file() and path.stat().st_size and not is_agent(path):
+        raise InputError(f"{path}: already exists and is not a saved agent; choose another name")
 
 
 def load_agent(path: Path, seed: int | None = None, method: Method | None = None) -> Run:

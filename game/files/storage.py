@@ -57,6 +57,14 @@ def read_bytes(path: Path, limit: int) -> bytes:
         return data
 
 
+def begins_with(path: Path, signature: bytes) -> bool:
+    with suppress(OSError, ValueError):
+        if path.is_file():  # peeking into a pipe would use up its first bytes
+            with path.open("rb") as file:
+                return file.read(len(signature)) == signature
+    return False
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """A temporary path that becomes `path` only if the block succeeds, so no half-written file is left."""
