@@ -1,4 +1,7 @@
-"""Seeded random streams that compiled and plain code draw from alike (SplitMix64; Steele et al., 2014)."""
+"""Seeded random streams that compiled and plain code draw from alike.
+
+Each is a 64-bit linear congruential generator, read from its top bits, so a draw costs one multiplication.
+"""
 
 from enum import IntEnum
 from typing import Any
@@ -8,6 +11,8 @@ import numpy as np
 from agents.jit import inline, record
 
 _MASK = 2**64 - 1
+_MULTIPLIER = 0xD1342543DE82EF95  # Steele & Vigna, 2022
+_INCREMENT = 0x9E3779B97F4A7C15  # odd, and above 2⁶³, or numba would make the sum signed
 MAX_SEED = 2**32 - 1
 
 
@@ -40,9 +45,7 @@ def generator(seed: int, purpose: Purpose) -> np.random.Generator:
 @inline
 def uniform(source: Any) -> float:
     """A number in [0, 1)."""
-    bits = source.position = (source.position + 0x9E3779B97F4A7C15) & _MASK
-    bits = ((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
-    bits = ((bits ^ (bits >> 27)) * 0x94D049BB133111EB) & _MASK
+    bits = source.position = (source.position * _MULTIPLIER + _INCREMENT) & _MASK
     return (bits >> 11) * 2.0**-53
 
 

@@ -30,7 +30,7 @@ class QLearning(NamedTuple):
         if dials.replay > 0:
             remember(self.replay, step)
             for _ in range(dials.replay):
-                q_learning_update(self.table, recall(self.replay))
+                q_learning_update(self.table, recall(self.replay, like=step.state))
 
 
 def _build(plan: Plan) -> QLearning:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.arrays import Array, Bools, Floats, Ints
-from agents.jit import inline, record
+from agents.jit import inline, record, shaped_like, unsigned
 from agents.luck import Purpose, Stream, below, stream
-from agents.table import Step
+from agents.table import State, Step
 
 # Says which of some remembered (state, action, reward, next state, terminated) can still happen.
 StillTrue = Callable[[Ints, Ints, Floats, Ints, Bools], Bools]
@@ -53,7 +53,7 @@ def new_replay(size: int, width: int, seed: int) -> Replay:
 
 @inline
 def remember(replay: Replay, step: Step) -> None:
-    slot = replay.ring.head
+    slot = unsigned(replay.ring.head)
     for index in range(len(step.state)):
         replay.state[slot, index] = step.state[index]
         replay.next_state[slot, index] = step.next_state[index]
@@ -65,10 +65,9 @@ def remember(replay: Replay, step: Step) -> None:
 
 
 @inline
-def recall(replay: Replay) -> Step:
-    """One remembered transition, drawn evenly."""
-    slot = below(replay.luck, replay.ring.held)
-    state, next_state = replay.state[slot], replay.next_state[slot]
-    return Step(
-        state, replay.action[slot], replay.reward[slot], next_state, replay.terminated[slot], False, 0
-    )
+def recall(replay: Replay, like: State = None) -> Step:
+    """One remembered transition, drawn evenly. Its states take the same form as `like`."""
+    slot = unsigned(below(replay.luck, replay.ring.held))
+    state, next_state = shaped_like(replay.state[slot], like), shaped_like(replay.next_state[slot], like)
+    action = unsigned(replay.action[slot])
+    return Step(state, action, replay.reward[slot], next_state, replay.terminated[slot], False, 0)

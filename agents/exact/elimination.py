@@ -5,7 +5,7 @@ up the ways out, never as 1 − the chance of staying (Grassmann, Taksar & Heyma
 10²⁰ steps to leave loses no digits, and a loop with no way out shows as a chance of exactly 0.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,14 +13,13 @@ from agents.arrays import Floats, Ints
 from agents.errors import InputError
 from agents.exact.dissection import elimination_order
 from agents.exact.graph import Report
-from agents.jit import inline, kernel
+from agents.jit import inline, kernel, unsigned
 
 _MOST_TERMS = 50_000_000  # 600 MB, of which only the part in use is ever touched
 _SLICE = 10_000_000  # terms handled between reports
 _RAREST = 1e-150  # rarer chances are rounded up to this, so that no product of two underflows to "never"
 _LARGEST = 1e290
 _CANCELS = 1e-12  # a loop's rewards cancel if their sum is this small a share of their sizes
-_unsigned: Any = np.uint64
 
 
 class Chain(NamedTuple):
@@ -145,8 +144,8 @@ def _plus(one: float, other: float) -> float:
 @inline
 def _add(row: _Row, count: int, place: int, chance: float) -> int:
     """Add to one term of the row, and return how many it has now."""
-    before = row.chance[_unsigned(place)]
-    row.chance[_unsigned(place)] = before + chance
+    before = row.chance[unsigned(place)]
+    row.chance[unsigned(place)] = before + chance
     if before > 0:
         return count
     slot = count

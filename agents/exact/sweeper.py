@@ -9,7 +9,7 @@ import numpy as np
 
 from agents.arrays import Bools, Floats, Ints
 from agents.exact.graph import Report
-from agents.jit import inline, kernel
+from agents.jit import inline, kernel, unsigned
 from agents.model import Model
 
 STOP = -1  # in a policy: take no action, and no more reward
@@ -17,7 +17,6 @@ _NOISE = 2e-15  # a smaller relative gain may be rounding, and must not turn a t
 _NEVER = 1e-30  # stands for no chance of leaving a state, so that it can be divided by
 _BLOCK = 64  # states that are swept or skipped together
 _SLICE = 2_000_000  # backups between reports
-_unsigned: Any = np.uint64
 
 
 class _Packed(NamedTuple):
@@ -78,9 +77,9 @@ def _pack(packed: _Packed, model: Model, gamma: float, order: Ints, place_of: In
     actions, moves = model.probability.shape
     floor = np.inf
     for place in range(len(order)):
-        state, best = _unsigned(order[place]), -np.inf
+        state, best = unsigned(order[place]), -np.inf
         for move in range(moves):
-            landing = _unsigned(model.next_state[state, move])
+            landing = unsigned(model.next_state[state, move])
             onward = len(order) if model.ended[state, move] | (landing == state) else place_of[landing]
             packed.onward[place, move] = onward
             read = onward // _BLOCK if onward < len(order) else len(packed.stale)
@@ -88,7 +87,7 @@ def _pack(packed: _Packed, model: Model, gamma: float, order: Ints, place_of: In
             packed.readers[read, 1] = max(packed.readers[read, 1], place // _BLOCK)
         for action in range(actions):
             reward = ending = moving = 0.0
-            for move in range(_unsigned(moves)):
+            for move in range(unsigned(moves)):
                 chance, ended = model.probability[action, move], model.ended[state, move]
                 reward += chance * model.reward[state, move]
                 ending += chance * ended
@@ -110,9 +109,9 @@ def _sweep(packed: _Packed, chances: Any, residual: float, budget: int) -> int:
             if packed.stale[block] > residual:
                 packed.stale[block] = rise = 0.0
                 for place in range(block * _BLOCK, min((block + 1) * _BLOCK, len(packed.policy))):
-                    rise = max(rise, _back_up(packed, chances, _unsigned(place)))
+                    rise = max(rise, _back_up(packed, chances, unsigned(place)))
                 for reader in range(packed.readers[block, 0], packed.readers[block, 1] + 1):
-                    packed.stale[_unsigned(reader)] += rise
+                    packed.stale[unsigned(reader)] += rise
                 work += _BLOCK
     return work
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.arrays import Floats
-from agents.jit import inline, record, records
+from agents.jit import inline, record, records, unsigned
 from agents.method import Agent
 from agents.table import Step, Table, count_visit
 
@@ -91,10 +91,11 @@ def _end_episode(ledger: Ledger, table: Table, lane: int, terminated: bool) -> N
     tally.episodes += 1
     tally.terminated += terminated
     if episode.counted:
-        ledger.log[tally.logged, RETURN] = episode.total
-        ledger.log[tally.logged, DISCOUNTED] = episode.discounted
-        ledger.log[tally.logged, LENGTH] = episode.steps
-        ledger.log[tally.logged, ENDED_AT] = tally.steps
+        row = unsigned(tally.logged)
+        ledger.log[row, RETURN] = episode.total
+        ledger.log[row, DISCOUNTED] = episode.discounted
+        ledger.log[row, LENGTH] = episode.steps
+        ledger.log[row, ENDED_AT] = tally.steps
         tally.logged += 1
     dials.epsilon = max(dials.epsilon_floor, dials.epsilon * dials.epsilon_decay)
     dials.alpha *= dials.alpha_decay
