@@ -20,8 +20,9 @@ from game.worlds.level import Level
 LEVEL_SUFFIX = ".toml"
 MAP_FORMATS = ("level", *READERS, "png")
 _LARGEST_FILE = 32 * 2**20
+_CODE_FENCE = re.compile(r"(\s*+)```\w*")
 _TOML_LINE = re.compile(
-    r"""^[ \t]*(?:(?!sep=)["'\w.-]{1,40}[ \t]*=|\[(?:cells|agent|view)\b)""", re.MULTILINE
+    r"""^[ \t]*+(?:(?!sep=)["'\w.-]{1,40}[ \t]*=|\[(?:cells|agent|view)\b)""", re.MULTILINE
 )
 
 
@@ -115,7 +116,11 @@ def decoded(data: bytes) -> str:
 
 
 def _from_text(text: str, name: str, map_format: str | None) -> Opened:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    for ending in ("\r\r\n", "\r\n", "\r"):  # Python's csv module can write the first on Windows
+        text = text.replace(ending, "\n")
+    if fence := _CODE_FENCE.match(text):  # as pasted from a forum or a chat
+        text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
     looks_like_toml = "=" in text and _TOML_LINE.search(text) and not is_python_list(text)
     if map_format == "level" or (map_format is None and looks_like_toml):
         return Opened(parse_level(text), name)

@@ -6,7 +6,7 @@ from agents.errors import InputError
 from game.files.maps import digits, frozen_lake, moving_ai, pacman, plain, simple_rl, spreadsheet
 from game.files.maps.drawing import Drawing
 from game.files.maps.rows import Line, Row, error_at, lines_of, without_blank_ends
-from game.files.maps.table import NESTED_LIST, Table, delimiter_of, table_of
+from game.files.maps.table import NESTED_LIST, Table, delimiter_of, is_cell, table_of
 from game.files.maps.thin_walls import decline_thin_walls
 
 Reader = Callable[[list[Line]], Drawing]
@@ -65,17 +65,15 @@ def _read_table(table: Table) -> Drawing:
     if numbers == spellings:
         return digits.read_table(table)
     if numbers and spellings - numbers == {""}:
-        raise _ambiguous(
-            table.rows, numbers, "a wall or marker, or an exit's reward; fill empty cells with 0"
-        )
-    if "0" in spellings and not spellings & {"", "_", "."}:
-        raise _ambiguous(table.rows, {"0"}, "floor or an exit that pays 0; write floor as _")
+        raise _ambiguous(table.rows, "", "this cell is empty, among digits; fill it with 0 for floor")
+    if "0" in spellings and not spellings & {"", "_", "."} and all(map(is_cell, spellings)):
+        raise _ambiguous(table.rows, "0", "0 could be floor or an exit that pays 0; write floor as _")
     return spreadsheet.read_table(table)
 
 
-def _ambiguous(rows: list[Row], spellings: set[str], choice: str) -> InputError:
-    row, index = next((row, i) for row in rows for i, cell in enumerate(row.cells) if cell in spellings)
-    return row.error(index, f"{row.cells[index]} could be {choice}, or choose with --format spreadsheet")
+def _ambiguous(rows: list[Row], cell: str, cause: str) -> InputError:
+    row = next(row for row in rows if cell in row.cells)
+    return row.error(row.cells.index(cell), f"{cause}, or use --format spreadsheet if numbers are exits")
 
 
 def _by_alphabet(text: str, lines: list[Line]) -> Reader:

@@ -8,8 +8,10 @@ from game.files.maps.rows import Line, Row, by_legend, character_rows, error_at,
 TITLE = "a FrozenLake map"
 LEGEND = {"F": ".", "S": "S", "G": "G", "H": "H"}
 _QUOTED = re.compile(r"""["'“”‘’]([^"'“”‘’]*)["'“”‘’]""")
-_LIST_START = re.compile(r"""\s*(?:[\w"']+\s*[=:]\s*)?[\[(]?\s*["'“‘][SFGH]+["'”’]\s*(?:[,\])#\n]|$)""", re.I)
-_BEFORE_ROWS = re.compile(r"""\s*[\w"']+\s*[=:]""")
+_LIST_START = re.compile(
+    r"""\s*+(?:[\w"']++\s*+[=:]\s*+)?[\[(]?\s*+["'“‘][SFGH]++["'”’]\s*+(?:[,\])#\n]|$)""", re.I
+)
+_BEFORE_ROWS = re.compile(r"""\s*+[\w"']++\s*+[=:]""")
 _RULES = {"step_reward": 0, "slip": {"left": 1 / 3, "right": 1 / 3}, "cells": {"H": {"reward": 0}}}
 
 

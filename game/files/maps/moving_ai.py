@@ -7,9 +7,9 @@ from game.files.maps.rows import Line, by_legend, character_rows, error_at
 from game.worlds.maze.level import check_size
 
 TITLE = "a MovingAI map"
-HEADER = re.compile(r"\s*type[ \t]+\w+\s*\n\s*(?:height|width)\b", re.IGNORECASE)
+HEADER = re.compile(r"\s*+type[ \t]++\w++[ \t]*+\n\s*+(?:height|width)\b", re.IGNORECASE)
 _LEGEND = dict.fromkeys("@OTW", "#") | dict.fromkeys(".GS", ".")
-_FIELD = re.compile(r"\s*(?:type\s+\w+|(height|width)\s+([0-9]{1,9}))?\s*", re.IGNORECASE)
+_FIELD = re.compile(r"\s*+(?:type\s+\w+|(height|width)\s+([0-9]{1,9}))?\s*", re.IGNORECASE)
 
 
 def read(lines: list[Line]) -> Drawing:

@@ -9,6 +9,7 @@ from agents.errors import InputError
 from game.worlds.maze.level import MAX_SIDE, check_size
 
 _MOST_LINES = MAX_SIDE + 64  # room for a header or a title
+_LONGEST_LINE = 26 * MAX_SIDE  # numpy writes a number in 25 characters
 
 
 class Line(NamedTuple):
@@ -37,7 +38,11 @@ def lines_of(text: str) -> list[Line]:
     body = text[start:].rstrip(" \n")
     if (count := body.count("\n") + 1) > _MOST_LINES:
         raise InputError(f"has {count:,} lines; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
-    return [Line(*pair) for pair in enumerate(body.split("\n"), text.count("\n", 0, start) + 1)]
+    lines = [Line(*pair) for pair in enumerate(body.split("\n"), text.count("\n", 0, start) + 1)]
+    for number, line in lines:
+        if len(line) > _LONGEST_LINE and "[" not in line:  # a Python list can hold all its rows on one line
+            raise InputError(f"line {number} is too long; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
+    return lines
 
 
 def without_blank_ends(lines: list[Line]) -> list[Line]:

@@ -9,7 +9,7 @@ from game.files.maps.rows import Line, Row, error_at, is_fenced, matches_in, rec
 from game.worlds.maze.level import MAX_SIDE
 
 SYMBOLS = {"": ".", "_": ".", ".": ".", "#": "#", "S": "S", "G": "G", "H": "H"}
-NESTED_LIST = re.compile(r"\s*(?:\w+\s*=\s*)?\[\s*\[(?![A-Za-z])")
+NESTED_LIST = re.compile(r"\s*+(?:\w++\s*+=\s*+)?\[\s*+\[(?![A-Za-z])")
 _NUMBER = re.compile(r"[-+−–]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _INNER_LIST = re.compile(r"\[([^\[\]]*)\]")
@@ -59,22 +59,38 @@ def table_of(lines: list[Line]) -> Table:
     if _is_nested(lines):
         return Table(rectangular(_nested_rows(lines)), delimiter, ())
     rows = [Row(line.number, _split(line, delimiter)) for line in lines]
-    titles = []
-    while len(rows) > 1 and (not rows[0].cells or _is_title(rows[0], delimiter)):
-        titles += [rows[0].line] if rows[0].cells else []
-        rows.pop(0)
+    rows, notes = _below_title(rows, delimiter)
     while rows and not rows[-1].cells:
         rows.pop()
-    notes = [f"line {line} is taken for a title" for line in titles]
+    # Where floor is an empty cell, a blank line could be a row of it.
+    if not all(row.cells for row in rows) and all(all(row.cells) for row in rows):
+        rows = _filled(rows)
+        notes.append("blank lines are skipped")
     if inner := _inside_margins(rectangular(rows)):
         rows = inner
-    elif titles and rows[0].line == titles[-1] + 1 and not any(rows[0].cells):
-        raise rows[0].error(
-            0, "this empty row could be floor or a gap under the title; delete it, or type _ in it"
-        )
-    elif not (any(rows[0].cells) and any(rows[-1].cells) and all(any(side) for side in _sides(rows))):
+    elif not all(map(any, (rows[0].cells, rows[-1].cells, *_sides(rows)))):
         notes.append("empty rows and columns at the edge are floor")
     return Table(rows, delimiter, tuple(notes))
+
+
+def _below_title(rows: list[Row], delimiter: str) -> tuple[list[Row], list[str]]:
+    first, notes = 0, []
+    for row in rows[:-1]:
+        if _is_title(row, delimiter):
+            # Off to the right of a grid with empty floor, a word is more likely a mistake in the first row.
+            if not row.cells[0] and not _inside_margins(rectangular(_filled(rows[first + 1 :]))):
+                break
+            notes.append(f"line {row.line} ({' '.join(row.cells).strip()[:40]!r}) is taken for a title")
+        elif any(row.cells) or (row.cells and not notes):
+            break
+        elif row.cells:
+            notes.append(f"line {row.line} is taken for a gap under the title; type _ in it if it is floor")
+        first += 1
+    return rows[first:], notes
+
+
+def _filled(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row.cells]
 
 
 def _is_nested(lines: list[Line]) -> bool:
@@ -100,7 +116,8 @@ def _split(line: Line, delimiter: str) -> list[str]:
         return []
     elif '"' in line.text and line.text.count(delimiter) <= _MOST_CELLS:
         try:
-            cells = next(csv.reader([line.text.strip(" ")], delimiter=delimiter, skipinitialspace=True))
+            text = line.text if delimiter == "\t" else line.text.strip()
+            cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:
             raise error_at(line.number, 1, str(error)) from None
     else:
@@ -133,6 +150,6 @@ def _inside_margins(rows: list[Row]) -> list[Row] | None:
     used = [index for index in range(len(rows[0].cells)) if any(row.cells[index] for row in rows)]
     inner = [Row(row.line, row.cells[used[0] : used[-1] + 1], used[0] + 1) for row in rows]
     spellings = set().union(*(row.cells for row in inner))
-    floor_is_typed = "" not in spellings and bool(spellings & {"_", ".", "0"})
+    floor_is_typed = "" not in spellings and any(cell in "_." or number_in(cell) == 0 for cell in spellings)
     walled_in = min(len(inner), len(used)) > 2 and is_fenced(inner, "#")
     return inner if floor_is_typed or walled_in else None

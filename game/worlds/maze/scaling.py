@@ -24,7 +24,7 @@ def scaled(level: MazeLevel) -> MazeLevel:
     if max(level.shape) <= LARGEST_UNSCALED_SIDE:
         return level
     # A goal close to the start must not make the rest of a big map too costly to cross.
-    length = max(route_length(level), max(level.shape))
+    length = max(route_length(level), max(level.shape) - 1)
     gamma = round(1 - _two_digits(1 / (4 * length)), 12)
     return level.replace(step_reward=-_two_digits(0.5 / length), agent=replace(level.agent, gamma=gamma))
 

@@ -1,0 +1,55 @@
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.errors import InputError
+from game.files import storage
+
+
+@given(st.text('aÉ迷1 ./\\:*?"<>|\0\n'))
+def test_any_title_is_one_harmless_part_of_a_path(title):
+    stem = storage.file_stem(title)
+    assert stem and not set(stem) & set('/\\.:*?"<>| \0')
+
+
+def test_device_names_and_long_titles_are_usable_file_names(tmp_path):
+    assert storage.file_stem("CON") == "con-1"
+    storage.write_bytes(path := storage.unused_path(tmp_path, "𠀀" * 200, ".toml"), b"x")
+    assert path.read_bytes() == b"x"
+
+
+def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    storage.write_bytes(path := tmp_path / "new" / "file", b"old")
+    with pytest.raises(KeyboardInterrupt), storage.writing(path) as temporary:
+        temporary.write_bytes(b"half")
+        raise KeyboardInterrupt
+    assert path.read_bytes() == b"old"
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_reading_names_the_file_and_the_cause(tmp_path):
+    (path := tmp_path / "big").write_bytes(bytes(2**20 + 1))
+    with pytest.raises(InputError, match="big: is larger than the limit of 1 MB"):
+        storage.read_bytes(path, 2**20)
+    with pytest.raises(InputError, match="gone: cannot be read"):
+        storage.read_bytes(tmp_path / "gone", 1)
+
+
+def test_bad_targets_are_refused_beforehand(tmp_path):
+    with pytest.raises(InputError, match="is a folder"):
+        storage.check_writable(tmp_path)
+    with pytest.raises(InputError, match="there is no folder"):
+        storage.check_writable(tmp_path / "no" / "file")
+    with pytest.raises(InputError, match="--force"):
+        storage.refuse_existing(tmp_path)
+
+
+def test_the_trash_keeps_files_of_the_same_name_apart(tmp_path):
+    trashed = []
+    for time in (1, 2):
+        (path := tmp_path / "maze.toml").write_text(str(time))
+        os.utime(path, (time * 1e9, time * 1e9))
+        trashed.append(storage.trash(path))
+    assert [path.read_text() for path in storage.newest_first(storage.folder("trash"), ".toml")] == ["2", "1"]
