@@ -1,0 +1,28 @@
+"""Learning curves in the form that snapshots carry."""
+
+import math
+from collections.abc import Iterable
+
+from game.play.run import Run
+from game.play.snapshot import Chart, Points, Series
+
+
+def _points(pairs: Iterable[Iterable[float]]) -> Points:
+    return tuple((x, y) for x, y in pairs if math.isfinite(y))
+
+
+def chart_of(runs: list[Run], best: float | None) -> Chart:
+    """One run's returns while exploring and when greedy, or two runs' while exploring."""
+    series = []
+    for pane, run in enumerate(runs):
+        label = "exploring" if len(runs) == 1 else run.method.title
+        if run.curve_before_edit:
+            series.append(
+                Series(label, _points(run.curve_before_edit.points().tolist()), pane, before_edit=True)
+            )
+        series.append(Series(label, _points(run.curve.points().tolist()), pane))
+    if len(runs) == 1:
+        series.append(Series("greedy", _points(runs[0].curve.greedy), greedy=True))
+    discounted = runs[0].world.discounted_curve and runs[0].gamma < 1
+    title = ("Discounted return" if discounted else "Return") + (" while exploring" if len(runs) > 1 else "")
+    return Chart(title, tuple(series), best if best is not None and math.isfinite(best) else None)

@@ -1,0 +1,248 @@
+"""Learning as it is watched: paced, pausable, steerable, and turned into snapshots."""
+
+import math
+import time
+
+from msgspec.structs import replace
+
+from agents.errors import InputError
+from game.play.analyst import Analyst
+from game.play.charts import chart_of
+from game.play.jobs import Job
+from game.play.judge import computed_beliefs
+from game.play.pacer import FASTEST_WATCHED, Pacer
+from game.play.planning import Planning
+from game.play.run import Run
+from game.play.snapshot import Chart, Pane, Snapshot
+from game.play.trainer import Trainer
+from game.play.workbench import Workbench
+from game.worlds.level import Level, Plan
+
+_WHEEL_SECONDS = 1.5  # the agent waits this long after a person's last key
+_SINGLE_STEP_PACE = 0.25
+_SWEEPS_A_SECOND = 2.0  # at the automatic speed
+_CHART_SECONDS = 0.1
+_LOADING_SECONDS = 1.0
+
+
+class Live(Workbench):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.overlays: tuple[str, ...] = run.level.view.overlays
+        self.pacer = Pacer(run.world)
+        self.analyst = Analyst()
+        self.fault: str | None = None  # what went wrong in the user's own agent
+        self.steps_a_second = 0.0  # as measured
+        self.planning: Planning | None = None
+        self._wheel_left = 0.0
+        self._steering: int | None = None
+        self._chart: tuple[float, Chart] | None = None
+        self._warming: Job[None] | None = None
+        self._begin()
+        self.plan(run.level.view.plan if self.solvable else None)
+
+    @property
+    def ready(self) -> bool:
+        """False until the learner is compiled."""
+        return self._warming is None
+
+    @property
+    def compiling(self) -> bool:
+        """Whether getting ready is taking longer than loading compiled code would."""
+        return not self.ready and time.perf_counter() - self._begun > _LOADING_SECONDS
+
+    @property
+    def solvable(self) -> bool:
+        return self.run.world.discounted_curve
+
+    @property
+    def steered(self) -> bool:
+        return self._wheel_left > 0
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything will change without input."""
+        if self.planning:
+            return self.planning.busy or not (self.pacer.paused or self.planning.sweep.converged)
+        waiting = not self.ready or self.trainer.owed_history or self.analyst.behind(self.runs)
+        return bool(waiting or self.steered or not self.pacer.paused)
+
+    @property
+    def rate(self) -> float:
+        """Ticks, or sweeps, a second."""
+        if self.planning:
+            return self.pacer.chosen or _SWEEPS_A_SECOND
+        return min(self.pacer.rate, self.pacer.real_time) if self.steered else self.pacer.rate
+
+    @property
+    def rung(self) -> int:
+        """The place on the pacer's ladder nearest below the present rate."""
+        return max(index for index, rate in enumerate(self.pacer.ladder) if rate <= self.rate)
+
+    @property
+    def advice(self) -> str | None:
+        return self.analyst.verdict.advice if self.analyst.verdict and not self.planning else None
+
+    def update(self, seconds: float, deadline: float) -> None:
+        """Let `seconds` pass, working until the `perf_counter` deadline at the latest."""
+        if self._warming and self._warming.done:
+            self._warming.result()
+            self._warming = None
+        if not self.ready:
+            return
+        self.analyst.update(self.runs)
+        if self.planning:
+            if not self.pacer.paused:
+                self.planning.ask(int(min(self.pacer.due(seconds, self.rate), 1000)))
+            self.planning.update()
+            return
+        before = self.run.steps
+        try:
+            self._train(seconds, deadline)
+        except InputError as error:
+            self.fail(error)
+        self.pacer.spent((self.run.steps - before) / self.run.world.shape.lanes)
+        measured = (self.run.steps - before) / max(seconds, 1e-3)
+        self.steps_a_second += (measured - self.steps_a_second) * min(1.0, 4 * seconds)
+
+    def _train(self, seconds: float, deadline: float) -> None:
+        trainer, steered = self.trainer, self.steered
+        self._wheel_left -= seconds
+        if self.fault:
+            return
+        if steered:
+            if self.run.world.step_seconds:
+                for _ in range(int(self.pacer.due(seconds, self.rate))):
+                    trainer.watch(self._steering)
+        elif not self.pacer.paused and self.rate > FASTEST_WATCHED:
+            if ticks := self.pacer.due(seconds, self.rate):
+                trainer.hurry(ticks, deadline)
+        elif trainer.owed_history:
+            trainer.settle(deadline)
+        elif not self.pacer.paused:
+            for _ in range(int(self.pacer.due(seconds, self.rate))):
+                trainer.watch()
+                if time.perf_counter() > deadline:
+                    break
+
+    def toggle_pause(self) -> None:
+        self.pacer.paused, self.fault = not self.pacer.paused, None
+        self.trainer.history.to_present()
+
+    def step(self) -> None:
+        self.pacer.paused = True
+        if self.planning:
+            self.planning.ask(1)
+        elif self.trainer.history.back:
+            self.trainer.history.step_forward()
+        else:
+            self._watch(None)
+
+    def step_back(self) -> bool:
+        """False if there is no earlier step to show."""
+        self.pacer.paused = True
+        if self.planning:
+            return self.planning.step_back()
+        return bool(self.trainer.owed_history) or self.trainer.history.step_back()
+
+    def steer(self, horizontal: int, vertical: int) -> None:
+        """Take the wheel. Call it for each key press, and in real-time worlds whenever held keys change."""
+        if self.planning:
+            return
+        action = self.run.world.steer(horizontal, vertical)
+        if horizontal or vertical:
+            self._wheel_left, self.trainer.owed_history = _WHEEL_SECONDS, 0
+        if self.run.world.step_seconds:
+            self._steering = self._steering if action is None else action
+        elif action is not None:
+            self._watch(action)
+
+    def shove(self, horizontal: float, vertical: float) -> None:
+        if self.ready:
+            for run in self.runs:
+                run.driver.shove(horizontal, vertical)
+
+    def plan(self, plan: Plan | None) -> None:
+        """Show a planner in place of the learner, or the learner again."""
+        self.planning = Planning(plan, self.run) if plan else None
+
+    def tables_changed(self) -> None:
+        """To be called after the agent has learned somewhere else, as in a match or from a demo."""
+        self.trainer.history.clear()
+        self.analyst.reset(keep_optimum=True)
+
+    def snapshot(self) -> Snapshot:
+        shown, best = self.trainer.shown(), self.analyst.optimum
+        panes, verdict = shown.panes, self.analyst.verdict
+        if self.planning:
+            panes = (Pane(self.planning.sweep.title, beliefs=self.planning.sweep.beliefs),)
+        current = best if shown.level is self.level else None
+        if self.level.view.beside == "exact" and self.solvable:
+            exact = (
+                Pane("Exact optimum", beliefs=computed_beliefs(current.q)) if current else Pane("Solving…")
+            )
+            panes = (replace(panes[0], title=panes[0].title or self.run.method.title), exact)
+        moves, self.trainer.moves = tuple(self.trainer.moves), []
+        assert shown.counters
+        return Snapshot(
+            shown.level,
+            panes,
+            self.overlays,
+            exact=current.q if current else None,
+            counters=replace(shown.counters, optimal_moves=verdict.optimal_moves if verdict else None),
+            chart=self._fresh_chart(best.start_value if best else self.run.world.best_return),
+            pace=self._pace(),
+            moves=moves,
+        )
+
+    def _pace(self) -> float:
+        if self.pacer.paused or (self.steered and not self.run.world.step_seconds):
+            return 0.0 if self.trainer.owed_history else _SINGLE_STEP_PACE / (2 if self.steered else 1)
+        return 1 / self.rate if self.rate <= FASTEST_WATCHED else 0.0
+
+    def _fresh_chart(self, best: float | None) -> Chart:
+        now = time.perf_counter()
+        if self._chart is None or self.pacer.paused or now - self._chart[0] > _CHART_SECONDS:
+            self._chart = now, chart_of(self.runs, best)
+        return self._chart[1]
+
+    def _watch(self, action: int | None) -> None:
+        if self.ready:
+            self.fault = None
+            try:
+                self.trainer.watch(action)
+            except InputError as error:
+                self.fail(error)
+
+    def fail(self, error: InputError) -> None:
+        self.fault, self.pacer.paused, self.trainer.owed_history = str(error), True, 0
+
+    def _begin(self) -> None:
+        runs = self.runs
+        self.trainer, self._begun = Trainer(runs), time.perf_counter()
+        self._chart = None
+        self._warming = Job(lambda job: _prepare(runs))
+        self.pacer.ramp(self._budget() - self.run.steps / self.run.world.shape.lanes)
+        self.fault = None
+
+    def _budget(self) -> float:
+        return self.run.tuning.budget / self.run.world.shape.lanes
+
+    def _apply(self, runs: list[Run], level: Level) -> None:
+        old_runs, old_level, old_gamma = self.runs, self.level, self.run.gamma
+        self.trainer.history.to_present()
+        super()._apply(runs, level)
+        same_problem = level.same_world(old_level) and math.isclose(old_gamma, self.run.gamma)
+        self.analyst.reset(keep_optimum=same_problem)
+        self.trainer.slow_down()
+        if runs is not old_runs:
+            self._begin()
+        elif not same_problem:
+            self.pacer.ramp(self._budget(), after_edit=True)
+        if self.planning and (runs is not old_runs or not same_problem):
+            self.plan(self.planning.plan)
+
+
+def _prepare(runs: list[Run]) -> None:
+    for run in runs:
+        run.prepare()

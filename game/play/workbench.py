@@ -1,0 +1,92 @@
+"""A level and the agents on it, with every change undoable."""
+
+import numpy as np
+
+from agents.catalogue import METHODS, method_named
+from agents.declare import changed
+from agents.method import Method
+from game.play.run import Run, check_fit
+from game.play.undo import Moment, Undo
+from game.worlds.level import Level
+from game.worlds.maze.level import MazeLevel
+
+
+class Workbench:
+    """`runs[0]` is the user's agent. A second is the one named by the level's `view.beside`."""
+
+    def __init__(self, run: Run) -> None:
+        self.runs = _with_partner(run)
+        self.undo = Undo()
+
+    @property
+    def run(self) -> Run:
+        return self.runs[0]
+
+    @property
+    def level(self) -> Level:
+        return self.run.level
+
+    def edit(self, level: Level, label: str = "edit", stroke: object = None) -> None:
+        """Change the level or its settings, keeping what was learned. One `stroke` is one undo."""
+        if level == self.level:
+            return
+        check_fit(self.run.method, level)
+        if getattr(level, "shape", None) != getattr(self.level, "shape", None):
+            self._replace(_with_partner(_resized(self.run, level)), label)
+        elif level.view.beside != self.level.view.beside:
+            # A fair comparison starts both agents afresh.
+            fresh = Run(level, self.run.seed, self.run.method) if level.view.beside in METHODS else self.run
+            self._replace(_with_partner(fresh), label, level)
+        else:
+            self.undo.note(Moment(label, self.level, self.runs), stroke)
+            self._apply(self.runs, level)
+
+    def restart(
+        self, label: str, level: Level | None = None, seed: int | None = None, method: Method | None = None
+    ) -> None:
+        """Start a new agent, like the present one except as given."""
+        level, method = level or self.level, method or self.run.method
+        if method.name in METHODS:
+            level = level.replace(agent=changed(level.agent, name=method.name))
+        self.adopt(Run(level, self.run.seed if seed is None else seed, method), label)
+
+    def adopt(self, run: Run, label: str) -> None:
+        self._replace(_with_partner(run), label)
+
+    def travel(self, back: bool) -> str | None:
+        """Undo or redo. Returns the change's label, or None if there is none."""
+        moment = self.undo.travel(Moment("", self.level, self.runs), back)
+        if moment:
+            self._apply(moment.runs, moment.level)
+        return moment.label if moment else None
+
+    def _replace(self, runs: list[Run], label: str, level: Level | None = None) -> None:
+        self.undo.note(Moment(label, self.level, self.runs))
+        self._apply(runs, level or runs[0].level)
+
+    def _apply(self, runs: list[Run], level: Level) -> None:
+        self.runs = runs
+        for run in runs:
+            wanted = level if run is runs[0] else _partner_level(level, run.method.name)
+            if run.level != wanted:
+                run.edit(wanted)
+
+
+def _partner_level(level: Level, name: str) -> Level:
+    return level.replace(agent=changed(level.agent, name=name))
+
+
+def _with_partner(run: Run) -> list[Run]:
+    name = run.level.view.beside
+    if name not in METHODS:
+        return [run]
+    return [run, Run(_partner_level(run.level, name), run.seed, method_named(name))]
+
+
+def _resized(old: Run, level: Level) -> Run:
+    """A run on a maze of another size, which keeps what was learned about the cells in both."""
+    assert isinstance(level, MazeLevel) and isinstance(old.level, MazeLevel)
+    run = Run(level, old.seed, old.method)
+    row, column = np.indices(tuple(map(min, level.shape, old.level.shape))).reshape(2, -1)
+    run.inherit(old, row * level.shape[1] + column, row * old.level.shape[1] + column)
+    return run
