@@ -15,3 +15,12 @@ def home(tmp_path, monkeypatch):
     """No test touches the real user's files."""
     monkeypatch.setenv("QARCADE_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def player(home):
+    from tests.playing import Player
+
+    player = Player()
+    yield player
+    assert player.close() == []

@@ -1,0 +1,50 @@
+"""The user's settings for the game itself."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import tomli_w
+
+from agents.declare import Declaration, checked, number
+from agents.errors import InputError
+from game.files.levels import decoded
+from game.files.storage import blaming, folder, read_bytes, trash, write_bytes
+
+
+class Preferences(Declaration, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    theme: Literal["dark", "light"] = "dark"
+    ui_scale: Annotated[float, number("Interface size", "size of text and controls", 0.7, 1.25, 0.05)] = 1.0
+    sound: bool = True
+
+
+def _path() -> Path:
+    return folder("settings") / "settings.toml"
+
+
+def load_preferences() -> tuple[Preferences, str | None]:
+    """The defaults, and the reason, if the file cannot be used."""
+    try:
+        return _read(), None
+    except InputError as error:
+        return Preferences(), f"{error}. Using the default settings."
+
+
+def save_preferences(preferences: Preferences) -> None:
+    try:
+        _read()
+    except InputError:
+        trash(_path())  # it may be a newer version's, or a typing slip away from right
+    write_bytes(_path(), tomli_w.dumps(msgspec.to_builtins(preferences)).encode())
+
+
+def _read() -> Preferences:
+    with blaming(_path()):
+        if not _path().exists():
+            return Preferences()
+        try:
+            return checked(tomllib.loads(decoded(read_bytes(_path(), 2**20))), Preferences)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"is not valid TOML: {error}") from None

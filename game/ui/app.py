@@ -1,0 +1,185 @@
+"""The frame loop and the stack of scenes."""
+
+import gc
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from agents.declare import Knob, changed
+from agents.errors import InputError
+from game.files.preferences import load_preferences, save_preferences
+from game.files.storage import folder, unused_path
+from game.play.jobs import Job
+from game.ui.canvas import Canvas
+from game.ui.desk import Desks
+from game.ui.events import Events
+from game.ui.filing import Filing
+from game.ui.keys import Command, Key
+from game.ui.picture import save_picture
+from game.ui.routes import Routes
+from game.ui.scenes.dialogs import Message
+from game.ui.scenes.help import Help
+from game.ui.scenes.menu import Menu
+from game.ui.scenes.number import number_dialog
+from game.ui.scenes.scene import Scene
+from game.ui.sounds import Sounds
+from game.ui.theme import FRAME_SECONDS, THEMES, TOAST_SECONDS
+from game.ui.widgets.tips import toast, tooltip
+from game.ui.window import Window
+
+_SPARE = 0.0012  # seconds of each frame that training leaves, for its own overrun
+_LEAST_WORK = 0.002  # training still gets this much when drawing fills the frame
+_LONGEST_STEP = 0.1  # after a stall, time is dropped and not caught up
+_IDLE_NAP = 0.025
+
+
+class App:
+    def __init__(self) -> None:
+        self.window = Window()
+        self.preferences, problem = load_preferences()
+        self.sounds = Sounds()
+        self.sounds.muted = not self.preferences.sound
+        self.scenes: list[Scene] = []
+        self.desks, self.go, self.filing, self.events = Desks(), Routes(self), Filing(self), Events(self)
+        self.running = True
+        self.stale = True  # the screen no longer matches the scenes
+        self.stale_controls = True  # input has changed them since they were drawn
+        self._toast = ("", 0.0)
+        self.errands: list[tuple[Job[Any], Callable[[Any], object]]] = []
+        self._last_frame = time.perf_counter()
+        self.go.home()
+        if problem:
+            self.say(problem)
+
+    @property
+    def scene(self) -> Scene:
+        return self.scenes[-1]
+
+    def open(self, scene: Scene) -> None:
+        if self.scenes:
+            self.scene.gui.let_go()
+        self.scenes.append(scene)
+        self.stale = self.stale_controls = True
+        scene.entered()
+
+    def close(self, scene: Scene) -> None:
+        if scene in self.scenes[1:]:
+            on_top = scene is self.scene
+            scene.gui.let_go()
+            self.scenes.remove(scene)
+            self.stale = self.stale_controls = True
+            scene.closed()
+            if on_top:
+                self.scene.entered()
+
+    def say(self, text: str) -> None:
+        """A passing notice. Longer ones stay longer."""
+        self._toast, self.stale = (text, time.perf_counter() + TOAST_SECONDS * max(0.6, len(text) / 70)), True
+
+    def ask_number(self, knob: Knob, value: float, first: str, set_to: Callable[[float], object]) -> None:
+        self.open(number_dialog(self, knob, value, first, set_to))
+
+    def errand(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        """Do something slow in the background, such as writing a file. Quitting waits for it."""
+        self.errands.append((Job(lambda job: work()), then))
+
+    def prefer(self, **values: object) -> None:
+        self.preferences = changed(self.preferences, **values)
+        self.sounds.muted = not self.preferences.sound
+        save_preferences(self.preferences)
+
+    def quit(self) -> None:
+        self.running = False
+
+    def corner_commands(self) -> list[Command]:
+        return [
+            Command(Key.MENU, lambda: self.open(Menu(self, self.commands())), "Menu"),
+            Command(Key.HELP, lambda: self.open(Help(self)), "Keys"),
+        ]
+
+    def commands(self) -> list[Command]:
+        always = [
+            Command(Key.FULL_SCREEN, self.window.toggle_full_screen),
+            Command(Key.SCREENSHOT, self._screenshot),
+            Command(Key.QUIT, self.quit),
+        ]
+        on_screens = [] if self.scene.dialog else [*self.corner_commands(), *self.filing.commands()]
+        return [*self.scene.commands(), *on_screens, *always]
+
+    def run(self) -> None:
+        # Drawing lets go of the GIL often, and must get it back promptly from a thread that is compiling.
+        sys.setswitchinterval(0.0003)
+        gc.freeze()
+        while self.running:
+            began = time.perf_counter()
+            drew = self.frame()
+            time.sleep(max(began + FRAME_SECONDS - time.perf_counter(), 0) if drew else _IDLE_NAP)
+
+    def frame(self) -> bool:
+        """Input, drawing, and then training in what is left. Returns false if there was nothing to draw."""
+        began = time.perf_counter()
+        seconds, self._last_frame = min(began - self._last_frame, _LONGEST_STEP), began
+        handled = self.events.handle_all()
+        with self.guarded():
+            self._chores(began)
+        if not (handled or self.stale or self.scene.busy or self.scene.gui.animating):
+            return False
+        self.draw()
+        self.window.native.flip()
+        self.stale = self.scene.busy  # whatever it does now still has to be shown
+        with self.guarded():
+            self.scene.update(seconds, max(began + FRAME_SECONDS - _SPARE, time.perf_counter() + _LEAST_WORK))
+        return True
+
+    def draw(self) -> None:
+        surface = self.window.surface
+        canvas = Canvas(surface, THEMES[self.preferences.theme], zoom=self.preferences.ui_scale)
+        surface.fill(canvas.theme.background)
+        now, screen = time.perf_counter(), next(scene for scene in reversed(self.scenes) if not scene.dialog)
+        for scene in dict.fromkeys((screen, self.scene)):
+            if scene.dialog:
+                canvas.veil(canvas.area, (0, 0, 0), 0.55)
+            scene.gui.begin(canvas, now)
+            scene.draw()
+            scene.gui.end()
+        tooltip(self.scene.gui)
+        if self._toast[0]:
+            toast(canvas, self._toast[0])
+        self.stale = self.stale_controls = False
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Show bad input as a message, and carry on."""
+        try:
+            yield
+        except InputError as error:
+            self.open(Message(self, "That did not work", str(error)))
+
+    def shut_down(self) -> list[str]:
+        """Finish every write. Returns what went wrong."""
+        problems = []
+        for scene in reversed(self.scenes):
+            scene.closed()
+        for finish in (*(job.result for job, _ in self.errands), self.desks.close):
+            try:
+                finish()
+            except InputError as error:
+                problems.append(str(error))
+        return problems
+
+    def _chores(self, now: float) -> None:
+        if self._toast[0] and now > self._toast[1]:
+            self._toast, self.stale = ("", 0.0), True
+        for errand in [errand for errand in self.errands if errand[0].done]:
+            self.errands.remove(errand)
+            self.stale = True
+            errand[1](errand[0].result())
+        if news := self.desks.tend():
+            self.say(news)
+
+    def _screenshot(self) -> None:
+        self.draw()
+        picture, path = self.window.surface.copy(), unused_path(folder("exports"), "screenshot", ".png")
+        self.errand(lambda: save_picture(picture, path), lambda _: self.say(f"Saved {path}"))

@@ -1,0 +1,117 @@
+"""An open level with its agent. It outlives the screens that show it, so leaving loses nothing."""
+
+from dataclasses import replace
+
+from agents.errors import InputError
+from game.files.levels import Opened
+from game.files.own_agent import reload, watcher_for
+from game.files.recovery import Draft, Keeper
+from game.files.saved_agents import AGENT_SUFFIX, save_agent
+from game.files.storage import folder
+from game.play.live import Live
+from game.play.run import Run
+from game.ui.stage import Stage
+from game.worlds.level import Level
+
+_KEPT_ROWS = 2_500_000  # table rows over all the desks that were left
+_KEPT_DESKS = 30
+_QUICK_TO_SAVE = 200_000  # rows
+
+
+class Desk:
+    def __init__(self, opened: Opened, run: Run, draft: Draft | None = None, saved: bool = True) -> None:
+        self.live, self.stage = Live(run), Stage()
+        self.keeper = Keeper(draft)
+        self.own_method = None if run.method.compiled else run.method
+        self._watcher = watcher_for(run.method)
+        self._opened = opened
+        self._saved: Level | None = run.level if saved and not draft else None
+        self._kept: Level | None = None  # the level that the draft was last told of
+        self._unsaved = self._saved is None
+        self._failure: InputError | None = None
+
+    @property
+    def opened(self) -> Opened:
+        """The level as it is now, with the name and path that it came from."""
+        return replace(self._opened, level=self.live.level)
+
+    @property
+    def title(self) -> str:
+        return self.live.level.title or self._opened.name
+
+    @property
+    def unsaved(self) -> bool:
+        self._keep()
+        return self._unsaved
+
+    def is_of(self, opened: Opened) -> bool:
+        """Whether it came from the same place, and that still holds what it was opened or saved with."""
+        ours = self._opened
+        return (ours.name, ours.path, ours.level) == (opened.name, opened.path, opened.level)
+
+    def saved_as(self, opened: Opened) -> None:
+        self._opened, self._saved, self._kept = opened, opened.level, None
+        if opened.level.title != self.live.level.title:
+            self.live.edit(self.live.level.replace(title=opened.level.title), "title")
+        self._keep()
+
+    def tend(self) -> str | None:
+        """Keep the draft up to date, and reload the user's own agent. Returns any news."""
+        self._keep()
+        if self._watcher and self.live.run.method is self.own_method and self._watcher.changed():
+            return self._reload()
+        earlier, self._failure = self._failure, self.keeper.failure
+        return f"Unsaved changes are not safe: {self._failure}" if self._failure and not earlier else None
+
+    def _keep(self) -> None:
+        level = self.live.level
+        if level is not self._kept:
+            self._kept, was_unsaved = level, self._unsaved
+            # A split view is a way of looking, and not work that anybody would miss.
+            self._unsaved = self._saved is None or level.replace(view=self._saved.view) != self._saved
+            if self._unsaved:
+                self.keeper.keep(self.opened)
+            elif was_unsaved:
+                self.keeper.clear()
+
+    def _reload(self) -> str | None:
+        try:
+            reload(self.live.run)
+        except InputError as error:
+            self.live.fail(error)
+            return None
+        if self.live.fault:
+            self.live.toggle_pause()
+        self.live.tables_changed()
+        return f"Reloaded {self.live.run.method.name}"
+
+
+class Desks:
+    """The most recently used first."""
+
+    def __init__(self) -> None:
+        self.all: list[Desk] = []
+
+    def of(self, opened: Opened) -> Desk | None:
+        return next((desk for desk in self.all if desk.is_of(opened)), None)
+
+    def bring_forward(self, desk: Desk) -> None:
+        self.all = [desk, *(other for other in self.all if other is not desk)]
+        # What an old desk's agent learned is let go; its unsaved level stays on disk as a draft.
+        while (
+            len(self.all) > _KEPT_DESKS
+            or sum(old.live.run.world.shape.rows for old in self.all[2:]) > _KEPT_ROWS
+        ):
+            self.all.pop().tend()
+
+    def tend(self) -> str | None:
+        return self.all[0].tend() if self.all else None
+
+    def close(self) -> None:
+        """Write every draft, and keep the last agent so that a stray quit costs no training."""
+        for desk in self.all:
+            desk.tend()
+        for desk in self.all:
+            desk.keeper.flush()
+        if self.all and (run := self.all[0].live.run).steps and run.world.shape.rows <= _QUICK_TO_SAVE:
+            save_agent(folder("agents") / f"at-last-quit{AGENT_SUFFIX}", run.trained())

@@ -1,0 +1,63 @@
+"""The Bellman backup of one cell, with each outcome's probability."""
+
+import numpy as np
+from pygame import FRect
+
+from game.play.planner import Outcome, Sweep
+from game.ui.canvas import Canvas
+from game.ui.layout import rows
+from game.ui.numbers import plain, rounded
+from game.ui.theme import BODY, SMALL
+
+
+def backup_line(outcomes: list[Outcome], gamma: float) -> tuple[str, float]:
+    """Σ p × (r + γ × V(next)), written out and added up."""
+    terms = [
+        f"{plain(p)} × ({plain(reward)} + {plain(gamma)} × {rounded(value, 4)})"
+        for p, reward, value in outcomes
+    ]
+    return "  +  ".join(terms), sum(p * (reward + gamma * value) for p, reward, value in outcomes)
+
+
+def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: tuple[int, int] | None) -> None:
+    theme, grid = canvas.theme, sweep.maze.grid
+    if cell is None or not (
+        cell[0] < grid.shape[0] and cell[1] < grid.shape[1] and grid.standing[grid.number(cell)]
+    ):
+        words = "Point at a floor cell, or move the cursor to one with Shift+arrows, to see its backup."
+        canvas.text(words, body.center, BODY, theme.muted, anchor="center", width=body.w)
+        return
+    number = grid.number(cell)
+    lines = [backup_line(outcomes, sweep.gamma) for outcomes in sweep.backup(number)]
+    totals = np.array([total for _, total in lines])
+    if sweep.policy is None:
+        value, how, used = (
+            totals.max(),
+            "the largest",
+            np.isclose(totals, totals.max(), rtol=1e-12, atol=1e-12),
+        )
+    else:
+        used = sweep.policy[number] > 0
+        value, how = (
+            totals[used].mean(),
+            "the mean over the policy's actions" if used.sum() > 1 else "the policy's action",
+        )
+    words = (
+        f"Each action: Σ p × (r + γ × V(next)).  The next sweep sets V{cell} to {rounded(value, 4)}, {how}."
+    )
+    canvas.text(words, head.midleft, SMALL, width=head.w)
+    for name, (text, total), counts, row in zip(
+        sweep.maze.actions, lines, used, rows(body, len(lines), 0), strict=True
+    ):
+        colour = theme.text if counts else theme.muted
+        canvas.text(name, row.midleft, SMALL, colour, "Semibold" if counts else "")
+        canvas.text(
+            rounded(total, 4),
+            (row.x + 100, row.centery),
+            SMALL,
+            theme.good if counts else colour,
+            "Semibold",
+            "midright",
+            60,
+        )
+        canvas.text(f"=  {text}", (row.x + 108, row.centery), SMALL, colour, width=row.w - 108)

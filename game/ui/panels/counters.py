@@ -1,0 +1,25 @@
+"""How far training has come."""
+
+from pygame import FRect
+
+from game.play.snapshot import Counters
+from game.ui.canvas import Canvas
+from game.ui.layout import columns
+from game.ui.numbers import count
+from game.ui.theme import LARGE, TINY
+
+COUNTERS_HEIGHT = 42
+
+
+def counters_row(canvas: Canvas, rect: FRect, counters: Counters) -> None:
+    share = counters.optimal_moves
+    # Rounded down, so that 100% means every cell.
+    third = (
+        (f"{counters.epsilon:.2f}", "Exploration ε")
+        if share is None
+        else (f"{int(100 * share)}%", "Optimal moves")
+    )
+    figures = (count(counters.episodes), "Episodes"), (count(counters.steps), "Steps"), third
+    for (figure, label), place in zip(figures, columns(rect, 3, 4), strict=True):
+        canvas.text(figure, (place.x, place.y + 12), LARGE, weight="Semibold", width=place.w)
+        canvas.text(label, (place.x, place.y + 34), TINY + 0.5, canvas.theme.muted, width=place.w + 8)

@@ -1,0 +1,79 @@
+"""The panel under the board: the lesson, the last step, the planner's backup, or the coach."""
+
+from functools import partial
+
+from pygame import FRect
+
+from game.play.live import Live
+from game.play.snapshot import Snapshot
+from game.ui.gui import Control, Gui
+from game.ui.layout import inset, take_left, take_top
+from game.ui.panels.backup import backup
+from game.ui.panels.formula import last_step
+from game.ui.theme import BODY, PADDING, SMALL
+from game.ui.views.view import View
+from game.ui.widgets.buttons import tab
+from game.ui.widgets.scroll import scrolling
+
+LESSON, STEP, BACKUP, COACH, FAULT = "Lesson", "Last step", "Backup", "Coach", "Your agent"
+
+
+class Explainer:
+    """Turns to whichever page has just become the most useful, and otherwise stays where it was put."""
+
+    def __init__(self) -> None:
+        self.blended = False
+        self._page = self._suggested = ""
+        self._pages: list[str] = []
+
+    def turn(self) -> None:
+        if self._page in self._pages:
+            self._page = self._pages[(self._pages.index(self._page) + 1) % len(self._pages)]
+
+    def toggle_form(self) -> None:
+        self.blended, self._page = not self.blended, STEP
+
+    def _show(self, page: str) -> None:
+        self._page = page
+
+    def _suggest(self, live: Live, snapshot: Snapshot, view: View, advice: str | None) -> None:
+        inside = BACKUP if live.planning else STEP
+        present = (LESSON, snapshot.level.lesson), (inside, True), (COACH, advice), (FAULT, live.fault)
+        self._pages = [page for page, wanted in present if wanted]
+        slowed = live.pacer.paused or live.steered or (live.pacer.chosen is not None and snapshot.pace > 0)
+        close_up = view.chosen_cell is not None if live.planning else slowed
+        suggested = FAULT if live.fault else inside if close_up else COACH if advice else self._pages[0]
+        if suggested != self._suggested or self._page not in self._pages:
+            self._page = self._suggested = suggested
+
+    def draw(self, gui: Gui, rect: FRect, live: Live, snapshot: Snapshot, view: View) -> None:
+        canvas, theme = gui.canvas, gui.canvas.theme
+        self._suggest(live, snapshot, view, live.advice)
+        canvas.panel(rect)
+        body = inset(rect, PADDING, 8)
+        head = take_top(body, 26, 4)
+        head.x, head.w = head.x - 8, head.w + 8
+        for page in self._pages:
+            place = take_left(head, canvas.measure(page, SMALL, "Semibold") + 20, 2)
+            tab(gui, place, page, page == self._page, partial(self._show, page), SMALL)
+            if page in (COACH, FAULT):
+                canvas.disc((place.right - 4, place.y + 4), 4, theme.gold if page == COACH else theme.bad)
+        take_left(head, 12)
+        if self._page == STEP:
+            gui.add(
+                Control(
+                    "formula",
+                    body,
+                    self.toggle_form,
+                    focusable=False,
+                    tip="Click, or press F, for the other form",
+                )
+            )
+            last_step(canvas, head, body, view, snapshot, self.blended)
+        elif self._page == BACKUP and live.planning:
+            backup(canvas, head, body, live.planning.sweep, view.chosen_cell)
+        else:
+            pages = {LESSON: (snapshot.level.lesson, theme.text), COACH: (live.advice, theme.gold)}
+            text, colour = pages.get(self._page, (live.fault, theme.bad))
+            with scrolling(gui, f"page {self._page}", body, focusable=True) as rest:
+                take_top(rest, canvas.paragraph(text or "", rest, BODY, colour))

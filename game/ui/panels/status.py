@@ -1,0 +1,27 @@
+"""A few words over the board, when the game is not simply running."""
+
+from pygame import FRect
+
+from game.play.live import Live
+from game.ui.canvas import Canvas
+from game.ui.theme import SMALL, Colour
+from game.ui.widgets.tips import floating
+
+
+def pill(canvas: Canvas, over: FRect, text: str, colour: Colour) -> None:
+    rect = FRect(0, 0, min(canvas.measure(text, SMALL, "Semibold") + 28, over.w), 26)
+    rect.center = over.centerx, over.bottom - 4
+    floating(canvas, rect, colour)
+    canvas.text(text, rect.center, SMALL, colour, "Semibold", "center", rect.w - 16)
+
+
+def status_pill(canvas: Canvas, over: FRect, live: Live) -> None:
+    theme, back = canvas.theme, live.trainer.history.back
+    if live.compiling:
+        pill(canvas, over, "Compiling the learner, which only its first use needs…", theme.accent)
+    elif live.steered:
+        pill(canvas, over, "You have the wheel, and the agent learns from you", theme.gold)
+    elif back:
+        pill(canvas, over, f"{back} step{'s' * (back > 1)} back", theme.accent)
+    elif "error" in live.overlays and live.analyst.optimum is None:
+        pill(canvas, over, "Solving the maze exactly…", theme.accent)

@@ -1,0 +1,1 @@
+"""Screens and dialogs. A scene composes widgets and views, and holds no rules."""

@@ -1,0 +1,131 @@
+"""The file browser."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from agents.errors import InputError
+from game.files.storage import blaming, folder
+from game.ui.gui import Control
+from game.ui.keys import Command, Key
+from game.ui.layout import take_left, take_top
+from game.ui.scenes.dialogs import Ask, Dialog, Option, option_row
+from game.ui.theme import BODY, SMALL
+from game.ui.widgets.buttons import tab
+from game.ui.widgets.scroll import scrolling
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_ROW = 34
+_MOST_LISTED = 1500
+
+
+def _entries(parent: Path) -> list[tuple[bool, str]]:
+    """(is a file, name), folders first."""
+    found = []
+    with blaming(parent), suppress(FileNotFoundError), os.scandir(parent) as listing:
+        for entry in listing:
+            with suppress(OSError):
+                if not entry.name.startswith(".") and (entry.is_file() or entry.is_dir()):
+                    found.append((entry.is_file(), entry.name))
+    return sorted(found, key=lambda entry: (entry[0], entry[1].casefold()))
+
+
+class Browser(Dialog):
+    width = 780
+
+    def __init__(
+        self, app: "App", start: Path, choose: Callable[[Path], object], title: str = "Open"
+    ) -> None:
+        super().__init__(app, title)
+        self._choose = choose
+        self._places = {
+            "This folder": Path.cwd(),
+            "Home": Path.home(),
+            "Your levels": folder("levels"),
+            "Your agents": folder("agents"),
+            "Your demos": folder("demos"),
+            "Deleted": folder("trash"),
+        }
+        self._enter(start)
+
+    def _enter(self, parent: Path) -> None:
+        self._entries, self._parent = _entries(parent), parent
+        self.gui.focus, self.gui.revealed = "entry 0" if self._entries else "up", None
+        self.gui.scrolls.clear()
+
+    def _pick(self, path: Path) -> None:
+        if os.path.isdir(path):  # noqa: PTH112  (unlike Path.is_dir, it never raises)
+            self._enter(path)
+        else:
+            self.finish(partial(self._choose, path))
+
+    def _type_path(self) -> None:
+        def go(text: str) -> None:
+            path = self._parent / os.path.expanduser(text.strip("\"'"))  # noqa: PTH111
+            if not os.path.exists(path):  # noqa: PTH110
+                raise InputError(f"There is no {path}")
+            self._pick(path)
+
+        self.app.open(Ask(self.app, "Go to", "", go, "A file's or a folder's path.", limit=500))
+
+    def commands(self) -> list[Command]:
+        return [*super().commands(), Command(Key.DELETE, lambda: self._enter(self._parent.parent))]
+
+    def typed(self, text: str) -> None:
+        """A letter jumps to the next name that begins with it."""
+        names = [
+            f"entry {i}"
+            for i, (_, name) in enumerate(self._entries[:_MOST_LISTED])
+            if name.casefold().startswith(text.casefold())
+        ]
+        if names:
+            self.gui.focus = names[
+                (names.index(self.gui.focus) + 1) % len(names) if self.gui.focus in names else 0
+            ]
+
+    def height(self, width: float) -> float:
+        return 440
+
+    def body(self, rect: FRect) -> None:
+        gui, theme = self.gui, self.gui.canvas.theme
+        side = take_left(rect, 130, 18)
+        for label, place in self._places.items():
+            tab(gui, take_top(side, _ROW, 2), label, place == self._parent, partial(self._enter, place))
+        tab(gui, take_top(side, _ROW), "Type a path…", False, self._type_path)
+        where = str(self._parent)
+        gui.canvas.text(
+            where if len(where) < 80 else f"…{where[-78:]}",
+            take_top(rect, 24, 6).midleft,
+            SMALL,
+            theme.muted,
+            width=rect.w,
+        )
+        with scrolling(gui, "entries", rect) as rest:
+            up = partial(self._enter, self._parent.parent)
+            option_row(gui, take_top(rest, _ROW), "up", Option("↑  Up one folder", up), up)
+            for index, (is_file, name) in enumerate(self._entries[:_MOST_LISTED]):
+                row = take_top(rest, _ROW)
+                if row.colliderect(rect):
+                    pick = partial(self._pick, self._parent / name)
+                    option_row(
+                        gui, row, f"entry {index}", Option(name, pick, note="" if is_file else "folder"), pick
+                    )
+                else:
+                    gui.add(Control(f"entry {index}", row, partial(self._pick_name, name)))
+            if not self._entries or len(self._entries) > _MOST_LISTED:
+                note = (
+                    "More files are here than can be listed: type a path."
+                    if self._entries
+                    else "Nothing here yet."
+                )
+                gui.canvas.text(note, take_top(rest, 2 * _ROW).center, BODY, theme.muted, anchor="center")
+
+    def _pick_name(self, name: str) -> None:
+        self._pick(self._parent / name)

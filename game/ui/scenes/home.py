@@ -1,0 +1,189 @@
+"""The home screen: a maze that is already learning, and a card for each level."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from pygame import FRect, Surface
+
+from game.files.levels import built_in, built_in_names
+from game.play.live import Live
+from game.play.run import Run
+from game.ui.canvas import Canvas
+from game.ui.gui import Control
+from game.ui.keys import Command, Key
+from game.ui.layout import columns, inset, take_bottom, take_left, take_top
+from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
+from game.ui.panels.status import status_pill
+from game.ui.scenes.screen import Screen
+from game.ui.scenes.shelf import Card, Shelf
+from game.ui.stage import Stage
+from game.ui.theme import BODY, GAP, RADIUS, SMALL, TINY, mix
+from game.ui.views.catalogue import VIEWS
+from game.ui.widgets.buttons import button, button_row
+from game.ui.widgets.scroll import scrolling
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_CARD_HEIGHT, _THUMBNAIL_WIDTH, _NARROWEST_CARD = 88, 112, 300
+_THUMBNAILS_A_FRAME = 3
+_SHOW_SECONDS = 32.0  # then the maze on the left starts again
+_PITCH = (
+    "It starts knowing nothing, blunders about, and works out what each cell is worth. "
+    "Open a level to change its world while it learns, or to play against it."
+)
+
+
+class Home(Screen):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.shelf = Shelf(app)
+        self._stage = Stage()
+        self._live: Live | None = None
+        self._age = 0.0
+        self._thumbnails: dict[str, tuple[object, Surface]] = {}
+        self._allowance = 0
+        self._untouched = True
+
+    @property
+    def subtitle(self) -> str:
+        return "Reinforcement learning, live"
+
+    @property
+    def busy(self) -> bool:
+        return self._live is None or self._live.busy
+
+    @property
+    def card(self) -> Card:
+        """The one that keys act on."""
+        cards = self.shelf.cards
+        return next((card for card in cards if card.name == self.gui.focus), cards[0])
+
+    def entered(self) -> None:
+        if self.gui.focus is None:
+            self.gui.focus = self.card.name
+        self.shelf.refresh(self._offer_unsaved)
+
+    def _offer_unsaved(self) -> None:
+        if (
+            self._untouched
+            and self.shelf.cards[0].draft
+            and self.app.scene is self
+            and not self.app.desks.all
+        ):
+            self.gui.focus = self.shelf.cards[0].name
+            self.app.say("Your unsaved work was kept. Enter opens it.")
+        self._untouched = False
+
+    def commands(self) -> list[Command]:
+        shelf, card, filing = self.shelf, self.card, self.app.filing
+        own = card.path is not None
+        return [
+            Command(Key.USE, partial(shelf.open, card), "Open"),
+            Command(Key.MOVE, partial(self._focus, card), "Choose"),
+            Command(Key.NEW, filing.new_maze, "New maze"),
+            Command(Key.OPEN, filing.browse, "Open a file"),
+            Command(Key.PASTE, filing.paste, "Paste a map"),
+            Command(Key.RENAME, partial(shelf.rename, card) if own else None, "Rename" * own),
+            Command(Key.DELETE, partial(shelf.delete, card), "Delete" * (own or card.draft is not None)),
+            Command(Key.DUPLICATE, partial(shelf.duplicate, card)),
+            Command(Key.UNDO, shelf.restore),
+            Command(Key.RUN, self._live.toggle_pause if self._live else None),
+            *(Command(tab.key, tab.action) for tab in self.tabs()),
+            Command(Key.QUIT, self.app.quit, "Quit"),
+        ]
+
+    def _focus(self, card: Card) -> None:
+        self.gui.focus = card.name
+
+    def update(self, seconds: float, deadline: float) -> None:
+        live = self._show()
+        live.update(seconds, deadline)
+        self._age += seconds * (live.ready and not live.pacer.paused)
+        if self._age > _SHOW_SECONDS:
+            self._live, self._age = Live(Run(live.level, live.run.seed + 1)), 0.0
+
+    def _show(self) -> Live:
+        self._live = self._live or Live(Run(built_in(built_in_names()[0]).level))
+        return self._live
+
+    def body(self, rect: FRect) -> None:
+        hero = take_left(rect, rect.w * 0.44, 22)
+        self._cards(FRect(rect.x, rect.y, rect.w - 6, rect.h))
+        self._hero(hero)
+
+    def _hero(self, rect: FRect) -> None:
+        gui, canvas, live = self.gui, self.gui.canvas, self._show()
+        snapshot, text = live.snapshot(), inset(rect, 4, 0)
+        canvas.text("Watch an agent learn.", take_top(text, 62).midleft, 38, weight="Semibold", width=text.w)
+        take_top(text, canvas.paragraph(_PITCH, text, BODY + 1, canvas.theme.muted), 14)
+        buttons: list[tuple[str, Callable[[], object] | None]] = [
+            ("New maze", self.app.filing.new_maze),
+            ("Open a file", self.app.filing.browse),
+        ]
+        button_row(gui, take_bottom(text, 38, 18), buttons)
+        if snapshot.counters:
+            counters_row(canvas, take_bottom(text, COUNTERS_HEIGHT, 10), snapshot.counters)
+        first = len(gui.controls)
+        self._stage.draw(gui, text, snapshot)
+        del gui.controls[first:]  # it is only for show
+        gui.add(
+            Control("show", text, lambda: self.app.go.level(built_in(built_in_names()[0])), focusable=False)
+        )
+        status_pill(canvas, text, live)
+
+    def _cards(self, rect: FRect) -> None:
+        canvas, across = self.gui.canvas, max(int(rect.w // _NARROWEST_CARD), 1)
+        self._allowance = _THUMBNAILS_A_FRAME
+        with scrolling(self.gui, "cards", rect) as rest:
+            for section, group in groupby(self.shelf.cards, lambda card: card.section):
+                canvas.text(section, take_top(rest, 26, 4).midleft, SMALL + 1, canvas.theme.muted, "Semibold")
+                cards = list(group)
+                for start in range(0, len(cards), across):
+                    places = columns(take_top(rest, _CARD_HEIGHT, GAP), across)
+                    for card, place in zip(cards[start : start + across], places, strict=False):
+                        hovered = self.gui.add(Control(card.name, place, partial(self.shelf.open, card)))
+                        if place.colliderect(rect):
+                            self._card(place, card, hovered)
+
+    def _card(self, rect: FRect, card: Card, hovered: bool) -> None:
+        gui, canvas, theme = self.gui, self.gui.canvas, self.gui.canvas.theme
+        lit = hovered or gui.focus == card.name
+        canvas.box(rect, mix(theme.panel, theme.raised, 0.7) if lit else theme.panel)
+        area = inset(rect, 8)
+        self._thumbnail(take_left(area, _THUMBNAIL_WIDTH, 12), card)
+        if card.path or card.draft:
+            more = FRect(area.right - 26, area.y, 26, 22)
+            first = len(gui.controls)
+            button(
+                gui,
+                more,
+                "…",
+                partial(self.shelf.actions, card),
+                name=f"more {card.name}",
+                tip="Rename, duplicate or delete",
+            )
+            gui.controls[first].focusable = False
+        width = area.w - 30 * bool(card.path or card.draft)
+        canvas.text(card.title, take_top(area, 26).midleft, BODY + 1, weight="Semibold", width=width)
+        canvas.paragraph(card.line, area, TINY + 1.5, theme.muted if card.opened else theme.bad)
+        gui.ring(card.name, rect, RADIUS)
+
+    def _thumbnail(self, rect: FRect, card: Card) -> None:
+        canvas = self.gui.canvas
+        canvas.box(rect, canvas.theme.background, 7)
+        place = canvas.pixels(inset(rect, 4))
+        if card.opened is None or card.opened.level.world not in VIEWS:
+            return
+        wanted = card.opened, canvas.scale, canvas.theme
+        if self._thumbnails.get(card.name, (None,))[0] != wanted:
+            self.gui.animating, self._allowance = True, self._allowance - 1
+            if self._allowance < 0:
+                return
+            small = Canvas(Surface(place.size, depth=32), canvas.theme, canvas.scale)
+            small.surface.fill(canvas.theme.background)
+            Stage().view(card.opened.level).thumbnail(small, small.area, card.opened.level)
+            self._thumbnails[card.name] = wanted, small.surface
+        canvas.surface.blit(self._thumbnails[card.name][1], place)

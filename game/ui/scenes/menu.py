@@ -1,0 +1,75 @@
+"""The game's settings, and by mouse the commands that otherwise have only a key."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from agents.declare import knobs
+from game.files.preferences import Preferences
+from game.ui.keys import Command, Key
+from game.ui.layout import columns, inset, take_top
+from game.ui.scenes.dialogs import Dialog, Option, option_row
+from game.ui.widgets.buttons import cycler, switch
+from game.ui.widgets.scroll import scrolling
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_ROW = 34
+_ALSO_LISTED = ("SCREENSHOT", "HELP", "RECORD")
+
+
+class Menu(Dialog):
+    width = 640
+
+    def __init__(self, app: "App", commands: Sequence[Command]) -> None:
+        super().__init__(app, "Menu")
+        usable = {command.key: command for command in reversed(commands) if command.action}
+        self._listed = [
+            usable[key] for key in Key if key in usable and (key.group == "Files" or key.name in _ALSO_LISTED)
+        ]
+        self.gui.focus = "Light theme"
+
+    def commands(self) -> list[Command]:
+        return [*super().commands(), Command(Key.MENU, self.close)]
+
+    def height(self, width: float) -> float:
+        return _ROW * max(len(self._listed), 4) + 2
+
+    def body(self, rect: FRect) -> None:
+        gui, app, now = self.gui, self.app, self.app.preferences
+        left, right = columns(rect, 2, 28)
+        left = inset(left, 4, 0)
+        tip = "For a washed-out projector"
+        switch(gui, take_top(left, _ROW), "Light theme", now.theme == "light", self._set_theme, tip)
+        switch(gui, take_top(left, _ROW), "Sound", now.sound, lambda on: app.prefer(sound=on))
+        switch(
+            gui,
+            take_top(left, _ROW),
+            "Full screen",
+            app.window.full_screen,
+            lambda _: app.window.toggle_full_screen(),
+        )
+        # Not a slider, which would move under the mouse as it resized everything.
+        knob = knobs(Preferences)["ui_scale"]
+        sizes = sorted({knob.low, 0.85, 1.0, 1.1, knob.high, now.ui_scale})
+        names = [f"{size:.0%}" for size in sizes]
+        cycler(
+            gui,
+            take_top(left, _ROW),
+            knob.title,
+            names,
+            sizes.index(now.ui_scale),
+            lambda i: app.prefer(ui_scale=sizes[i]),
+        )
+        with scrolling(gui, "commands", right) as rest:
+            for command in self._listed:
+                option = Option(command.key.does, command.action, note=command.key.cap)
+                option_row(
+                    gui, take_top(rest, _ROW), command.key.name, option, partial(self.finish, command.action)
+                )
+
+    def _set_theme(self, light: bool) -> None:
+        self.app.prefer(theme="light" if light else "dark")

@@ -1,0 +1,93 @@
+"""Watch an agent learn, change its world, or take the wheel."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from game.ui.desk import Desk
+from game.ui.keys import Command, Key, Press
+from game.ui.layout import take_bottom, take_right, take_top
+from game.ui.panels.bars import CHIP_HEIGHT, chip_row
+from game.ui.panels.chart import CHART_HEIGHT, chart_panel
+from game.ui.panels.controls import Controls
+from game.ui.panels.explainer import Explainer
+from game.ui.panels.status import status_pill
+from game.ui.scenes.desk_screen import DeskScreen
+from game.ui.scenes.watch_menus import WatchMenus
+from game.ui.theme import BOTTOM_PANEL, GAP, SIDE_PANEL
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+
+class Watch(DeskScreen):
+    tab = Key.WATCH
+
+    def __init__(self, app: "App", desk: Desk) -> None:
+        super().__init__(app, desk)
+        self.menus = WatchMenus(app, desk)
+        self._controls, self._explainer = Controls(self), Explainer()
+        self._steering = False
+
+    def mouse_hints(self) -> Sequence[tuple[str, str]]:
+        return (self.view.mouse_hint,)
+
+    def commands(self) -> list[Command]:
+        live = self.live
+        return [
+            Command(Key.RUN, live.toggle_pause, "Run" if live.pacer.paused else "Pause"),
+            Command(Key.STEP_BACK, self.step_back, "Back" * live.pacer.paused),
+            Command(Key.STEP, live.step, "One sweep" if live.planning else "One step"),
+            Command(Key.SLOWER, lambda: self.change_speed(-1), "Slower"),
+            Command(Key.FASTER, lambda: self.change_speed(1), "Faster"),
+            Command(Key.MOVE, hint="" if live.planning else "Take the wheel", on_press=self._steer),
+            Command(Key.FORGET, self.forget, "Forget"),
+            *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
+            Command(Key.SAVE, self.menus.files),
+            Command(Key.AGENT, self.menus.agent),
+            Command(Key.BESIDE, self.menus.beside),
+            *([Command(Key.PLAN, self.menus.plan)] if live.solvable else []),
+            Command(Key.LESSON, self._explainer.turn),
+            Command(Key.FORMULA, self._explainer.toggle_form),
+            *self.shared_commands(),
+            Command(Key.BACK, self.close, "Levels"),
+        ]
+
+    def update(self, seconds: float, deadline: float) -> None:
+        if self._steering:
+            held = self.app.window.held
+            self.live.steer(*held)
+            self._steering = held != (0, 0)
+        super().update(seconds, deadline)
+
+    def step_back(self) -> None:
+        if not self.live.step_back():
+            self.app.say("That is the earliest step still kept.")
+
+    def _steer(self, press: Press) -> None:
+        if self.live.planning:
+            self.view.point(self.live, press)
+        else:
+            self._steering = self.live.run.world.step_seconds is not None
+            self.live.steer(*press.direction)
+
+    def body(self, rect: FRect) -> None:
+        gui, live = self.gui, self.live
+        snapshot = self.snapshot = live.snapshot()
+        side = take_right(rect, SIDE_PANEL, GAP)
+        chips = [*self.chips(), (Key.BESIDE, "Split", bool(live.level.view.beside), self.menus.beside)]
+        if live.solvable:
+            chips.append((Key.PLAN, "Plan", live.planning is not None, self.menus.plan))
+        top, bottom = take_top(rect, CHIP_HEIGHT, GAP), take_bottom(rect, BOTTOM_PANEL, GAP)
+        chart = take_bottom(side, CHART_HEIGHT, GAP)
+        self._controls.draw(side, snapshot)
+        if snapshot.chart:
+            chart_panel(gui.canvas, chart, snapshot.chart)
+        chip_row(gui, top, chips)
+        self.desk.stage.draw(gui, rect, snapshot, live)
+        status_pill(gui.canvas, rect, live)
+        self._explainer.draw(gui, bottom, live, snapshot, self.view)
+        if snapshot.pace > 0.1:
+            for move in snapshot.moves:
+                self.app.sounds.play(self.view.sound(snapshot.level, move))

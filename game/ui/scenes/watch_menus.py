@@ -1,0 +1,105 @@
+"""The lists and questions that Watch opens."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from agents.catalogue import METHODS
+from agents.declare import Knob
+from agents.luck import MAX_SEED
+from agents.method import Method
+from game.play.planner import PLANS
+from game.ui.desk import Desk
+from game.ui.keys import Key
+from game.ui.scenes.dialogs import Choose, Option
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+_SEED = Knob("seed", "Seed", "starts a new agent; one seed always gives the same run", 0, MAX_SEED, 1, (0, 9))
+
+
+class WatchMenus:
+    def __init__(self, app: "App", desk: Desk) -> None:
+        self._app, self._desk, self._live = app, desk, desk.live
+
+    def _declined(self, method: Method) -> str:
+        return "" if self._live.solvable or not method.needs_cells else f"Not here: {method.needs_cells}"
+
+    def _methods(self) -> list[Method]:
+        return [*METHODS.values(), *([self._desk.own_method] if self._desk.own_method else [])]
+
+    def agent(self) -> None:
+        options = []
+        for method in self._methods():
+            reason, current = self._declined(method), method.name == self._live.run.method.name
+            options.append(
+                Option(
+                    method.title,
+                    None if reason else partial(self._use, method),
+                    reason or method.about,
+                    current,
+                )
+            )
+        self._app.open(Choose(self._app, "Agent", options))
+
+    def turn_agent(self, step: int) -> None:
+        usable = [method for method in self._methods() if not self._declined(method)]
+        place = [method.name for method in usable].index(self._live.run.method.name)
+        self._use(usable[(place + step) % len(usable)])
+
+    def _use(self, method: Method) -> None:
+        if method.name != self._live.run.method.name:
+            self._live.restart("changing the agent", method=method)
+            self._app.say(f"{method.title} starts afresh. {Key.UNDO.cap} brings back the last agent.")
+
+    def beside(self) -> None:
+        choices = [("", "Nothing", "")]
+        if self._live.solvable:
+            choices.append(("exact", "The exact optimum", "Q* from the solver, on the same colour scale."))
+        for method in METHODS.values():
+            if not self._declined(method):
+                choices.append((method.name, method.title, "Both start afresh, on the same level and seed."))
+        now = self._live.level.view.beside
+        options = [
+            Option(label, partial(self._show_beside, name), detail, name == now)
+            for name, label, detail in choices
+        ]
+        self._app.open(Choose(self._app, "Show beside the agent", options))
+
+    def _show_beside(self, name: str) -> None:
+        level = self._live.level
+        self._live.edit(level.replace(view=replace(level.view, beside=name)), "split view")
+
+    def plan(self) -> None:
+        live = self._live
+        now = live.planning.plan if live.planning else None
+        options = [Option("The learning agent", partial(live.plan, None), current=now is None)]
+        options += [
+            Option(title, partial(live.plan, plan), current=plan == now) for plan, title in PLANS.items()
+        ]
+        self._app.open(Choose(self._app, "Show sweep by sweep", options))
+
+    def seed(self) -> None:
+        live = self._live
+        self._app.ask_number(
+            _SEED, live.run.seed, "", lambda seed: live.restart("changing the seed", seed=int(seed))
+        )
+
+    def files(self) -> None:
+        filing, desk = self._app.filing, self._desk
+        options = [
+            Option(
+                "Save the agent", partial(filing.save_agent, desk), "What it has learned, with its level."
+            ),
+            Option(
+                "Save the level",
+                partial(filing.save_level, desk),
+                "The world and the settings, as one of your levels.",
+            ),
+            Option("Load an agent", filing.choose_agent, "Opens it on its own level."),
+        ]
+        if desk.unsaved:
+            options[:2] = options[1], options[0]
+        self._app.open(Choose(self._app, "Save or load", options))

@@ -1,0 +1,37 @@
+"""Lays out a snapshot's boards."""
+
+from pygame import FRect
+
+from game.play.snapshot import Snapshot
+from game.ui.gui import Gui
+from game.ui.layout import columns, rows
+from game.ui.views.catalogue import VIEWS
+from game.ui.views.view import Hands, View
+from game.worlds.level import Level
+
+
+class Stage:
+    """Keeps a view for each pane, so that cameras and animations last from frame to frame."""
+
+    def __init__(self) -> None:
+        self._world = ""
+        self._views: list[View] = []
+
+    def view(self, level: Level, pane: int = 0) -> View:
+        if level.world != self._world:
+            self._world, self._views = level.world, []
+        while len(self._views) <= pane:
+            leader = self._views[0] if self._views else None
+            self._views.append(VIEWS[level.world](f"board {len(self._views)}", leader))
+        return self._views[pane]
+
+    def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, hands: Hands | None = None) -> None:
+        count, aspect = len(snapshot.panes), self.view(snapshot.level).aspect(snapshot.level)
+        if not count:
+            return
+        # Whichever way leaves each board larger.
+        places = max(
+            columns(rect, count), rows(rect, count), key=lambda cut: min(cut[0].w / aspect, cut[0].h)
+        )
+        for index, (pane, place) in enumerate(zip(snapshot.panes, places, strict=True)):
+            self.view(snapshot.level, index).draw(gui, place, snapshot, pane, hands)

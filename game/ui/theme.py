@@ -1,0 +1,81 @@
+"""Colours, sizes and timings. Sizes are in layout units: pixels in a 1280×720 window."""
+
+from dataclasses import dataclass
+
+Colour = tuple[int, int, int]
+
+DESIGN_SIZE = (1280, 720)
+SMALLEST_WINDOW = (1024, 600)
+MARGIN, GAP, PADDING = 16, 10, 16
+TOP_BAR, HINT_BAR, SIDE_PANEL, BOTTOM_PANEL = 54, 44, 296, 124
+RADIUS, CONTROL_RADIUS, BUTTON_HEIGHT, SLIDER_HEIGHT = 12, 8, 32, 41
+TINY, SMALL, BODY, LARGE, TITLE, HUGE = 12, 14, 15, 20, 24, 60
+
+FRAME_SECONDS = 1 / 60
+TOAST_SECONDS, POP_SECONDS, GLIDE_SECONDS = 4.0, 0.9, 0.22
+
+WHITE: Colour = (255, 255, 255)
+INK: Colour = (14, 17, 24)  # on bright fills, in both themes
+
+
+@dataclass(frozen=True)
+class Theme:
+    background: Colour
+    panel: Colour
+    raised: Colour
+    line: Colour
+    text: Colour
+    muted: Colour
+    accent: Colour
+    on_accent: Colour
+    gold: Colour
+    bad: Colour
+    good: Colour
+    violet: Colour
+    wall: Colour
+    floor: Colour  # also a cell that was never visited
+
+    def role(self, role: str) -> Colour:
+        return {"agent": self.accent, "human": self.gold}.get(role, self.muted)
+
+
+THEMES = {
+    "dark": Theme(
+        background=(13, 15, 20),
+        panel=(23, 26, 35),
+        raised=(38, 43, 56),
+        line=(54, 60, 77),
+        text=(236, 239, 246),
+        muted=(152, 160, 179),
+        accent=(106, 153, 255),
+        on_accent=INK,
+        gold=(255, 196, 87),
+        bad=(255, 118, 102),
+        good=(104, 222, 152),
+        violet=(196, 150, 255),
+        wall=(60, 66, 84),
+        floor=(27, 31, 42),
+    ),
+    "light": Theme(
+        background=(232, 235, 241),
+        panel=(255, 255, 255),
+        raised=(225, 229, 238),
+        line=(190, 197, 212),
+        text=(18, 22, 33),
+        muted=(80, 89, 109),
+        accent=(36, 92, 222),
+        on_accent=WHITE,
+        gold=(178, 108, 0),
+        bad=(200, 48, 34),
+        good=(12, 126, 68),
+        violet=(122, 62, 204),
+        wall=(128, 137, 158),
+        floor=(251, 252, 254),
+    ),
+}
+
+
+def mix(first: Colour, second: Colour, share: float) -> Colour:
+    """`share` of the way from the first colour to the second."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    return red, green, blue

@@ -1,0 +1,1 @@
+"""A view draws one world from a snapshot."""

@@ -1,0 +1,6 @@
+"""The list of views."""
+
+from game.ui.views.maze.view import MazeView
+from game.ui.views.view import View
+
+VIEWS: dict[str, type[View]] = {"maze": MazeView}

@@ -1,0 +1,149 @@
+"""Whoever walks the maze: gliding, bumping, skidding and collecting rewards."""
+
+import math
+from dataclasses import dataclass
+
+from pygame import FRect, Vector2
+
+from game.play.snapshot import Actor
+from game.ui.canvas import Canvas
+from game.ui.gui import Gui
+from game.ui.numbers import plain
+from game.ui.theme import GLIDE_SECONDS, INK, POP_SECONDS, THEMES, WHITE, Colour
+from game.ui.views.maze.camera import Frame
+from game.worlds.maze.grid import Grid
+from game.worlds.maze.rules import OFFSETS
+from game.worlds.world import Move
+
+_BRIGHT = THEMES["dark"]  # these sit on the colour map, which is the same in both themes
+_SLOWEST_POP = 0.03  # seconds a move; any quicker and pops would pile up
+
+
+def fired(grid: Grid, move: Move) -> bool:
+    """Whether a special cell paid for the move."""
+    level = grid.level
+    return move.terminated or move.reward not in (level.step_reward, level.bump_reward)
+
+
+def slipped(grid: Grid, move: Move) -> bool:
+    return move.went != move.action and not grid.on_leave[grid.number(move.state)]
+
+
+def bumped(grid: Grid, move: Move) -> bool:
+    if move.went >= 4 or grid.on_leave[grid.number(move.state)]:
+        return False
+    row, column = (place + step for place, step in zip(move.state, OFFSETS[move.went], strict=True))
+    inside = 0 <= row < grid.shape[0] and 0 <= column < grid.shape[1]
+    return not inside or bool(grid.walls[grid.number((row, column))])
+
+
+def _heading(move: int) -> Vector2:
+    return Vector2(OFFSETS[move][::-1])
+
+
+@dataclass(frozen=True)
+class _Pop:
+    text: str
+    colour: Colour
+    cell: tuple[float, ...]
+    born: float
+
+
+class Walkers:
+    def __init__(self) -> None:
+        self._moved: dict[int, tuple[int, float]] = {}  # each actor's last serial, and when it was first seen
+        self._pops: list[_Pop] = []
+
+    def draw(
+        self, gui: Gui, frame: Frame, grid: Grid, actors: tuple[Actor, ...], pace: float, lifted: bool
+    ) -> None:
+        for index, actor in enumerate(actors):
+            move = actor.move if pace else None
+            if self._moved.get(index, (None,))[0] != actor.serial:
+                self._moved[index] = actor.serial, gui.now
+                if move and pace > _SLOWEST_POP:
+                    self._announce(grid, move, gui.now)
+            progress = min((gui.now - self._moved[index][1]) / min(pace, GLIDE_SECONDS), 1) if move else 1.0
+            progress = 1.0 if progress < 0 else progress
+            gui.animating |= progress < 1
+            at, size = _position(frame, grid, actor, move, progress)
+            radius = max(frame.units * (0.27 if lifted else 0.34), 5.5)
+            at.y -= frame.units * 0.11 * lifted
+            if sum(other.pose == actor.pose for other in actors) > 1:
+                at.x += (index - (len(actors) - 1) / 2) * radius * 1.1
+                size *= 0.8
+            if move and slipped(grid, move) and frame.units > 20:
+                _skid(gui.canvas, frame, move)
+            gaze = _heading(move.action) if move else Vector2(1, 0)
+            draw_walker(gui.canvas, at, radius * size, actor.role, gaze)
+        self._draw_pops(gui, frame)
+
+    def _announce(self, grid: Grid, move: Move, now: float) -> None:
+        if fired(grid, move):
+            colour = (
+                _BRIGHT.gold if move.reward > 0 or grid.goals[grid.number(move.next_state)] else _BRIGHT.bad
+            )
+            cell = move.next_state if move.terminated else _way_in(grid, move)
+            self._pops.append(_Pop(plain(move.reward, signed=True), colour, cell, now))
+        elif slipped(grid, move):
+            self._pops.append(_Pop("slip", WHITE, move.state, now))
+
+    def _draw_pops(self, gui: Gui, frame: Frame) -> None:
+        self._pops = [pop for pop in self._pops[-6:] if 0 <= gui.now - pop.born < POP_SECONDS]
+        for pop in self._pops:
+            gui.animating, age = True, (gui.now - pop.born) / POP_SECONDS
+            size = min(max(frame.units * 0.36, 14), 30) * (0.7 if pop.text == "slip" else 1)
+            at = frame.centre(pop.cell) - (0, size * (0.2 + 1.1 * math.sqrt(age)))
+            at.y = max(at.y, frame.window[1] / frame.scale + size * 0.6)
+            opacity = min(1.0, 2.5 * (1 - age))
+            for shift in ((-1.2, 0), (1.2, 0), (0, -1.2), (0, 1.5)):
+                gui.canvas.text(pop.text, at + shift, size, INK, "Bold", "center", opacity=opacity**2)
+            gui.canvas.text(pop.text, at, size, pop.colour, "Bold", "center", opacity=opacity)
+
+
+def _way_in(grid: Grid, move: Move) -> tuple[float, ...]:
+    """The cell that a move heads into, before wind or a teleport acts."""
+    if bumped(grid, move) or grid.on_leave[grid.number(move.state)]:
+        return move.state
+    return move.state[0] + OFFSETS[move.went][0], move.state[1] + OFFSETS[move.went][1]
+
+
+def _position(
+    frame: Frame, grid: Grid, actor: Actor, move: Move | None, progress: float
+) -> tuple[Vector2, float]:
+    """Where the actor is part-way through its move, and how large."""
+    if move is None or progress >= 1 or move.next_state != actor.pose:
+        return frame.centre(actor.pose), 1.0
+    start, end, via = frame.centre(move.state), frame.centre(move.next_state), _way_in(grid, move)
+    if grid.kinds.target[grid.kind[grid.number(via)]] == grid.number(move.next_state):
+        shrunk = round(abs(2 * progress - 1) * 8) / 8
+        return (start.lerp(frame.centre(via), 2 * progress) if progress < 0.5 else end), max(shrunk, 0.1)
+    at = start.lerp(end, progress * progress * (3 - 2 * progress))
+    if bumped(grid, move):
+        at += _heading(move.went) * frame.units * 0.2 * math.sin(math.pi * progress)
+    if slipped(grid, move):
+        at += _heading(move.action) * frame.units * 0.25 * math.sin(math.pi * progress)
+    return at, 1.0
+
+
+def _skid(canvas: Canvas, frame: Frame, move: Move) -> None:
+    """The move that was meant, so that a slip is not taken for a bug."""
+    at = frame.centre(move.state) + _heading(move.action) * frame.units * 0.5
+    canvas.disc(at, frame.units * 0.17, INK)
+    canvas.icon("pointer", at, frame.units * 0.23, _BRIGHT.bad, 90 * move.action)
+
+
+def draw_walker(canvas: Canvas, at: Vector2, radius: float, role: str, gaze: Vector2) -> None:
+    """The agent is round and a person is square, so that colour is not all that tells them apart."""
+    opacity, edge = 0.6 if role == "ghost" else 1.0, max(radius * 0.1, 1.2)
+    for colour, reach in ((INK, radius + edge), (WHITE if role == "ghost" else _BRIGHT.role(role), radius)):
+        if role == "human":
+            half = reach * 0.92
+            canvas.box(FRect(at.x - half, at.y - half, 2 * half, 2 * half), colour, half * 0.5)
+        else:
+            canvas.disc(at, reach, colour, opacity=opacity)
+    if radius >= 7:
+        for side in (-1, 1):
+            eye = at + Vector2(side * 0.36, -0.16) * radius + gaze * radius * 0.1
+            canvas.disc(eye, radius * 0.28, WHITE)
+            canvas.disc(eye + gaze * radius * 0.11, radius * 0.14, INK)

@@ -1,0 +1,220 @@
+"""Draws a maze's cells and overlays. Detail follows zoom: numbers, then arrows, then colour alone."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from agents.arrays import Bools, Ints
+from game.play.beliefs import Beliefs, row_sum, softmax
+from game.play.judge import mistaken
+from game.ui import sprites
+from game.ui.theme import INK, WHITE, Colour, Theme, mix
+from game.ui.views.maze.camera import Frame
+from game.ui.views.maze.fill import Fill, per_action
+from game.ui.views.maze.heat import Heat
+from game.ui.views.maze.specials import gap_for, look_of, mortar, special_tile
+from game.worlds.maze.grid import FIRST_SPECIAL, START_KIND
+from game.worlds.maze.rules import OFFSETS
+
+# The smallest cell, in layout units, that shows each thing.
+ARROWS, TRIANGLES, NUMBERS, Q_NUMBERS = 8.5, 20, 33, 60
+_MOST_BEACONS = 40
+
+
+class Board:
+    """One drawing of the visible cells, onto a surface the size of the frame's window."""
+
+    def __init__(self, surface: Surface, frame: Frame, heat: Heat, fill: Fill | None) -> None:
+        self._surface, self._frame, self._heat, self._fill = surface, frame, heat, fill
+        self._grid = heat.grid
+        self._theme: Theme = heat.theme
+        self._size = round(frame.size)
+        self._corner = frame.origin[0] - frame.window[0], frame.origin[1] - frame.window[1]
+        self._numbered = frame.units >= NUMBERS
+
+    def draw(self, beliefs: Beliefs | None, arrows: bool, behind: Colour) -> None:
+        frame, grid, fill = self._frame, self._grid, self._fill
+        self._colours()
+        if frame.units < ARROWS:
+            self._beacons()
+            return
+        rows, columns = np.ogrid[frame.rows, frame.columns]
+        cells = (rows * grid.shape[1] + columns).ravel()
+        known = cells[grid.standing[cells] & beliefs.known(cells)] if beliefs else cells[:0]
+        triangles = fill is not None and fill.name == "q"
+        if fill and triangles:
+            self._triangles(fill, known)
+        self._tiles(cells, behind)
+        self._wind(cells)
+        bright = self._bright(known)
+        if beliefs and arrows:
+            choosing = ~grid.on_leave[known]  # elsewhere every action does the same
+            self._arrows(beliefs, known[choosing], bright[choosing], triangles)
+        if fill and self._numbered and not triangles:
+            self._numbers(fill, known, bright, lowered=arrows)
+            self._stamp(
+                self._label("?", 0.24, self._theme.line), np.setdiff1d(cells[grid.standing[cells]], known)
+            )
+        if fill and fill.name == "error" and fill.exact is not None:
+            self._mistakes(known[mistaken(fill.beliefs.q[known], fill.exact[known])])
+        self._specials(cells)
+
+    def _places(self, cells: Ints, sprite: Surface, x: float, y: float) -> Iterator[tuple[int, int]]:
+        """Where a sprite goes so that its middle is at (x, y), as shares of each cell."""
+        row, column = np.divmod(cells, self._grid.shape[1])
+        size, (left, top) = self._frame.size, self._corner
+        left += round(x * size - sprite.get_width() / 2)
+        top += round(y * size - sprite.get_height() / 2)
+        return zip(
+            (column * size + left).astype(int).tolist(), (row * size + top).astype(int).tolist(), strict=True
+        )
+
+    def _stamp(self, sprite: Surface, cells: Ints, x: float = 0.5, y: float = 0.5) -> None:
+        if len(cells):
+            self._surface.fblits([(sprite, place) for place in self._places(cells, sprite, x, y)])
+
+    def _write(self, labels: list[Surface], cells: Ints, x: float, y: float) -> None:
+        middles = self._places(cells, Surface((0, 0)), x, y)
+        self._surface.fblits(
+            [(label, label.get_rect(center=at)) for label, at in zip(labels, middles, strict=True)]
+        )
+
+    def _label(self, text: str, share: float, colour: Colour, weight: sprites.Weight = "") -> Surface:
+        points = min(max(self._size * share, 10.5 * self._frame.scale), 26 * self._frame.scale)
+        return sprites.label(text, round(points * min(1, 5.6 / len(text))), colour, weight)
+
+    def _colours(self) -> None:
+        frame, size = self._frame, self._frame.size
+        rows, columns = frame.rows, frame.columns
+        part = Rect(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)
+        scale = pygame.transform.scale if size >= 1.5 else pygame.transform.smoothscale
+        scaled = scale(
+            self._heat.surface.subsurface(part), (max(round(part.w * size), 1), max(round(part.h * size), 1))
+        )
+        self._surface.blit(
+            scaled, (self._corner[0] + round(part.x * size), self._corner[1] + round(part.y * size))
+        )
+
+    def _tiles(self, cells: Ints, behind: Colour) -> None:
+        frame, size = self._frame, self._size
+        if not gap_for(size):
+            return
+        if frame.units >= TRIANGLES:
+            shadow = Surface((size, round(size * 0.11)), depth=32)
+            shadow.fill(mix(self._theme.wall, INK, 0.3))
+            self._stamp(shadow, cells[self._grid.walls[cells]], y=0.945)
+        strip = mortar(size, frame.window[2] // size + 2, behind)
+        left, top = self._corner[0] + frame.columns.start * size, self._corner[1]
+        self._surface.fblits(
+            [(strip, (left, top + row * size)) for row in range(frame.rows.start, frame.rows.stop)]
+        )
+
+    def _bright(self, cells: Ints) -> Bools:
+        if self._fill is None:
+            return np.full(len(cells), self._theme.floor[0] > 128)
+        if self._fill.name == "q":
+            return self._fill.scale.colours.bright[
+                self._fill.scale.shades(per_action(self._fill.beliefs, cells).max(axis=1))
+            ]
+        return self._fill.scale.colours.bright[self._fill.scale.shades(self._fill.numbers(cells))]
+
+    def _arrows(self, beliefs: Beliefs, cells: Ints, bright: Bools, small: bool) -> None:
+        lifted = self._numbered and self._fill is not None and not small
+        side, y = self._size * (0.3 if small else 0.5 if lifted else 0.85), 0.39 if lifted else 0.5
+        greedy = beliefs.greedy(cells)
+        # Lengths run from 0, for no arrow, to 4. A lone best action gets a bolder shape.
+        lengths = np.ceil(np.sqrt(softmax(beliefs.q[cells])) * 4 - 0.8) if beliefs.stochastic else greedy * 4
+        lone = row_sum((lengths > 0).astype(int)) == 1
+        for ink, inked in ((INK, bright), (WHITE, ~bright)):
+            for action in range(4):
+                bold = sprites.icon("arrow", round(side * 0.72), ink, 90 * action)
+                self._stamp(bold, cells[inked & lone & (lengths[:, action] > 0)], y=y)
+                for length in np.unique(lengths[~lone, action]):
+                    if length > 0:
+                        thin = sprites.icon("tie", round(side * length / 4), ink, 90 * action)
+                        self._stamp(thin, cells[inked & ~lone & (lengths[:, action] == length)], y=y)
+
+    def _numbers(self, fill: Fill, cells: Ints, bright: Bools, lowered: bool) -> None:
+        pairs = zip(fill.numbers(cells).tolist(), bright.tolist(), strict=True)
+        labels = [self._label(fill.text(number), 0.21, INK if light else WHITE) for number, light in pairs]
+        self._write(labels, cells, 0.5, 0.78 if lowered else 0.5)
+
+    def _triangles(self, fill: Fill, cells: Ints) -> None:
+        colours, values = fill.scale.colours, per_action(fill.beliefs, cells)
+        # Every fourth shade is plenty, and keeps the sprites few enough to cache.
+        shades = np.where(
+            (fill.beliefs.visits[cells] > 0) | fill.beliefs.stochastic, fill.scale.shades(values) | 3, -1
+        )
+        self._stamp(
+            sprites.svg(
+                f'<rect width="100%" height="100%" fill="{sprites.hex_of(self._theme.floor)}"/>',
+                self._size,
+                self._size,
+            ),
+            cells,
+        )
+        for action, (down, right) in enumerate(OFFSETS[:4]):
+            for shade in np.unique(shades[:, action]).tolist():
+                if shade >= 0:
+                    wedge = sprites.icon("wedge", self._size, colours.colours[shade], 90 * action)
+                    self._stamp(wedge, cells[shades[:, action] == shade])
+            if self._frame.units >= Q_NUMBERS:
+                tried = shades[:, action] >= 0
+                pairs = zip(values[tried, action].tolist(), shades[tried, action].tolist(), strict=True)
+                labels = [self._label(fill.text(value), 0.125, colours.ink(shade)) for value, shade in pairs]
+                self._write(labels, cells[tried], 0.5 + 0.29 * right, 0.5 + 0.35 * down)
+
+    def _wind(self, cells: Ints) -> None:
+        wind = self._grid.wind[cells % self._grid.shape[1]] * ~self._grid.walls[cells]
+        for strength in np.unique(wind).tolist():
+            for index in range(min(abs(strength), 4)):
+                gust = sprites.icon(
+                    "chevron", round(self._size * 0.2), (150, 215, 255), 0 if strength > 0 else 180
+                )
+                self._stamp(gust, cells[wind == strength], 0.85, 0.14 + 0.1 * index)
+
+    def _mistakes(self, cells: Ints) -> None:
+        x, y, share = (0.82, 0.18, 0.24) if self._frame.units >= TRIANGLES else (0.5, 0.5, 0.9)
+        self._stamp(sprites.disc(round(self._size * share), (214, 56, 42)), cells, x, y)
+        self._stamp(sprites.icon("cross", round(self._size * share * 0.6), WHITE), cells, x, y)
+
+    def _specials(self, cells: Ints) -> None:
+        grid, theme, kinds = self._grid, self._theme, self._grid.kind[cells]
+        for kind in np.unique(kinds[kinds >= FIRST_SPECIAL]).tolist():
+            cell, chosen = grid.cells[kind], cells[kinds == kind]
+            assert cell is not None
+            solid = self._fill is None or not grid.standing[chosen[0]]
+            self._stamp(
+                special_tile(cell, grid.goal_kinds[kind], self._size, self._numbered, solid, theme), chosen
+            )
+            if isinstance(cell.then, tuple) and self._frame.units >= TRIANGLES:
+                landing = np.array([grid.number(cell.then)])
+                self._stamp(sprites.disc(round(self._size * 0.22), theme.panel), landing, 0.83, 0.17)
+                self._stamp(
+                    sprites.icon("portal", round(self._size * 0.18), look_of(cell, False, theme)[1]),
+                    landing,
+                    0.83,
+                    0.17,
+                )
+        if grid.level.start == "marked":
+            x, share = (0.17, 0.24) if self._numbered else (0.5, 0.8)
+            starts = cells[kinds == START_KIND]
+            self._stamp(sprites.disc(round(self._size * share), theme.panel), starts, x, x)
+            self._stamp(
+                sprites.label("S", round(self._size * share * 0.72), theme.text, "Bold"), starts, x, x
+            )
+
+    def _beacons(self) -> None:
+        """Starts and goals stay findable however small the cells are."""
+        grid, theme, side = self._grid, self._theme, round(17 * self._frame.scale)
+        marks = (
+            (grid.goal_cells, sprites.icon("star", round(side * 0.8), theme.gold)),
+            (grid.starts, sprites.label("S", round(side * 0.72), theme.text, "Bold")),
+        )
+        for cells, glyph in marks:
+            if len(cells) <= _MOST_BEACONS:
+                for place in self._places(cells, backing := sprites.disc(side, theme.panel), 0.5, 0.5):
+                    spot = backing.get_rect(topleft=place).clamp(self._surface.get_rect())
+                    self._surface.fblits([(backing, spot), (glyph, glyph.get_rect(center=spot.center))])

@@ -1,0 +1,79 @@
+"""The number that an overlay gives each cell, and the colour scale for it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from agents.arrays import Floats
+from game.play.beliefs import Beliefs, Rows, row_max, row_sum, softmax
+from game.play.snapshot import Snapshot
+from game.ui.colour_maps import ERRORS, VALUES, VISITS, Scale, finite_range
+from game.ui.numbers import count, decimals_for, fixed
+from game.ui.overlays import fill_of
+from game.worlds.maze.grid import Grid
+
+_SAMPLE = 4000  # cells that the scale of a big maze is taken from
+
+
+@dataclass(frozen=True)
+class Fill:
+    name: str
+    beliefs: Beliefs
+    exact: Floats | None
+    scale: Scale
+
+    def numbers(self, cells: Rows) -> Floats:
+        return _numbers(self.name, self.beliefs, self.exact, cells)
+
+    def text(self, number: float) -> str:
+        if self.name == "visits":
+            return count(number, 1000)
+        return fixed(number, decimals_for(max(abs(self.scale.low), abs(self.scale.high))))
+
+
+def per_action(beliefs: Beliefs, cells: Rows) -> Floats:
+    """Q, or for a policy-based agent each action's probability."""
+    return softmax(beliefs.q[cells]) if beliefs.stochastic else beliefs.q[cells]
+
+
+def _numbers(name: str, beliefs: Beliefs, exact: Floats | None, cells: Rows) -> Floats:
+    if name == "visits":
+        return row_sum(beliefs.tries(cells)).astype(np.float64)
+    if name == "error" and exact is not None:
+        values, best = beliefs.values(cells), row_max(exact[cells])
+        return np.abs(np.subtract(values, best, out=np.zeros_like(best), where=values != best))
+    return beliefs.values(cells)
+
+
+def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles: bool) -> Fill | None:
+    """All of a snapshot's panes share one scale, so that their colours can be compared."""
+    name = fill_of(snapshot.overlays)
+    if beliefs is None or name is None:
+        return None
+    computed = not beliefs.visits.strides[0]  # a solver's result has no visits to show
+    if (
+        (name == "error" and snapshot.exact is None)
+        or (name == "q" and not triangles)
+        or (name == "visits" and computed)
+    ):
+        name = "values"
+    if name == "q" and beliefs.stochastic:
+        return Fill(name, beliefs, None, Scale(VALUES, 0.0, 1.0, "π(a|s)"))
+    # An odd stride does not fall in step with the columns of a regular maze.
+    sample = np.arange(0, len(grid.kind), (len(grid.kind) // _SAMPLE) | 1)
+    sample = sample[grid.standing[sample]]
+    found = []
+    for other in (pane.beliefs for pane in snapshot.panes if pane.beliefs):
+        cells = sample[other.known(sample)]
+        if name == "q" and not other.stochastic:
+            found.append(other.q[cells][other.visits[cells] > 0])
+        else:
+            found.append(_numbers(name, other, snapshot.exact, cells))
+    low, high = finite_range(np.concatenate(found))
+    if name == "visits":
+        scale = Scale(VISITS, 0.0, max(high, 1.0), "visits", logarithmic=True)
+    elif name == "error":
+        scale = Scale(ERRORS, 0.0, max(high, 0.1), "|V−V*|")
+    else:
+        scale = Scale(VALUES, low, high, "Q(s, a)" if name == "q" else "V(s)")
+    return Fill(name, beliefs, snapshot.exact, scale)

@@ -1,0 +1,60 @@
+"""A maze as one pixel a cell."""
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from agents.arrays import Array, Ints
+from game.ui.theme import Theme
+from game.ui.views.maze.fill import Fill
+from game.ui.views.maze.specials import look_of
+from game.worlds.maze.grid import Grid
+
+_CELLS_A_FRAME = 50_000  # a bigger maze is recoloured in bands, over several frames
+
+
+def _packed(colours: Array) -> Array:
+    return np.asarray(colours, np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32) | np.uint32(255 << 24)
+
+
+class Heat:
+    def __init__(self, grid: Grid, theme: Theme, earlier: "Heat | None" = None) -> None:
+        self.grid, self.theme = grid, theme
+        looks = [
+            look_of(cell, goal, theme)[1]
+            for cell, goal in zip(grid.cells, grid.goal_kinds, strict=True)
+            if cell
+        ]
+        self._by_kind = _packed(np.array([theme.floor, theme.wall, theme.floor, *looks]))
+        if earlier and earlier.theme == theme and earlier.grid.shape == grid.shape:
+            # Keep the colours, or a big maze would flash blank with every brush stroke.
+            self._pixels: Array = earlier._pixels
+            self._row: int = earlier._row
+            edited = np.flatnonzero(grid.symbols != earlier.grid.symbols)
+            self._pixels[edited] = self._by_kind[grid.kind[edited]]
+        else:
+            self._pixels, self._row = self._by_kind.take(grid.kind), 0
+        self.surface = Surface(grid.shape[::-1], depth=32)
+        self._copy(0, grid.shape[0])
+
+    def refresh(self, fill: Fill | None, rows: slice, whole: bool) -> int:
+        """Recolour the next band of these rows. Returns how many calls cover them all."""
+        columns = self.grid.shape[1]
+        bands = 1 if whole else -(-(rows.stop - rows.start) * columns // _CELLS_A_FRAME)
+        first = self._row if bands > 1 and rows.start <= self._row < rows.stop else rows.start
+        self._row = min(first - (rows.start - rows.stop) // bands, rows.stop)
+        cells = slice(first * columns, self._row * columns)
+        colours = self._by_kind.take(self.grid.kind[cells])
+        if fill:
+            shown = self.grid.standing[cells] & fill.beliefs.known(cells)
+            shades: Ints = fill.scale.shades(fill.numbers(cells))
+            palette = _packed(fill.scale.colours.rgb)
+            colours = np.where(shown, palette.take(shades), colours)
+        self._pixels[cells] = colours
+        self._copy(first, self._row)
+        return bands
+
+    def _copy(self, first: int, last: int) -> None:
+        pygame.surfarray.pixels2d(self.surface).T[first:last] = self._pixels.reshape(self.grid.shape)[
+            first:last
+        ]

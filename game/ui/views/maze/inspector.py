@@ -1,0 +1,78 @@
+"""The card that gives one cell's numbers."""
+
+from pygame import FRect
+
+from agents.arrays import Floats
+from game.play.beliefs import Beliefs
+from game.ui.canvas import Canvas
+from game.ui.layout import inset
+from game.ui.numbers import count, plain, rounded
+from game.ui.theme import SMALL, TINY
+from game.ui.views.maze.fill import per_action
+from game.ui.widgets.tips import floating
+from game.worlds.maze.grid import Grid
+from game.worlds.maze.level import Cell, Position
+from game.worlds.maze.rules import ACTIONS
+
+_WIDTH, _PITCH = 262, 19
+
+
+def _special_words(cell: Cell) -> str:
+    then = {"end": "ends", "continue": "goes on"}.get(str(cell.then)) or f"leads to {cell.then}"
+    return f"{plain(cell.reward, signed=True)} on {cell.on}, then {then}"
+
+
+def _table(beliefs: Beliefs, exact: Floats | None, number: int) -> list[tuple[list[str], bool]]:
+    """Rows of text, and whether each is a greedy action."""
+    values, tries, greedy = per_action(beliefs, number), beliefs.tries(number), beliefs.greedy(number)
+    counted = bool(beliefs.visits.strides[0])
+    rows = [
+        (
+            [
+                "",
+                "π(a|s)" if beliefs.stochastic else "Q",
+                "exact Q*" * (exact is not None),
+                "visits" * counted,
+            ],
+            False,
+        )
+    ]
+    for action, name in enumerate(ACTIONS):
+        best = "" if exact is None else rounded(exact[number, action], 5)
+        texts = [name, rounded(values[action], 5), best, count(tries[action], 1e5) * counted]
+        rows.append((texts, bool(greedy[action])))
+    return rows
+
+
+def inspect(
+    canvas: Canvas, near: FRect, grid: Grid, cell: Position, beliefs: Beliefs | None, exact: Floats | None
+) -> None:
+    theme, number = canvas.theme, grid.number(cell)
+    special = grid.cells[grid.kind[number]]
+    if grid.walls[number] or (beliefs is None and special is None):
+        return
+    table = _table(beliefs, exact, number) if beliefs and grid.standing[number] else []
+    card = FRect(near.right + 8, near.y, _WIDTH, 20 + _PITCH * (1 + bool(special) + len(table)))
+    if card.right > canvas.area.right - 8:
+        card.right = near.left - 8
+    card.clamp_ip(inset(canvas.area, 8))
+    floating(canvas, card)
+    inner = inset(card, 12, 10)
+    y = inner.y + _PITCH / 2
+    canvas.text(f"Cell {cell}", (inner.x, y), SMALL, weight="Semibold")
+    if beliefs and table:
+        value = (
+            f"V = {rounded(float(beliefs.values(number)), 5)}" if beliefs.known(number) else "never visited"
+        )
+        canvas.text(value, (inner.right, y), SMALL, theme.accent, "Semibold", "midright")
+    if special:
+        y += _PITCH
+        canvas.text(_special_words(special), (inner.x, y), SMALL, theme.gold, width=inner.w)
+    for index, (texts, greedy) in enumerate(table):
+        y += _PITCH
+        colour, size = theme.text if greedy else theme.muted, SMALL if index else TINY
+        canvas.text(texts[0], (inner.x, y), size, colour, "Semibold" if greedy else "")
+        for text, right in zip(texts[1:], (108, 180, inner.w), strict=True):
+            canvas.text(
+                text, (inner.x + right, y), size, colour, "Semibold" if greedy else "", "midright", 66
+            )

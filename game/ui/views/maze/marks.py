@@ -1,0 +1,86 @@
+"""What is drawn over the cells to explain a step or a round."""
+
+from itertools import pairwise
+
+import numpy as np
+from pygame import FRect, Surface, Vector2, surfarray, transform
+from pygame.constants import SRCALPHA
+
+from agents.arrays import Bools
+from game.play.snapshot import Lit, Trail
+from game.ui.canvas import Canvas
+from game.ui.numbers import rounded
+from game.ui.theme import INK, THEMES, TINY, WHITE, Colour
+from game.ui.views.maze.camera import Frame
+from game.worlds.maze.grid import Grid
+from game.worlds.maze.rules import OFFSETS
+
+_BRIGHT = THEMES["dark"]
+_MOST_LIT, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 40
+
+
+def outline(
+    canvas: Canvas, frame: Frame, cell: tuple[float, ...], colour: Colour, thickness: float = 2.5
+) -> None:
+    """Dark on the inside, so that it shows on every colour of the map."""
+    rect = frame.rect(cell)
+    rect.inflate_ip(max(9 - rect.w, 0), max(9 - rect.h, 0))
+    thickness = min(thickness, rect.w / 7)
+    canvas.box(rect, INK, rect.w * 0.1, thickness + 1)
+    canvas.box(rect, colour, rect.w * 0.1, thickness)
+
+
+def shade(canvas: Canvas, frame: Frame, mask: Bools, colour: Colour, opacity: float) -> None:
+    """Cover the cells of a flat mask."""
+    part = mask.reshape(frame.shape)[frame.rows, frame.columns]
+    if not part.any():
+        return
+    small = Surface(part.shape[::-1], SRCALPHA)
+    small.fill((*colour, 0))
+    surfarray.pixels_alpha(small)[:] = part.T * np.uint8(255 * opacity)
+    size = round(part.shape[1] * frame.size), round(part.shape[0] * frame.size)
+    canvas.sprite(
+        transform.scale(small, size), frame.rect((frame.rows.start, frame.columns.start)).topleft, "topleft"
+    )
+
+
+def draw_lit(canvas: Canvas, frame: Frame, grid: Grid, lit: Lit, origin: tuple[float, ...] | None) -> None:
+    """Every cell that the step updated, and every path that it simulated."""
+    for row in lit.rows[:_MOST_LIT]:
+        if (cell := grid.position(row)) != origin:
+            outline(canvas, frame, cell, _BRIGHT.violet, 2)
+    for index, path in enumerate(lit.paths[:24]):
+        spread = Vector2(index % 5 - 2, index // 5 % 5 - 2) * frame.units * 0.05
+        points = [frame.centre(grid.position(row)) + spread for row in path]
+        if points:
+            canvas.curve(points, WHITE, 1.5)
+            canvas.disc(points[-1], max(frame.units * 0.045, 1.5), WHITE)
+    if origin is not None:
+        outline(canvas, frame, origin, WHITE)
+
+
+def draw_trails(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None:
+    width = max(frame.units * 0.08, 2)
+    for index, trail in enumerate(trails):
+        spread = Vector2(1, 1) * (index - (len(trails) - 1) / 2) * frame.units * 0.26
+        steps = list(dict.fromkeys(pairwise(trail.cells)))[:_MOST_SEGMENTS]
+        for colour, thickness in ((INK, width + 2.5), (_BRIGHT.role(trail.role), width)):
+            for start, end in steps:
+                canvas.line(frame.centre(start) + spread, frame.centre(end) + spread, colour, thickness)
+    for trail in trails:
+        costs: dict[tuple[tuple[float, ...], int], float] = {}
+        for cell, action, cost in trail.mistakes:
+            costs[cell, action] = costs.get((cell, action), 0) + cost
+        for (cell, action), cost in list(costs.items())[:_MOST_COSTS]:
+            _mistake(canvas, frame, cell, action, cost)
+
+
+def _mistake(canvas: Canvas, frame: Frame, cell: tuple[float, ...], action: int, cost: float) -> None:
+    at = frame.centre(cell) + Vector2(OFFSETS[action][::-1]) * frame.units * 0.3
+    text = rounded(-cost) if frame.units >= 30 else ""
+    tag = FRect(0, 0, 17 + (canvas.measure(text, TINY, "Bold") + 3) * bool(text), 17)
+    tag.center = at.x, at.y
+    tag.clamp_ip(canvas.units(FRect(frame.window)))
+    canvas.box(tag, (196, 44, 32), 8)
+    canvas.icon("pointer", (tag.x + 8.5, tag.centery), 11, WHITE, 90 * action)
+    canvas.text(text, (tag.x + 15, tag.centery), TINY, WHITE, "Bold")

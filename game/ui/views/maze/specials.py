@@ -1,0 +1,74 @@
+"""How goals, pits and other special cells look."""
+
+from functools import lru_cache
+
+import pygame
+from pygame import Surface
+
+from game.ui import sprites
+from game.ui.numbers import plain
+from game.ui.theme import Colour, Theme, mix
+from game.worlds.maze.level import Cell
+
+
+def look_of(cell: Cell, is_goal: bool, theme: Theme) -> tuple[str, Colour]:
+    """An icon and a colour. The icon alone is enough to tell the kinds apart."""
+    if cell.then == "end":
+        if cell.reward > 0:
+            return "star", theme.gold
+        return ("flag", theme.gold) if is_goal else ("pit", theme.bad)
+    if cell.then == "continue":
+        return ("berries", theme.good) if cell.reward > 0 else ("mud", mix(theme.gold, theme.wall, 0.45))
+    return "portal", theme.bad if cell.reward <= -10 else theme.violet
+
+
+def gap_for(size: int) -> int:
+    """Pixels between tiles."""
+    return 0 if size < 12 else max(round(size * 0.04), 1)
+
+
+def _tile(size: int, inset: float, paint: str) -> str:
+    side = size - gap_for(size) - 2 * inset
+    corner = gap_for(size) // 2 + inset
+    return f'<rect x="{corner}" y="{corner}" width="{side}" height="{side}" rx="{size * 0.09}" {paint}/>'
+
+
+@lru_cache(maxsize=256)
+def special_tile(cell: Cell, is_goal: bool, size: int, labelled: bool, solid: bool, theme: Theme) -> Surface:
+    """`solid` covers the cell. Otherwise it is a badge, beside the value that the cell has."""
+    name, colour = look_of(cell, is_goal, theme)
+    edge = max(size * 0.035, 1)
+    fill = sprites.hex_of(mix(theme.panel, colour, 0.08)) if solid else "none"
+    paint = f'fill="{fill}" stroke="{sprites.hex_of(colour)}" stroke-width="{edge}"'
+    tile = sprites.svg(_tile(size, edge / 2, paint), size, size)
+    reward = plain(cell.reward, signed=True)
+    if solid:
+        glyph = sprites.icon(name, round(size * (0.44 if labelled else 0.66)), colour)
+        tile.blit(glyph, glyph.get_rect(center=(size / 2, size * (0.39 if labelled else 0.5))))
+        if labelled:
+            text, points = sprites.fitted(reward, round(size * 0.22), "Semibold", round(size * 0.86))
+            label = sprites.label(text, points, theme.text, "Semibold")
+            tile.blit(label, label.get_rect(center=(size / 2, size * 0.78)))
+        return tile
+    height = round(size * (0.25 if labelled else 0.55))
+    label = sprites.label(reward if labelled else "", round(height * 0.74), theme.text, "Semibold")
+    width = min(height + (label.get_width() + height // 4) * labelled, size - 2 * round(edge))
+    backing = (
+        f'<rect width="{width}" height="{height}" rx="{height * 0.3}" fill="{sprites.hex_of(theme.panel)}"/>'
+    )
+    badge = sprites.svg(backing, width, height)
+    glyph = sprites.icon(name, round(height * 0.8), colour)
+    badge.blit(glyph, glyph.get_rect(center=(height / 2, height / 2)))
+    badge.blit(label, label.get_rect(midleft=(height, height / 2)))
+    tile.blit(badge, (edge + gap_for(size) // 2, edge + gap_for(size) // 2))
+    return tile
+
+
+@lru_cache(maxsize=8)
+def mortar(size: int, count: int, colour: Colour) -> Surface:
+    """Covers all of a row of tiles except their rounded faces."""
+    face = sprites.svg(_tile(size, 0, 'fill="#000"'), size, size)
+    strip = Surface((size * count, size), pygame.SRCALPHA)
+    strip.fill((*colour, 255))
+    strip.fblits([(face, (index * size, 0)) for index in range(count)], pygame.BLEND_RGBA_SUB)
+    return strip

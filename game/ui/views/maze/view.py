@@ -1,0 +1,206 @@
+"""The maze's view."""
+
+from functools import partial
+
+import numpy as np
+from pygame import FRect, Rect, Surface
+
+from game.play.snapshot import Pane, Snapshot
+from game.ui.canvas import Canvas
+from game.ui.gui import Control, Gui
+from game.ui.keys import Command, Press
+from game.ui.layout import take_right, take_top
+from game.ui.theme import SMALL, WHITE, Theme, mix
+from game.ui.views.legend import LEGEND_WIDTH, legend
+from game.ui.views.maze.actors import Walkers, bumped, fired, slipped
+from game.ui.views.maze.board import NUMBERS, TRIANGLES, Board
+from game.ui.views.maze.camera import Camera, Frame
+from game.ui.views.maze.fill import Fill, fill_for
+from game.ui.views.maze.handling import Handling
+from game.ui.views.maze.heat import Heat
+from game.ui.views.maze.inspector import inspect
+from game.ui.views.maze.marks import draw_lit, draw_trails, outline, shade
+from game.ui.views.view import Hands, View
+from game.ui.widgets.buttons import button
+from game.worlds.level import Level
+from game.worlds.maze.grid import Grid
+from game.worlds.maze.level import MazeLevel
+from game.worlds.maze.rules import ACTIONS
+from game.worlds.world import Move
+
+_REDRAW_SECONDS = 0.045  # at full speed, numbers that change more often than this are a blur anyway
+_TITLE = 26
+
+
+class MazeView(View):
+    overlays = ("values", "policy", "q", "visits", "error")
+    mouse_hint = ("Click", "Wall")
+
+    def __init__(self, name: str, leader: View | None = None) -> None:
+        super().__init__(name)
+        self._leads = leader is None
+        self.handling: Handling = leader.handling if isinstance(leader, MazeView) else Handling()
+        self._walkers = Walkers()
+        self._heat: Heat | None = None
+        self._grid: Grid | None = None
+        self._layer = Surface((0, 0))
+        self._fill: Fill | None = None
+        self._drawn: tuple[object, float] = (None, 0.0)  # what the layer shows, and since when
+        self._content: object = None
+        self._bands_left = 0
+
+    def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None:
+        canvas, area, handling = gui.canvas, rect.copy(), self.handling
+        heat = self._heat_for(snapshot.level, canvas.theme)
+        grid = heat.grid
+        take_top(area, _TITLE * bool(pane.title))
+        take_right(area, (LEGEND_WIDTH + 8) * any(other.beliefs for other in snapshot.panes))
+        frame = handling.camera.frame(canvas.pixels(area), grid.shape, canvas.scale)
+        window = canvas.units(Rect(frame.window))
+        if self._leads:
+            handling.fit(frame, grid.position(grid.starts[0]))
+        if pane.actors and pane.actors[-1].role == "human":
+            handling.camera.reveal(pane.actors[-1].pose, frame)
+        hovered = self._add_control(gui, window, frame, hands)
+        self._refresh_layer(gui, frame, heat, snapshot, pane)
+        canvas.surface.blit(self._layer, frame.window[:2])
+        with canvas.clipped(area.inflate(6, 6).clip(window.inflate(24, 24))):
+            self._draw_over_cells(gui, frame, snapshot, pane, hands)
+        if pane.title:
+            colour = canvas.theme.role(pane.actors[0].role) if pane.actors else canvas.theme.text
+            at = (window.x + 2, window.y - _TITLE / 2)
+            canvas.text(pane.title, at, SMALL + 2, colour, "Semibold", width=rect.right - window.x)
+        if self._fill and pane.revealed is None:
+            legend(
+                canvas, FRect(window.right + 10, window.y + 2, LEGEND_WIDTH, window.h - 4), self._fill.scale
+            )
+        gui.ring(self.name, window)
+        if self._leads and not gui.still and (frame.units < NUMBERS or handling.camera.zoom > 1):
+            self._zoom_buttons(gui, FRect(area.x + 4, area.bottom - 30, 26, 26))
+        pointed = (
+            handling.cursor if self._leads and handling.cursor else handling.hovered if hovered else None
+        )
+        if pointed and handling.tool.inspects and not gui.dragging and pane.revealed is None:
+            gui.late.append(
+                partial(inspect, canvas, frame.rect(pointed), grid, pointed, pane.beliefs, snapshot.exact)
+            )
+
+    def _add_control(self, gui: Gui, window: FRect, frame: Frame, hands: Hands | None) -> bool:
+        handling = self.handling
+        control = Control(self.name, window, focusable=self._leads)
+        control.pointer = lambda pointer: handling.pointer(
+            hands, handling.frame if self._leads and handling.frame else frame, pointer
+        )
+        control.key, control.wheel = partial(handling.key, hands), partial(handling.wheel, gui, frame)
+        hovered = gui.add(control)
+        if hovered and gui.mouse is not None:
+            handling.hover(frame, gui.mouse)
+        if gui.focus == self.name and not handling.cursor:
+            handling.cursor = handling.home
+        return hovered
+
+    def _refresh_layer(self, gui: Gui, frame: Frame, heat: Heat, snapshot: Snapshot, pane: Pane) -> None:
+        setting = frame, heat, snapshot.overlays, snapshot.exact is None, pane.beliefs is None
+        content = setting, snapshot.counters, pane.title, id(pane.beliefs.q) if pane.beliefs else None
+        fresh, self._content = content != self._content, content
+        hurried = not snapshot.pace and not gui.still and 0 <= gui.now - self._drawn[1] < _REDRAW_SECONDS
+        if setting == self._drawn[0] and hurried:
+            self._bands_left = max(self._bands_left, fresh)
+        else:
+            self._drawn = setting, gui.now
+            if self._layer.get_size() != frame.window[2:]:
+                self._layer = Surface(frame.window[2:], 0, gui.canvas.surface)
+            self._fill = fill_for(snapshot, pane.beliefs, heat.grid, frame.units >= TRIANGLES)
+            bands = heat.refresh(self._fill, frame.rows, gui.still)
+            self._bands_left = bands - 1 if fresh else max(self._bands_left - 1, 0)
+            board = Board(self._layer, frame, heat, self._fill)
+            board.draw(pane.beliefs, "policy" in snapshot.overlays, heat.theme.background)
+        gui.animating |= self._bands_left > 0
+
+    def _draw_over_cells(
+        self, gui: Gui, frame: Frame, snapshot: Snapshot, pane: Pane, hands: Hands | None
+    ) -> None:
+        canvas, grid = gui.canvas, self.grid(snapshot.level)
+        if pane.revealed is not None:
+            hidden = np.ones(len(grid.kind), bool)
+            hidden[[grid.number(cell) for cell in pane.revealed]] = False
+            shade(canvas, frame, hidden, mix(canvas.theme.background, canvas.theme.line, 0.16), 1.0)
+        if pane.lit and snapshot.pace and pane.actors and pane.actors[0].move:
+            draw_lit(canvas, frame, grid, pane.lit, pane.actors[0].move.state)
+        draw_trails(canvas, frame, pane.trails)
+        if hands:
+            self.handling.tool.draw(gui, frame)
+        lifted = frame.units >= NUMBERS and self._fill is not None and self._fill.name != "q"
+        self._walkers.draw(gui, frame, grid, pane.actors, snapshot.pace, lifted)
+        if chosen := self.handling.chosen:
+            outline(
+                canvas,
+                frame,
+                chosen,
+                canvas.theme.gold if self.handling.cursor else WHITE,
+                3 if self.handling.cursor else 1.5,
+            )
+
+    def _zoom_buttons(self, gui: Gui, rect: FRect) -> None:
+        for name, steps in (("minus", -1), ("plus", 1)):
+            tip = "Zoom. The wheel zooms too, and the right button pans."
+            button(gui, rect, "", partial(self.handling.zoom, steps), icon=name, name=f"zoom {name}", tip=tip)
+            rect = rect.move(0, -30)
+
+    def grid(self, level: Level) -> Grid:
+        assert isinstance(level, MazeLevel)
+        if self._grid is None or not (self._grid.level is level or self._grid.level.same_world(level)):
+            self._grid = Grid(level)
+        return self._grid
+
+    def _heat_for(self, level: Level, theme: Theme) -> Heat:
+        grid = self.grid(level)
+        if self._heat is None or self._heat.grid is not grid or self._heat.theme is not theme:
+            self._heat = Heat(grid, theme, self._heat)
+        return self._heat
+
+    def thumbnail(self, canvas: Canvas, rect: FRect, level: Level) -> None:
+        heat = self._heat_for(level, canvas.theme)
+        frame = Camera().frame(canvas.pixels(rect), heat.grid.shape, canvas.scale)
+        layer = Surface(frame.window[2:], 0, canvas.surface)
+        Board(layer, frame, heat, None).draw(None, False, canvas.theme.background)
+        canvas.surface.blit(layer, frame.window[:2])
+
+    def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
+        return self.handling.commands(hands)
+
+    def point(self, hands: Hands | None, press: Press) -> None:
+        self.handling.move_cursor(hands, press)
+
+    @property
+    def chosen_cell(self) -> tuple[int, int] | None:
+        return self.handling.chosen
+
+    def aspect(self, level: Level) -> float:
+        rows, columns = self.grid(level).shape
+        return columns / rows
+
+    def narrate(self, level: Level, move: Move) -> str:
+        grid, went = self.grid(level), (*ACTIONS, "in place")[move.went]
+        start = f"chose {ACTIONS[move.action]} from {grid.position(grid.number(move.state))}"
+        if grid.on_leave[grid.number(move.state)]:
+            return f"{start}, left the cell"
+        if bumped(grid, move):
+            return (
+                f"{start}, slipped {went} into a wall" if slipped(grid, move) else f"{start}, bumped a wall"
+            )
+        return f"{start}, {'slipped' if slipped(grid, move) else 'moved'} {went}"
+
+    def sound(self, level: Level, move: Move) -> str | None:
+        grid = self.grid(level)
+        if fired(grid, move):
+            return "win" if move.reward > 0 or grid.goals[grid.number(move.next_state)] else "lose"
+        return (
+            "slip"
+            if slipped(grid, move)
+            else "bump"
+            if bumped(grid, move)
+            else "step"
+            if move.actor == "human"
+            else None
+        )

@@ -1,0 +1,62 @@
+"""What every world's view offers."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Protocol
+
+from pygame import FRect
+
+from game.play.snapshot import Pane, Snapshot
+from game.ui.canvas import Canvas
+from game.ui.gui import Gui
+from game.ui.keys import Command, Press
+from game.worlds.level import Level
+from game.worlds.world import Move
+
+
+class Hands(Protocol):
+    """How a view changes the world that it shows. Matches and demos give it none."""
+
+    @property
+    def level(self) -> Level: ...
+    def edit(self, level: Level, label: str = "edit", stroke: object = None) -> None: ...
+    def shove(self, horizontal: float, vertical: float) -> None: ...
+
+
+class View(ABC):
+    """Draws one pane, from the snapshot alone. It keeps only a camera, animations and caches."""
+
+    overlays: ClassVar[tuple[str, ...]] = ("values", "policy")
+    mouse_hint: ClassVar[tuple[str, str]]  # such as ("Click", "Wall")
+
+    def __init__(self, name: str, leader: "View | None" = None) -> None:
+        """`name` is for its controls. A second pane's view follows the first one's camera."""
+        self.name = name
+
+    @abstractmethod
+    def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None: ...
+
+    @abstractmethod
+    def thumbnail(self, canvas: Canvas, rect: FRect, level: Level) -> None:
+        """A small picture of the level, using no compiled code."""
+
+    @abstractmethod
+    def narrate(self, level: Level, move: Move) -> str:
+        """A move in words, such as "chose right from (2, 5), slipped up"."""
+
+    def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
+        return []
+
+    def point(self, hands: Hands | None, press: Press) -> None:  # noqa: B027
+        """Move the keyboard's cursor, in a view that has one."""
+
+    @property
+    def chosen_cell(self) -> tuple[int, int] | None:
+        return None
+
+    def aspect(self, level: Level) -> float:
+        """Width over height, which decides whether two panes stack or stand side by side."""
+        return 3.0
+
+    def sound(self, level: Level, move: Move) -> str | None:
+        """The name of a sound for a move."""
+        return "lose" if move.terminated else None

@@ -1,0 +1,56 @@
+"""A column that scrolls by wheel, by its bar, and to follow the keyboard's focus."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pygame import FRect
+
+from game.ui.gui import Control, Gui, Pointer
+from game.ui.theme import mix
+
+_ENDLESS = 100_000.0
+_WHEEL_STEP = 48
+_RING = 7  # room for a focus ring
+
+
+@contextmanager
+def scrolling(gui: Gui, name: str, rect: FRect, focusable: bool = False) -> Iterator[FRect]:
+    """Yields a rectangle to `take_top` from; what is taken is the content's height.
+
+    Content with no controls of its own should be `focusable`, so that the arrows can scroll it.
+    """
+
+    def scroll_to(offset: float) -> None:
+        height = gui.scrolls.get(name, (0, 0))[1]
+        gui.scrolls[name] = min(max(offset, 0), max(height - rect.h, 0)), height
+
+    def wheel(clicks: float) -> bool:
+        scroll_to(gui.scrolls[name][0] - clicks * _WHEEL_STEP)
+        return bool(clicks)
+
+    offset, height = gui.scrolls.get(name, (0.0, 0.0))
+    reachable = focusable and height > rect.h + 1
+    gui.add(
+        Control(name, rect, wheel=wheel, key=lambda press: wheel(press.direction[1] / 2), focusable=reachable)
+    )
+    first, rest = len(gui.controls), FRect(rect.x, rect.y - offset, rect.w, _ENDLESS)
+    with gui.clipped(rect.inflate(2 * _RING + 4, _RING)):
+        yield rest
+    height = rest.y - (rect.y - offset)
+    gui.scrolls[name], wanted = (offset, height), offset
+    for control in gui.controls[first:]:
+        if control.name == gui.focus != gui.revealed:
+            gui.revealed = gui.focus
+            wanted += max(control.rect.bottom + 8 - rect.bottom, 0) + min(control.rect.top - 22 - rect.top, 0)
+    scroll_to(wanted)
+    gui.animating |= gui.scrolls[name][0] != offset
+    gui.ring(name, rect)
+    if height > rect.h + 1:
+
+        def drag(pointer: Pointer) -> None:
+            scroll_to((pointer.at.y - rect.y) / rect.h * height - rect.h / 2)
+
+        theme, track = gui.canvas.theme, FRect(rect.right + 4, rect.y, 11, rect.h)
+        hovered = gui.add(Control(f"{name} bar", track, pointer=drag, focusable=False))
+        thumb = FRect(track.x + 3, rect.y + rect.h * offset / height, 4, max(rect.h**2 / height, 8))
+        gui.canvas.box(thumb, theme.muted if hovered else mix(theme.line, theme.muted, 0.3), 2)

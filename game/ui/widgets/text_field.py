@@ -1,0 +1,71 @@
+"""A box to type in."""
+
+import pygame
+from pygame import FRect
+
+from game.ui.gui import Control, Gui
+from game.ui.keys import Press
+from game.ui.layout import inset
+from game.ui.theme import BODY, CONTROL_RADIUS, mix
+
+_PITCH = 22
+
+
+class TextField:
+    """Long text wraps. It starts out selected, so that typing replaces it."""
+
+    def __init__(self, text: str, limit: int, selected: bool = True) -> None:
+        self.text, self.limit = text, limit
+        self.caret, self.selected = len(text), selected and bool(text)
+
+    def insert(self, typed: str) -> None:
+        if self.selected:
+            self.text, self.caret, self.selected = "", 0, False
+        typed = "".join(
+            letter if letter.isprintable() else " " for letter in typed[: self.limit - len(self.text)]
+        )
+        self.text = self.text[: self.caret] + typed + self.text[self.caret :]
+        self.caret += len(typed)
+
+    def key(self, press: Press) -> bool:
+        """Returns whether it was an editing key."""
+        chord, end = press.chord, len(self.text)
+        places = {"left": self.caret - 1, "right": self.caret + 1, "home": 0, "end": end}
+        if chord in ("backspace", "delete") and self.selected:
+            self.insert("")
+        elif chord in ("backspace", "delete"):
+            gone = self.caret - (chord == "backspace")
+            if gone >= 0:
+                self.text, self.caret = self.text[:gone] + self.text[gone + 1 :], gone
+        elif chord in places:
+            self.caret, self.selected = min(max(places[chord], 0), end), False
+        elif chord == "ctrl+a":
+            self.selected = True
+        elif chord == "ctrl+v":
+            self.insert(pygame.scrap.get_text().strip())
+        else:
+            return False
+        return True
+
+    def draw(self, gui: Gui, rect: FRect) -> None:
+        canvas, theme, inner = gui.canvas, gui.canvas.theme, inset(rect, 11, 8)
+        gui.add(Control("text", rect, lambda: self.key(Press("end")), focusable=False))
+        canvas.box(rect, theme.background, CONTROL_RADIUS)
+        canvas.box(rect, theme.accent, CONTROL_RADIUS, 1.5)
+        lines, starts = canvas.wrap(self.text, inner.w, BODY + 1) or ("",), []
+        end = 0
+        for line in lines:
+            starts.append(max(self.text.find(line, end), end))
+            end = starts[-1] + len(line)
+        caret_line = max((index for index, start in enumerate(starts) if start <= self.caret), default=0)
+        room = max(int(inner.h // _PITCH), 1)
+        first = max(caret_line - room + 1, 0)
+        for row, line in enumerate(lines[first : first + room]):
+            top = inner.y + row * _PITCH
+            if self.selected:
+                marked = FRect(inner.x - 1, top, canvas.measure(line, BODY + 1) + 2, _PITCH)
+                canvas.fill(marked, mix(theme.background, theme.accent, 0.4))
+            canvas.text(line, (inner.x, top + _PITCH / 2), BODY + 1)
+        before = self.text[starts[caret_line] : self.caret]
+        x = min(inner.x + (canvas.measure(before, BODY + 1) if before else 0), inner.right)
+        canvas.fill(FRect(x, inner.y + (caret_line - first) * _PITCH + 1, 1.5, _PITCH - 2), theme.text)

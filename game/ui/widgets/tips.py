@@ -1,0 +1,45 @@
+"""Small boxes that float over the screen."""
+
+from pygame import FRect
+
+from game.ui.canvas import LINE_SPACING, Canvas
+from game.ui.gui import Gui
+from game.ui.layout import inset
+from game.ui.theme import BODY, HINT_BAR, SMALL, Colour
+
+_TIP_DELAY = 0.6
+
+
+def floating(canvas: Canvas, rect: FRect, edge: Colour | None = None) -> None:
+    canvas.box(rect, canvas.theme.panel, 9)
+    canvas.box(rect, edge or canvas.theme.line, 9, 1.5)
+
+
+def _fitting(canvas: Canvas, text: str, widest: float, size: float) -> FRect:
+    lines = canvas.wrap(text, widest, size)
+    width = max((canvas.measure(line, size) for line in lines), default=0)
+    return FRect(0, 0, width + 28, len(lines[:8]) * size * LINE_SPACING + 16)
+
+
+def tooltip(gui: Gui) -> None:
+    """The hovered control's tip, once the mouse has rested on it."""
+    control, canvas = gui.hovered, gui.canvas
+    if not control or not control.tip or gui.dragging:
+        return
+    if gui.now - gui.hovered_since < _TIP_DELAY:
+        gui.animating = True
+        return
+    rect = _fitting(canvas, control.tip, 280, SMALL)
+    rect.midtop = control.rect.centerx, control.rect.bottom + 6
+    if rect.bottom > canvas.area.bottom:
+        rect.bottom = control.rect.top - 6
+    rect.clamp_ip(inset(canvas.area, 6))
+    floating(canvas, rect)
+    canvas.paragraph(control.tip, inset(rect, 12, 8), SMALL)
+
+
+def toast(canvas: Canvas, text: str) -> None:
+    rect = _fitting(canvas, text, 720, BODY)
+    rect.midbottom = canvas.area.centerx, canvas.area.bottom - HINT_BAR - 6
+    floating(canvas, rect, canvas.theme.accent)
+    canvas.paragraph(text, inset(rect, 12, 8), centred=True)

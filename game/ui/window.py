@@ -1,0 +1,100 @@
+"""The window, and its events in the game's own terms."""
+
+import os
+
+import pygame
+from pygame import Surface, Vector2
+
+from agents.errors import InputError
+from game.ui import sprites
+from game.ui.keys import DIRECTIONS, Press
+from game.ui.theme import DESIGN_SIZE, SMALLEST_WINDOW, THEMES
+
+_NAMES = {
+    "return": "enter",
+    "enter": "enter",
+    "[+]": "+",
+    "[-]": "-",
+    "page up": "pageup",
+    "page down": "pagedown",
+}
+_NO_DISPLAY = (
+    "there is no display to open a window on; "
+    "`qarcade levels`, `qarcade solve LEVEL` and `qarcade train LEVEL` work without one"
+)
+
+
+class Window:
+    def __init__(self) -> None:
+        if not getattr(pygame, "IS_CE", False):
+            raise InputError(
+                "the pygame package has replaced pygame-ce; mend it with "
+                "`pip uninstall -y pygame pygame-ce` and then `pip install pygame-ce`"
+            )
+        os.environ["SDL_VIDEO_X11_WMCLASS"] = "qarcade"  # or the taskbar would say main.py
+        try:
+            pygame.display.init()
+        except pygame.error:
+            raise InputError(_NO_DISPLAY) from None
+        # With no display SDL quietly draws to nowhere, and the game would seem to hang.
+        if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
+            raise InputError(_NO_DISPLAY)
+        if pygame.display.get_driver() == "x11":
+            # Shared memory takes 1 ms a frame. Going through OpenGL takes 20 where there is no GPU.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        desktop = pygame.display.get_desktop_sizes()[0]
+        fits = min(have / wanted for have, wanted in zip(desktop, DESIGN_SIZE, strict=True))
+        share = max(0.8 * fits, min(fits, 1.0))
+        width, height = (
+            max(round(side * share), least) for side, least in zip(DESIGN_SIZE, SMALLEST_WINDOW, strict=True)
+        )
+        self.native = pygame.Window("Qarcade", (width, height), resizable=True, allow_high_dpi=True)
+        self.native.minimum_size = SMALLEST_WINDOW
+        self.native.set_icon(sprites.icon("star", 64, THEMES["dark"].gold))
+        self.full_screen = False
+        self._down: set[str] = set()
+        pygame.key.set_repeat(300, 40)
+
+    @property
+    def surface(self) -> Surface:
+        return self.native.get_surface()
+
+    def toggle_full_screen(self) -> None:
+        self.full_screen = not self.full_screen
+        if self.full_screen:
+            self.native.set_fullscreen(desktop=True)
+        else:
+            self.native.set_windowed()
+
+    def pixels(self, position: tuple[int, int]) -> Vector2:
+        """Mouse positions are in points, which on some screens are several pixels."""
+        return Vector2(position) * self.surface.get_width() / self.native.size[0]
+
+    @property
+    def held(self) -> tuple[int, int]:
+        """The direction of the arrow keys that are down."""
+        held = [DIRECTIONS[name] for name in self._down & DIRECTIONS.keys()]
+        return sum(right for right, _ in held), sum(up for _, up in held)
+
+    def key_down(self, event: pygame.Event) -> Press:
+        name = _name(event)
+        repeat = name in self._down
+        self._down.add(name)
+        typed, shift = getattr(event, "unicode", ""), "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
+        # AltGr arrives as Ctrl+Alt on Windows, and types a symbol.
+        if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
+            return Press(f"ctrl+{shift}{name}", repeat)
+        if typed.isprintable() and typed.strip() and not typed.isalpha():
+            return Press(typed, repeat)  # symbols go by what they type, whatever the keyboard's layout
+        return Press(name if len(name) == 1 else shift + name, repeat)
+
+    def key_up(self, event: pygame.Event) -> None:
+        self._down.discard(_name(event))
+
+    def release_keys(self) -> None:
+        self._down.clear()
+
+
+def _name(event: pygame.Event) -> str:
+    name = pygame.key.name(event.key)
+    return _NAMES.get(name, name)
