@@ -1,0 +1,63 @@
+"""`qarcade [LEVEL]`: open the game."""
+
+import sys
+import traceback
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from agents.errors import InputError
+from game.cli.options import add_agent, add_level, add_seed, add_settings, given_settings, notice
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_level(parser, optional=True)
+    add_agent(parser)
+    add_seed(parser)
+    parser.add_argument("--load", type=Path, metavar="FILE", help="carry on with a saved agent")
+    add_settings(parser)
+
+
+def run(args: Namespace) -> None:
+    from game.cli.starting import starting_run
+    from game.files.levels import built_in_names
+    from game.files.saved_agents import is_agent
+    from game.ui.app import App
+
+    if args.level and not args.load and is_agent(Path(args.level)):
+        args.level, args.load = None, Path(args.level)
+    elif not (args.level or args.load) and (args.agent or args.seed is not None or given_settings(args)):
+        args.level = built_in_names()[0]
+    # Before the window opens, so that bad input is one message and not a flash.
+    start = starting_run(args) if args.level or args.load else None
+    app = App()
+    if start:
+        app.go.level(*start)
+    play(app)
+
+
+def play(app: "App") -> None:
+    """Run until the user quits. However it ends, unsaved work is written first."""
+    try:
+        app.run()
+    except Exception:
+        notice(_log(traceback.format_exc()))
+        raise SystemExit(1) from None
+    finally:
+        for problem in app.shut_down():
+            notice(f"qarcade: {problem}")
+
+
+def _log(trace: str) -> str:
+    from game.files.storage import folder, unused_path, write_bytes
+
+    sorry = "qarcade: an unexpected error stopped the game. Unsaved work will be offered at the next start."
+    path = unused_path(folder("logs"), "error", ".log")
+    try:
+        write_bytes(path, f"Python {sys.version} on {sys.platform}\n\n{trace}".encode(errors="replace"))
+    except InputError:
+        return f"{sorry}\n{trace}"
+    return f"{sorry}\nThe details are in {path}"

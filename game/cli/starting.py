@@ -1,0 +1,56 @@
+"""The run that `train` and the game start from."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from agents.errors import InputError
+from agents.method import Method
+from game.cli.options import notice, opened, warn_of_unused, with_agent, with_flags
+from game.files.levels import Opened
+from game.files.saved_agents import load_agent
+from game.play.run import Run, check_fit
+from game.worlds.catalogue import world_of
+from game.worlds.level import Level
+
+
+def starting_run(args: Namespace) -> tuple[Opened, Run]:
+    """A fresh agent on LEVEL, or the one from --load."""
+    if args.load:
+        found, run = _loaded(args)
+    else:
+        found = opened(args)
+        level, method = with_agent(found.level, args.agent)
+        found, run = replace(found, level=level), Run(level, args.seed or 0, method)
+    warn_of_unused(args, [run.method])
+    return found, run
+
+
+def _loaded(args: Namespace) -> tuple[Opened, Run]:
+    """It keeps its own settings, except for flags. Given a LEVEL too, it moves to that world."""
+    run = load_agent(args.load, args.seed)
+    if args.agent and (method := with_agent(run.level, args.agent)[1]) is not run.method:
+        run = _as_method(run, method, args)
+    found = opened(args) if args.level else Opened(run.level, args.load.stem)
+    level = with_flags(found.level.replace(agent=run.level.agent), args)
+    if _kind(level) != _kind(run.level):
+        raise InputError(
+            f"{args.load}: was trained on {_kind(run.level)}, but {args.level} is {_kind(level)}"
+        )
+    if not level.same_world(run.level):
+        notice(f"{args.load}: was trained on another version of this world; it keeps what it learned")
+    check_fit(run.method, level)
+    run.edit(level)
+    return replace(found, level=level), run
+
+
+def _as_method(run: Run, method: Method, args: Namespace) -> Run:
+    if method.compiled or run.method.stochastic:
+        raise InputError(f"{args.load}: holds a {run.method.name} agent, not {args.agent}")
+    return Run.resume(run.trained(), method=method)
+
+
+def _kind(level: Level) -> str:
+    """Equal for two levels exactly when one table fits both."""
+    if shape := getattr(level, "shape", None):
+        return f"a {shape[0]}×{shape[1]} maze"
+    return f"a {level.world} with {len(world_of(level).actions)} actions"
