@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from game.play.judge import greedy_return, optimum
 from game.worlds.catalogue import level_from
 from game.worlds.maze.reach import walking_distances
 
@@ -40,3 +41,9 @@ def _level(blocked, rules):
     symbols = np.where(blocked, "#", ".")
     symbols[0, 0], symbols[-1, -1] = "S", "G"
     return level_from({"map": "\n".join(map("".join, symbols.tolist()))} | rules)
+
+
+def shortfall(run):
+    """How far the greedy policy's exact return from the start is below the optimum, as a share of it."""
+    best = optimum(run.world, run.gamma).start_value
+    return (best - greedy_return(run.world, run.beliefs(), run.gamma, run.seed)) / abs(best)

@@ -1,7 +1,7 @@
 """An order of elimination that keeps the equations sparse: nested dissection (George, 1973).
 
-A band of states that cuts a region in two goes last, and each side is then cut in turn. The band is the
-middle layer of a breadth-first search, so no map is needed.
+A band of states that cuts a region in two goes last, and each side is then cut in turn. The band is one
+layer of a breadth-first search, so no map is needed.
 """
 
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from agents.jit import inline, kernel
 
 _HUB = 16  # a state with more ways in, such as a teleport's target, would join every layer to every other
 _SMALL = 8  # a region that is not worth cutting
-_SLICE = 500_000  # states searched between reports
+_SLICE = 200_000  # states searched between reports
 _UNSEEN, _PLACED = -1, -2
 
 
@@ -48,13 +48,13 @@ def _dissect(search: _Search, root: int, unplaced: int) -> tuple[int, int]:
         while layer[root] == _PLACED:
             root += 1
         # The second search begins where the first ended, at a far edge, which makes the layers thin.
-        start, count, cut = root, 0, 0
+        start = root
         for second in range(2):
             count = _layers(search, start)
-            start, cut = queue[count - 1], layer[queue[count // 2]]
+            start, cut = queue[count - 1], _best_cut(layer, queue, count) if second else _UNSEEN
             for index in range(count):
                 state = queue[index]
-                if count <= _SMALL or (second and layer[state] == cut):
+                if count <= _SMALL or layer[state] == cut:
                     unplaced -= 1
                     search.order[unplaced], layer[state] = state, _PLACED
                 else:
@@ -63,6 +63,19 @@ def _dissect(search: _Search, root: int, unplaced: int) -> tuple[int, int]:
             if count <= _SMALL:
                 break
     return root, unplaced
+
+
+@inline
+def _best_cut(layer: Ints, queue: Ints, count: int) -> int:
+    """The layer that separates the most pairs of states for its size."""
+    cut, best, first = 0, 0.0, 0
+    for index in range(1, count):
+        if layer[queue[index]] != layer[queue[first]]:
+            separated = first * (count - index) / (index - first)
+            if separated > best:
+                cut, best = layer[queue[first]], separated
+            first = index
+    return cut
 
 
 @inline

@@ -17,6 +17,7 @@ from agents.jit import inline, kernel, unsigned
 
 _MOST_TERMS = 50_000_000  # 600 MB, of which only the part in use is ever touched
 _SLICE = 10_000_000  # terms handled between reports
+_ROW_COST = 300  # in terms, for a row is far from the last one in memory
 _RAREST = 1e-150  # rarer chances are rounded up to this, so that no product of two underflows to "never"
 _LARGEST = 1e290
 _CANCELS = 1e-12  # a loop's rewards cancel if their sum is this small a share of their sizes
@@ -90,7 +91,7 @@ def _eliminate(chain: Chain, order: Ints, place_of: Ints, terms: _Terms, row: _R
         if terms.first[place] + count > len(terms.place):
             return -1
         _store(chain, state, terms, place, row, count)
-        work += 20
+        work += _ROW_COST
     return len(order)
 
 

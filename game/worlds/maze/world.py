@@ -42,8 +42,11 @@ class Maze(World):
     @cached_property
     def tuning(self) -> Tuning:
         cells = max(int(np.count_nonzero(self.grid.standing)), 1)
+        # Values must travel the whole route before α fades, and α must fade for them to settle.
+        route = _typical_route(self.grid.standing.reshape(self.grid.shape))
         return Tuning(
-            budget=min(max(200_000, 15_000 * cells), 500_000_000),
+            budget=min(max(500_000, cells * max(15_000, 40 * route)), 2_000_000_000),
+            alpha_patience=max(20.0, 3.0 * route),
             episode_limit=max(200, 20 * cells),
             epsilon_decay=0.1 ** (1 / min(100 + 5 * cells, 1000)),
             epsilon_floor=0.1,
@@ -81,6 +84,14 @@ class Maze(World):
         ended = bool(model.ended[state, went])
         reward, landing = float(model.reward[state, went]), position(model.next_state[state, went])
         return Move(position(state), action, reward, landing, ended, out_of_time and not ended, went, actor)
+
+
+def _typical_route(floor: Bools) -> int:
+    """A rough number of moves across a map, with no search. The fewer its loops, the more its routes wind."""
+    cells = np.count_nonzero(floor)
+    joins = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor[:, 1:] & floor[:, :-1])
+    loops = max(joins - cells + 1, 1)
+    return int(min(cells / loops**0.5, cells**0.8))
 
 
 class MazeEnv(Env):

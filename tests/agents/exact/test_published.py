@@ -1,4 +1,4 @@
-"""The figures in tests/published.json each name their source. Book figures come from public transcriptions."""
+"""Each table in tests/published.json names its source. Book figures are from public transcriptions."""
 
 import json
 from pathlib import Path

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+
+from agents.jit import kernel
+from agents.luck import Purpose, below, stream, uniform
+from agents.policies import epsilon_greedy
+from agents.q_learning import QLearning
+from agents.replay import new_replay, recall, remember
+from agents.table import Shape, Step, new_table
+
+
+@kernel
+def _learn(agent, step):
+    agent.learn(step)
+
+
+@kernel
+def _draw(luck, draws):
+    for index in range(len(draws)):
+        draws[index] = uniform(luck)
+
+
+def agent_with(compiled, **dials):
+    table = new_table(Shape(rows=2, actions=4), compiled=compiled)
+    table.q[:] = [[0, 2, 0, 0], [1, 4, -3, 0]]
+    for name, value in ({"alpha": 0.5, "gamma": 0.9} | dials).items():
+        setattr(table.dials, name, value)
+    return QLearning(table, new_replay(3, 1, seed=0)._replace(luck=stream(0, Purpose.MEMORY, compiled)))
+
+
+def step(reward=-1.0, terminated=False, truncated=False):
+    return Step((np.uint32(0),), np.uint32(1), reward, (np.uint32(1),), terminated, truncated, 0)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+@pytest.mark.parametrize(
+    ("dials", "ending", "expected"),
+    [
+        pytest.param({}, {}, 2.3, id="2 + 0.5 (-1 + 0.9 x 4 - 2)"),
+        pytest.param({}, {"terminated": True}, 0.5, id="an ending has no future"),
+        pytest.param({}, {"truncated": True}, 2.3, id="a time limit is no ending"),
+        pytest.param({"replay": 2}, {}, 2.525, id="once live and twice replayed"),
+        pytest.param({"replay": 2, "replay_only": True}, {}, 2.45, id="replayed alone"),
+    ],
+)
+def test_an_update_matches_the_hand_calculation(compiled, dials, ending, expected):
+    agent = agent_with(compiled, **dials)
+    (_learn if compiled else _learn.python)(agent, step(**ending))
+    assert agent.table.q == pytest.approx(np.array([[0, expected, 0, 0], [1, 4, -3, 0]]))
+
+
+def test_alpha_is_halved_once_its_patience_is_used_up():
+    agent = agent_with(False, alpha_fade=1 / 20)
+    agent.table.visits[0, 1] = 20
+    agent.learn(step())
+    assert agent.table.q[0, 1] == pytest.approx(2.15)
+
+
+@pytest.mark.parametrize(("epsilon", "shares"), [(0, [0, 0.5, 0, 0.5]), (0.4, [0.1, 0.4, 0.1, 0.4])])
+def test_ties_are_broken_evenly_and_exploring_tries_every_action(epsilon, shares):
+    table = agent_with(False, epsilon=epsilon).table
+    table.q[0, 3] = 2
+    chosen = [epsilon_greedy(table, (0,), 0) for _ in range(8000)]
+    assert np.bincount(chosen) / 8000 == pytest.approx(shares, abs=0.02)
+
+
+def replay_of(*rewards):
+    replay = new_replay(3, 1, seed=0)
+    replay = replay._replace(luck=stream(0, Purpose.MEMORY, compiled=False))
+    for reward in rewards:
+        remember(replay, step(reward))
+    return replay
+
+
+def recalled(replay):
+    return {recall(replay).reward for _ in range(60)}
+
+
+def test_replay_recalls_only_the_latest_transitions():
+    assert recalled(replay_of(1, 2)) == {1, 2}
+    assert recalled(replay_of(1, 2, 3, 4, 5)) == {3, 4, 5}
+
+
+def test_replay_drops_what_became_false_and_still_forgets_the_oldest_first():
+    replay = replay_of(1, 2, 3, 4)
+    replay.revise(lambda state, action, reward, next_state, terminated: reward != 3)
+    assert recalled(replay) == {2, 4}
+    remember(replay, step(5))
+    remember(replay, step(6))
+    assert recalled(replay) == {4, 5, 6}
+
+
+def test_compiled_and_plain_code_draw_the_same_numbers():
+    draws, plain = np.empty(100), stream(5, Purpose.WORLD, compiled=False)
+    _draw(stream(5, Purpose.WORLD), draws)
+    assert draws.tolist() == [uniform(plain) for _ in draws]
+
+
+def test_draws_are_even_and_independent_within_and_between_streams():
+    world, exploration = (stream(0, purpose, False) for purpose in (Purpose.WORLD, Purpose.EXPLORATION))
+    triples = [16 * below(world, 4) + 4 * below(world, 4) + below(exploration, 4) for _ in range(32_000)]
+    chi_squared = ((np.bincount(triples) - 500) ** 2 / 500).sum()
+    assert 34 < chi_squared < 104  # 99.8% of the distribution with 63 degrees of freedom
