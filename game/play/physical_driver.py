@@ -86,6 +86,7 @@ class PhysicalDriver(Driver):
             self._cursor.lane = 0
 
     def step(self, action: int | None) -> Move:
+        assert action is None or 0 <= action < len(self._world.actions)  # kernels check no bounds
         batch, report, lanes = self._batch, self.agent.table.report, self._world.lanes
         self._drive_for(lanes - self._cursor.lane)  # whatever full speed left of its last tick
         state = tuple(self._fleet.copies.observation[0].tolist())

@@ -134,7 +134,7 @@ class Run:
         self._set_dials(old.agent)
         if world_changed or gamma != self.gamma:
             self._restart_curve()
-            if level.agent.adapt:
+            if level.agent.adapt and (gamma != self.gamma or self.world.needs_relearning(old)):
                 self._adapt(world_changed)
 
     def beliefs(self) -> Beliefs:

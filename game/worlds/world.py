@@ -85,6 +85,10 @@ class World(ABC):
     def steer(self, horizontal: int, vertical: int) -> int | None:
         """The action for arrow keys held this way (right and up are 1), or None if there is none."""
 
+    def needs_relearning(self, before: Level) -> bool:
+        """Whether the edit that led here from another world can have made what an agent knows wrong."""
+        return True
+
     def still_true(self, state: Ints, action: Ints, reward: Floats, next_state: Ints, ended: Bools) -> Bools:
         """Which transitions, remembered from before an edit, this world could produce too."""
         return state < 0

@@ -59,7 +59,7 @@ def _tilted(level: BallLevel, tilt: float, lean: int, seconds: float) -> float:
 @kernel
 def _push(level: BallLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
     weight = _MASS * level.gravity
-    gusts = level.gusts + storm * 0.6 * weight * math.sin(math.radians(level.tilt_limit))
+    gusts = level.gusts + storm * 0.6 * max(weight * math.sin(math.radians(level.tilt_limit)), 0.1)
     for lane in range(len(bodies)):
         pose, ball = copies.pose[lane], bodies[lane, 0]
         horizontal, vertical = lean_of(copies.action[lane])
@@ -93,8 +93,8 @@ class Ball(Physical):
     step_seconds = 0.1
     # The two axes hardly affect each other, so each gets its own small grids.
     layout = (
-        Grids(8, {TILT_X: 4, BALL_X: 4, VELOCITY_X: 4}),
-        Grids(8, {TILT_Y: 4, BALL_Y: 4, VELOCITY_Y: 4}),
+        Grids(16, {TILT_X: 5, BALL_X: 5, VELOCITY_X: 5}),
+        Grids(16, {TILT_Y: 5, BALL_Y: 5, VELOCITY_Y: 5}),
     )
     wide_limit = 100
     push_bodies, read_bodies = _push, _read
@@ -123,8 +123,8 @@ class Ball(Physical):
     @cached_property
     def tuning(self) -> Tuning:
         return Tuning(
-            budget=1_000_000, episode_limit=1000, epsilon_decay=0.998, epsilon_floor=0.1,
-            alpha=0.5, alpha_patience=1000, gamma=0.97, initial_q=3.0,
+            budget=500_000, episode_limit=1000, epsilon_decay=0.998, epsilon_floor=0.1,
+            alpha=0.4, alpha_patience=1000, gamma=0.97, initial_q=3.0, random_starts=0.9,
         )  # fmt: skip
 
     def steer(self, horizontal: int, vertical: int) -> int:
@@ -135,4 +135,5 @@ class Ball(Physical):
         pose[VELOCITY_Y] += vertical
 
     def duels(self) -> dict[str, Level]:
-        return {}
+        hard = BallLevel(title="Ball duel")
+        return {"Easy": hard.replace(gravity=4.0, drag=0.3), "Medium": hard.replace(drag=0.4), "Hard": hard}

@@ -54,7 +54,7 @@ LEFT, RIGHT, COAST = range(3)
 def _push(level: CartPoleLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
     half = level.pole_length / 2
     # In a full storm, a typical gust takes a good part of the cart's force to answer.
-    gusts = level.gusts + storm * 0.5 * level.pole_mass * level.force / level.cart_mass
+    gusts = level.gusts + storm * 0.5 * level.pole_mass * max(level.force / level.cart_mass, 1.0)
     for lane in range(len(bodies)):
         pose, cart, pole, action = copies.pose[lane], bodies[lane, 0], bodies[lane, 1], copies.action[lane]
         pose[PUSH] = 0.0 if action == COAST else level.force if action == RIGHT else -level.force
@@ -84,7 +84,7 @@ class CartPole(Physical):
     labels = ("Cart position", "Cart velocity", "Pole angle", "Pole spin")
     units = ("m", "m/s", "rad", "rad/s")
     map_axes = (ANGLE, ANGULAR_VELOCITY)
-    layout = (Grids(16, {POSITION: 3, VELOCITY: 3, ANGLE: 5, ANGULAR_VELOCITY: 5}),)
+    layout = (Grids(16, {POSITION: 4, VELOCITY: 4, ANGLE: 5, ANGULAR_VELOCITY: 5}),)
     wide_limit = 200
     push_bodies, read_bodies = _push, _read
 
@@ -109,18 +109,24 @@ class CartPole(Physical):
 
     @property
     def ranges(self) -> tuple[Range, ...]:
-        reaches = self.level.position_limit, 2.5, self.level.angle_limit, 2.5
-        return tuple((-reach, reach) for reach in reaches)
+        """They span what the cart can still catch, so that a weak cart learns as well as a strong one."""
+        level = self.level
+        acceleration = max(level.force / (level.cart_mass + level.pole_mass), 0.1)
+        angle = min(level.angle_limit, 0.25 * acceleration / max(level.gravity, 0.1))
+        velocity = 0.535 * math.sqrt(acceleration * level.position_limit)
+        spin = 1.8 * math.sqrt(acceleration * angle / level.pole_length)
+        return tuple((-reach, reach) for reach in (level.position_limit, velocity, angle, spin))
 
     @cached_property
     def chance(self) -> Chance:
-        wide = CartPose(0.9 * self.level.position_limit, 1.0, 0.7 * self.level.angle_limit, 1.0, 0, 0)
+        position, velocity, angle, spin = (high for _low, high in self.ranges)
+        wide = CartPose(0.9 * position, 0.4 * velocity, 0.7 * angle, 0.4 * spin, 0, 0)
         return Chance(boxes((0,) * 6, CartPose(0.05, 0.05, 0.05, 0.05, 0, 0), wide), np.zeros(4))
 
     @cached_property
     def tuning(self) -> Tuning:
         return Tuning(
-            budget=300_000, episode_limit=500, epsilon_decay=0.998, epsilon_floor=0.1,
+            budget=300_000, episode_limit=500, epsilon_decay=0.995, epsilon_floor=0.02,
             alpha=0.5, alpha_patience=300, initial_q=100.0, random_starts=0.8,
         )  # fmt: skip
 
@@ -133,4 +139,10 @@ class CartPole(Physical):
         pose[ANGULAR_VELOCITY] += 0.6 * horizontal
 
     def duels(self) -> dict[str, Level]:
-        return {}
+        # CartPole-v1 falls within a person's reaction time. These are taller, on smaller planets.
+        easy = CartPoleLevel(
+            title="Cart-pole duel", coast=True, pole_length=2.0, gravity=2.0, force=1.0, angle_limit=0.6,
+            step_seconds=0.05,
+        )  # fmt: skip
+        medium = easy.replace(gravity=3.0, force=2.0)
+        return {"Easy": easy, "Medium": medium, "Hard": easy.replace(gravity=5.0, force=4.0)}

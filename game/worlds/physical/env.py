@@ -35,7 +35,8 @@ class PhysicalEnv(Env):
         self._look()
         self._steps += 1
         terminated = bool(copies.terminated[0])
-        truncated = self._steps >= self._limit and not terminated
+        # A duel has no time limit: its storm grows until somebody falls.
+        truncated = self._steps >= self._limit and not terminated and not self.storm
         return Move(state, action, float(copies.reward[0]), self.observation, terminated, truncated, action)
 
     def _look(self) -> None:

@@ -12,16 +12,16 @@ from agents.jit import kernel
 from agents.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, SPIN, TORQUE, TURN, VX, VY, X, Y, place
-from game.worlds.physical.copies import Chance, Copies, next_gust
+from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust
 from game.worlds.physical.stick import lean_of, stick_action, stick_names
-from game.worlds.physical.tiles import Grids, Range, Tiling, new_tiling
+from game.worlds.physical.tiles import Grids, Tiling, new_tiling
 from game.worlds.physical.world import Physical, PhysicalLevel, boxes
 
 if TYPE_CHECKING:
     from pymunk import Space
 
 AREA = 4.0  # metres from the middle to each side
-TARGET_REACH = 2.5  # ...and to the farthest target
+TARGET_REACH = 2.0  # ...and to the farthest target
 
 
 class HelicopterLevel(PhysicalLevel, frozen=True, kw_only=True, tag="helicopter"):
@@ -72,7 +72,7 @@ _NOISE_SHARES = np.array([1, 1, 0.2, 1, 1, 0.5])  # each variable's noise, for 1
 
 @kernel
 def _push(level: HelicopterLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
-    gusts = level.gusts + storm * 1.2 * level.boost
+    gusts = level.gusts + storm * 1.2 * max(level.boost, 1.0)
     response = 1.0 - math.exp(-seconds / level.rotor_lag) if level.rotor_lag else 1.0
     for lane in range(len(bodies)):
         pose, body = copies.pose[lane], bodies[lane, 0]
@@ -112,9 +112,12 @@ class Helicopter(Physical):
     ranges = ((-AREA, AREA), (-AREA, AREA), (-0.6, 0.6), (-3.0, 3.0), (-3.0, 3.0), (-1.5, 1.5))
     actions = stick_names("hold")
     step_seconds = 0.1
+    # Drift and height each get coarse grids for the way to the target, and fine ones for staying there.
     layout = (
-        Grids(8, {BODY_X: 7, VELOCITY_X: 5, TILT: 5, ANGULAR_VELOCITY: 3}),
-        Grids(8, {BODY_Y: 7, VELOCITY_Y: 5}),
+        Grids(8, {BODY_X: 6, VELOCITY_X: 5, TILT: 4, ANGULAR_VELOCITY: 3}),
+        Grids(8, {BODY_X: 6, VELOCITY_X: 5, TILT: 4, ANGULAR_VELOCITY: 3}, span=0.4),
+        Grids(4, {BODY_Y: 7, VELOCITY_Y: 5}),
+        Grids(4, {BODY_Y: 7, VELOCITY_Y: 5}, span=0.35),
     )
     wide_limit = 100
     push_bodies, read_bodies = _push, _read
@@ -134,6 +137,11 @@ class Helicopter(Physical):
         around = [(middle - 3.0, middle + 3.0) for middle in (self.level.target_x, self.level.target_y)]
         return new_tiling(self.layout, [*around, *self.ranges[2:]])
 
+    def needs_relearning(self, before: Level) -> bool:
+        return not self.level.same_world(
+            before.replace(target_x=self.level.target_x, target_y=self.level.target_y)
+        )
+
     @cached_property
     def chance(self) -> Chance:
         level = self.level
@@ -141,14 +149,14 @@ class Helicopter(Physical):
         own = HelicopterPose(1, 1, 0.2, 0.3, 0.3, 0.2, 0, 0, 0, 0)
         wide = HelicopterPose(0.9 * AREA, 0.9 * AREA, 0.4, 1.5, 1.5, 0.5, 0, 0, 0, 0)
         starts = boxes(middle, own, wide)
-        starts[0, :, :2] += level.target_x, level.target_y
+        starts[OWN_START, :, :2] += level.target_x, level.target_y
         return Chance(starts, level.noise * _NOISE_SHARES)
 
     @cached_property
     def tuning(self) -> Tuning:
         return Tuning(
-            budget=3_000_000, episode_limit=200, epsilon_decay=0.999, epsilon_floor=0.1,
-            alpha=0.5, alpha_patience=1000, gamma=0.97, initial_q=20.0,
+            budget=1_500_000, episode_limit=200, epsilon_decay=0.999, epsilon_floor=0.15,
+            alpha=0.5, alpha_patience=1000, gamma=0.95, initial_q=18.0,
         )  # fmt: skip
 
     def steer(self, horizontal: int, vertical: int) -> int:
@@ -159,4 +167,7 @@ class Helicopter(Physical):
         pose[VELOCITY_Y] += 1.5 * vertical
 
     def duels(self) -> dict[str, Level]:
-        return {}
+        # People cannot fly the unstable one at once, so the easier two level themselves.
+        hard = HelicopterLevel(title="Helicopter duel", torque=0.2)
+        easy = hard.replace(stability=0.8, drag=0.8)
+        return {"Easy": easy, "Medium": hard.replace(stability=0.4, drag=0.5), "Hard": hard}

@@ -15,7 +15,7 @@ from game.worlds.physical.copies import Copies
 if TYPE_CHECKING:
     from game.worlds.physical.world import Physical
 
-_LONGEST_STEP = 0.02  # seconds, for pymunk. A decision can last several
+_LONGEST_STEP = 1 / 30  # seconds, for pymunk. A decision can last several
 
 
 class Simulation:

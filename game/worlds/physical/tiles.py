@@ -19,6 +19,7 @@ class Grids(NamedTuple):
 
     number: int
     tiles: dict[int, int]  # how many lie along each variable. The outermost reach to infinity
+    span: float = 1.0  # the share of each range that they cover, about its middle
 
 
 class Tiling(NamedTuple):
@@ -32,12 +33,11 @@ class Tiling(NamedTuple):
 
     def encode(self, observations: Floats) -> Ints:
         """`encode_into` for a whole array, with nothing to compile."""
-        rows = np.tile(self.first_row[:-1], (len(observations), 1))
-        for variable in range(len(self.scale)):
-            used = np.flatnonzero(self.stride[variable])
-            grids = slice(used[0], used[-1] + 1)
-            rows[:, grids] += _row_offset(self, observations[:, variable, None], variable, grids)
-        return rows.astype(np.int32)
+        rows = np.repeat(self.first_row[:-1, None], len(observations), axis=1)
+        for variable, values in enumerate(np.ascontiguousarray(observations.T)):
+            grids = np.flatnonzero(self.stride[variable])
+            rows[grids] += _row_offset(self, values, variable, grids[:, None])
+        return rows.T.astype(np.int32, order="C")
 
 
 def new_tiling(layout: Sequence[Grids], ranges: Sequence[Range]) -> Tiling:
@@ -48,6 +48,8 @@ def new_tiling(layout: Sequence[Grids], ranges: Sequence[Range]) -> Tiling:
         rows = 1
         for axis, (variable, tiles) in enumerate(group.tiles.items()):
             low, high = ranges[variable]
+            margin = (high - low) * (1 - group.span) / 2
+            low, high = low + margin, high - margin
             # Shifts by odd multiples keep the grids from lining up along the diagonal.
             nudge = ((2 * axis + 1) * index % group.number + 0.5) / group.number
             scale[variable, grid] = (tiles - 1) / (high - low)
