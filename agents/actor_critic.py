@@ -4,7 +4,6 @@
 the actor's step is not scaled by γᵗ.
 """
 
-import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,9 +13,9 @@ from agents.arrays import Floats
 from agents.jit import inline
 from agents.luck import uniform
 from agents.method import Formula, Method, Plan
-from agents.policies import best_value
 from agents.schedule import Tuning
 from agents.settings import Settings
+from agents.softmax import weight
 from agents.table import Shape, State, Step, Table, adjust, count_visit, move_toward, q_value
 
 # A policy that became certain would never again try anything else, and so could never mend a mistake.
@@ -26,41 +25,49 @@ _BOUND = 4.0
 class ActorCritic(NamedTuple):
     table: Table
     critic: Table
-    policy: Floats  # (lanes, actions): π in the present state, if `table.carry` is set
+    weights: Floats  # (lanes, actions): π in the present state, up to a factor, if `table.carry` is set
 
     def act(self, state: State, lane: int) -> int:
-        _softmax(self, state, lane)
+        draw = uniform(self.table.luck) * _weigh(self, state, lane)
         self.table.carry[lane] = 1
-        draw, action = uniform(self.table.luck), 0
+        action, total = 0, 0.0
         for passed in range(len(self.table.actions) - 1):
-            draw -= self.policy[lane, passed]
-            action += draw >= 0.0
+            total += self.weights[lane, passed]
+            action += draw >= total
         return action
 
     def learn(self, step: Step) -> None:
         table, critic = self.table, self.critic
         if not table.carry[step.lane]:  # somebody else chose the action
-            _softmax(self, step.state, step.lane)
+            _weigh(self, step.state, step.lane)
         table.carry[step.lane] = 0
         future = 0.0 if step.terminated else q_value(critic, step.next_state, 0)
         error = move_toward(critic, step.state, 0, step.reward, future)
         count_visit(critic, step.state, 0)
-        for action in range(len(table.actions)):
-            gradient = (action == step.action) - self.policy[step.lane, action]  # of ln π
-            now = q_value(table, step.state, action)
-            wanted = now + table.dials.actor_rate * error * gradient
-            adjust(table, step.state, action, min(max(wanted, -_BOUND), _BOUND) - now)
+        _reinforce(self, step, table.dials.actor_rate * error)
 
 
 @inline
-def _softmax(agent: ActorCritic, state: State, lane: int) -> None:
-    table, policy = agent.table, agent.policy
-    highest, total = best_value(table, state), 0.0
+def _weigh(agent: ActorCritic, state: State, lane: int) -> float:
+    """Note e to the power of each preference, and return their sum."""
+    total = 0.0
+    for action in range(len(agent.table.actions)):
+        agent.weights[lane, action] = each = weight(q_value(agent.table, state, action))
+        total += each
+    return total
+
+
+@inline
+def _reinforce(agent: ActorCritic, step: Step, amount: float) -> None:
+    """Move the preferences along the gradient of ln π(a|s)."""
+    table, total = agent.table, 0.0
     for action in range(len(table.actions)):
-        policy[lane, action] = math.exp(q_value(table, state, action) - highest)
-        total += policy[lane, action]
+        total += agent.weights[step.lane, action]
+    share = 1.0 / total
     for action in range(len(table.actions)):
-        policy[lane, action] /= total
+        gradient = (action == step.action) - agent.weights[step.lane, action] * share
+        now = q_value(table, step.state, action)
+        adjust(table, step.state, action, min(max(amount * gradient, -_BOUND - now), _BOUND - now))
 
 
 def _build(plan: Plan) -> ActorCritic:

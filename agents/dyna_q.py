@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from agents.jit import inline
+from agents.jit import inline, unsigned
 from agents.learned_model import NEEDS_CELLS, LearnedModel, draw_outcome, imagined, new_model, observe, tries
 from agents.luck import below
 from agents.method import Formula, Method
@@ -32,11 +32,13 @@ class DynaQ(NamedTuple):
 @inline
 def _plan(table: Table, model: LearnedModel) -> None:
     """Learn from one imagined step out of a state seen before."""
-    state = model.seen[below(model.luck, model.progress.states)]
+    state = unsigned(model.seen[below(model.luck, model.progress.states)])
     action = below(model.luck, len(table.actions))
     while table.dials.bonus == 0 and tries(model, state, action) == 0:
         action = below(model.luck, len(table.actions))
-    bonus = table.dials.bonus * math.sqrt(model.progress.steps - model.tried_at[state, action])
+    bonus = table.dials.bonus
+    if bonus > 0:
+        bonus *= math.sqrt(model.progress.steps - model.tried_at[state, action])
     if tries(model, state, action) > 0:
         q_learning_update(table, imagined(model, state, action, draw_outcome(model, state, action), bonus))
     else:  # an action never tried is supposed to stay put, and to pay the bonus alone

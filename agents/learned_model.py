@@ -6,7 +6,7 @@ import numpy as np
 
 from agents.arrays import Array, Bools, Floats, Ints
 from agents.errors import InputError
-from agents.jit import inline, record
+from agents.jit import inline, record, unsigned
 from agents.luck import Purpose, Stream, below, stream
 from agents.replay import StillTrue
 from agents.settings import LARGEST_REWARD
@@ -141,10 +141,10 @@ def draw_outcome(model: LearnedModel, state: int, action: int) -> int:
     for passed in range(OUTCOMES - 1):
         draw -= int(model.counts[state, action, passed])
         outcome += draw >= 0
-    return outcome
+    return unsigned(outcome)
 
 
 @inline
 def imagined(model: LearnedModel, state: int, action: int, outcome: int, bonus: float) -> Step:
-    reward, next_state = model.reward[state, outcome] + bonus, model.next_state[state, outcome]
+    reward, next_state = model.reward[state, outcome] + bonus, unsigned(model.next_state[state, outcome])
     return Step((state,), action, reward, (next_state,), model.terminated[state, outcome], False, 0)

@@ -3,6 +3,7 @@
 The traces are a short list of the latest steps, not a second table, so a step costs the same in any maze.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from agents.history import History, new_history, note
@@ -10,7 +11,9 @@ from agents.jit import inline
 from agents.method import Formula, Method
 from agents.policies import best_value, epsilon_greedy
 from agents.q_learning import q_learning_update
-from agents.table import State, Step, Table, adjust, learning_rate, q_value
+from agents.schedule import Tuning
+from agents.settings import Settings
+from agents.table import Shape, State, Step, Table, adjust, learning_rate, q_value
 
 _LONGEST = 256  # steps in a trace
 _FAINTEST = 1e-4
@@ -54,6 +57,11 @@ def _pass_back(table: Table, trace: History, step: Step, error: float) -> None:
                 adjust(table, (row,), action, learning_rate(table, (row,), action) * eligibility * error)
 
 
+def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
+    # With tiles, the steps along a trace overlap, and their updates add up.
+    return tuning if shape.width == 1 else replace(tuning, alpha=tuning.alpha / 5)
+
+
 Q_LAMBDA = Method(
     name="q-lambda",
     title="Q(λ)",
@@ -62,4 +70,5 @@ Q_LAMBDA = Method(
     formula=Formula("max Q(s′, ·)"),
     settings=("trace_decay",),
     extra_updates="along the trace",
+    tune=_tune,
 )

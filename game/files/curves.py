@@ -13,7 +13,7 @@ from game.play.intervals import interval
 
 AXIS_NAMES = {"return": "Return", "discounted": "Discounted return", "length": "Steps"}
 _FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
-_FIGURE_POINTS = 250
+_FIGURE_POINTS = 100
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")  # Okabe and Ito's
 _DASHES = ("-", "--", "-.", ":")
 
@@ -101,7 +101,9 @@ def _label(axes: Any, results: Results, measure: str, title: str) -> None:
     about = "One seed" if seeds == 1 else f"Mean of {seeds:,} seeds, with 95% confidence bands"
     axes.set_title(title if len(title) <= 40 else title[:39] + "…", loc="left", fontweight="bold")
     axes.set_title(about, loc="right", fontsize=8, color="0.4")
-    axes.set_xlabel(f"{experiment.unit.capitalize()}s")
+    each = experiment.length / _FIGURE_POINTS
+    averaged = f" (each point averages {each:,.0f})" if each >= 1.5 else ""
+    axes.set_xlabel(f"{experiment.unit.capitalize()}s{averaged}")
     axes.set_ylabel(f"{AXIS_NAMES[measure]} per episode, while exploring")
     axes.set_xlim(0, experiment.length)
     axes.xaxis.get_major_locator().set_params(integer=True, nbins=6)

@@ -12,7 +12,7 @@ from agents.errors import InputError
 
 
 class Packed(msgspec.Struct, frozen=True):
-    dtype: Literal["<f8", "<f4", "<i8", "<i4", "<u2", "|u1", "|i1", "|b1"]
+    dtype: Literal["<f8", "<f4", "<i8", "<i4", "<i2", "<u2", "|u1", "|i1", "|b1"]
     shape: Annotated[tuple[Annotated[int, msgspec.Meta(ge=0)], ...], msgspec.Meta(max_length=4)]
     data: bytes
 

@@ -121,22 +121,23 @@ def _trust_routes(run: Run, lesson: _Lesson) -> None:
     Where every step costs, a move never tried would keep its first value of 0, and so beat the whole route.
     """
     table = getattr(run.agent, "critic", run.table)
-    untried = table.visits == 0
-    if table is run.table:
-        untried[lesson.state[:, 0], lesson.action] = False
-    for row, returned in _route_returns(lesson, run.gamma).items():
-        table.q[row, untried[row] & (table.q[row] > returned)] = returned - _MARGIN * abs(returned)
+    for row, (returned, action) in _best_exits(lesson, run.gamma).items():
+        rivals = (table.visits[row] == 0) & (table.q[row] > returned)
+        if table is run.table:
+            rivals[action] = False
+        table.q[row, rivals] = returned - _MARGIN * abs(returned)
 
 
-def _route_returns(lesson: _Lesson, gamma: float) -> dict[int, float]:
-    """For each cell on the way to a goal, the best return that followed it."""
-    best: dict[int, float] = {}
-    ends = np.flatnonzero(lesson.terminated | lesson.truncated).tolist()
-    for before, last in pairwise([-1, *ends]):
-        rewards, rows = lesson.reward[before + 1 : last + 1], lesson.state[before + 1 : last + 1, 0]
-        if lesson.terminated[last] and rewards[-1] >= np.median(rewards):  # a pit pays less than a step
+def _best_exits(lesson: _Lesson, gamma: float) -> dict[int, tuple[float, int]]:
+    """For each cell on the way to a goal, the best return that followed it, and by which action."""
+    best: dict[int, tuple[float, int]] = {}
+    rows, actions, rewards = lesson.state[:, 0].tolist(), lesson.action.tolist(), lesson.reward.tolist()
+    for before, last in pairwise([-1, *np.flatnonzero(lesson.terminated | lesson.truncated).tolist()]):
+        # A pit is an ending that pays less than an ordinary step.
+        if lesson.terminated[last] and rewards[last] >= np.median(rewards[before + 1 : last + 1]):
             returned = 0.0
-            for row, reward in zip(rows[::-1].tolist(), rewards[::-1].tolist(), strict=True):
-                returned = reward + gamma * returned
-                best[row] = max(best.get(row, returned), returned)
+            for move in range(last, before, -1):
+                returned = rewards[move] + gamma * returned
+                if rows[move] not in best or returned > best[rows[move]][0]:
+                    best[rows[move]] = returned, actions[move]
     return best

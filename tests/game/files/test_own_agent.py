@@ -1,0 +1,164 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from agents.catalogue import METHODS
+from agents.errors import InputError
+from game.cli import main
+from game.cli.options import with_agent
+from game.files.own_agent import AgentError, load_method, reload, template, watcher_for
+from game.files.saved_agents import load_agent, save_agent
+from game.play.judge import greedy_return
+from game.play.run import Run
+from tests.method_tools import CLIFF, NOISY, RIGHT, greedy_steps, level_of, run_of
+
+TUTORIAL = (Path(__file__).parents[3] / "docs" / "your-own-agent.md").read_text("utf-8")
+EXAMPLES = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
+POLE = {"world": "cart-pole"}
+SKELETON = """import random, sys, numpy as np
+class Mine:
+    def __init__(self, q, settings):
+        self.q = q; {init}
+    def act(self, state):
+        return {act}
+    def learn(self, state, action, reward, next_state, terminated, truncated):
+        {learn}
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "mine.py"
+
+
+def write(path, init="pass", act="0", learn="pass"):
+    path.write_text(SKELETON.format(init=init, act=act, learn=learn))
+    return path
+
+
+def test_the_tutorial_shows_the_template():
+    assert EXAMPLES[0].splitlines() == template().decode().splitlines()
+
+
+@pytest.mark.parametrize(("example", "routes"), [(0, (13,)), (1, (15, 17))])
+def test_the_tutorials_agents_learn_the_cliff(path, example, routes):
+    path.write_text(EXAMPLES[example], "utf-8")
+    run = run_of(CLIFF, method=load_method(path), gamma=1, epsilon=0.1)
+    run.advance(25_000)
+    assert greedy_steps(run) in routes
+
+
+def test_the_template_learns_to_balance_the_pole(path):
+    path.write_bytes(template())
+    run = run_of(POLE, method=load_method(path))
+    run.advance(25_000)
+    assert greedy_return(run.world, run.beliefs(), run.gamma, 0, episodes=20) > 100  # 22 at random
+
+
+@pytest.mark.parametrize("world", [NOISY, POLE])
+def test_a_write_reaches_the_table_and_is_listed_as_touched(path, world):
+    once = "if not hasattr(Mine, 'done'): self.q[next_state][1] = Mine.done = 7.0"
+    run = run_of(world, method=load_method(write(path, learn=once)))
+    before = run.table.q.copy()
+    move = run.step()
+    assert set(np.flatnonzero((run.table.q != before).any(axis=1))) == set(run.touched_rows())
+    assert run.beliefs().at(run.world.encode(np.array([move.next_state]))).q[0, 1] == pytest.approx(7)
+
+
+def test_numpy_habits_work_on_a_maze_table(path):
+    learn = "row = self.q[state].copy(); row[0] = -np.inf; assert type(row.max()) is np.float64; self.q += 1"
+    run = run_of(NOISY, method=load_method(write(path, learn=learn)))
+    run.advance(3)
+    assert (run.table.q == 3).all()
+
+
+@pytest.mark.parametrize("act", ["random.randrange(4)", "np.random.randint(4)", "self.dice.integers(4)"])
+def test_runs_that_take_turns_are_repeatable(path, act):
+    method = load_method(write(path, init="self.dice = np.random.default_rng()", act=act))
+    runs = [run_of(CLIFF, seed=seed, method=method) for seed in (1, 1, 2)]
+    first, again, other = zip(*([run.step().action for run in runs] for _ in range(30)), strict=True)
+    assert first == again != other
+
+
+@pytest.mark.parametrize("world", [NOISY, POLE])
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"learn": "1 / 0"}, "line 8: ZeroDivisionError"),
+        ({"learn": "sys.exit()"}, "line 8: SystemExit"),
+        ({"learn": "self.q[state][action] += float('nan')"}, "line 8: .*finite"),
+        ({"learn": "self.q[state, action] = np.inf"}, "line 8: .*finite"),
+        ({"learn": "self.q = {}"}, "line 7: self.q must stay"),
+        ({"act": "np.argmax([])"}, "line 6: ValueError"),
+        ({"act": "4"}, "line 5: act must return .* not 4"),
+        ({"act": "-1"}, "line 5: act must return"),
+        ({"act": "None"}, "line 5: act must return"),
+    ],
+)
+def test_a_fault_names_its_line_and_a_reload_mends_it(path, world, fault, message):
+    run = run_of(world, method=load_method(write(path, **fault)))
+    with pytest.raises(AgentError, match=f"mine.py: {message}"):
+        run.advance(10)
+    write(path)
+    reload(run)
+    run.advance(10)
+    run.step()
+    assert run.steps >= 11 and np.isfinite(run.table.q).all()
+
+
+def test_nan_from_whole_table_arithmetic_is_caught(path):
+    run = run_of(NOISY, method=load_method(write(path, learn="self.q += np.nan")))
+    with pytest.raises(AgentError, match="line 7: Q must stay a finite"):
+        run.step()
+    assert np.isfinite(run.table.q).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("\ndef (:", "line 2: SyntaxError"), ("\n\nimport nowhere", "line 3: ModuleNotFound"), ("x = 1", "needs a class"),
+     ("raise SystemExit(3)", "line 1: SystemExit"), ("\0", ".*null bytes")],
+)  # fmt: skip
+def test_a_file_that_cannot_start_is_refused(path, text, message):
+    path.write_text(text)
+    with pytest.raises(AgentError, match=f"mine.py: {message}"):
+        run_of(NOISY, method=load_method(path))
+
+
+def test_saving_reloads_the_code_and_keeps_the_table(path):
+    method = load_method(write(path, learn="self.q[state, action] = 5"))
+    run, watcher = run_of(NOISY, method=method), watcher_for(method)
+    run.advance(5)
+    learned = run.table.q.copy()
+    assert not watcher.changed() and watcher_for(METHODS["sarsa"]) is None
+    path.unlink()
+    assert not watcher.changed()
+    write(path, init="q[:] = 9", act="1")
+    assert watcher.changed() and not watcher.changed()
+    reload(run)
+    assert run.step().action == RIGHT and np.array_equal(run.table.q, learned)
+    write(path, act="(")
+    with pytest.raises(AgentError):
+        reload(run)
+    assert run.step().action == run_of(NOISY, method=method).step().action == RIGHT
+
+
+def test_a_saved_own_agent_names_no_code(path, tmp_path):
+    path.write_bytes(template())
+    level, method = with_agent(level_of(NOISY, name="dyna-q"), str(path))
+    run = Run(level, method=method)
+    run.advance(300)
+    save_agent(saved := tmp_path / "a.agent", run.trained())
+    assert b"mine" not in saved.read_bytes()
+    for loaded in (load_agent(saved), load_agent(saved, method=method)):
+        assert np.array_equal(loaded.table.q, run.table.q) and run.table.q.any()
+    with pytest.raises(InputError, match="no agent called"):
+        level_of(NOISY, name=str(path))
+
+
+def test_the_template_command_never_replaces_a_file(path, capsys):
+    assert main(["template", str(path)]) == 0 and path.read_bytes() == template()
+    path.write_text("my work")
+    assert main(["template", str(path)]) == 2 and path.read_text() == "my work"
+    assert "already exists" in capsys.readouterr().err
