@@ -1,48 +1,53 @@
 """A learning curve of bounded size."""
 
-from collections import deque
+from functools import cache
 
 import numpy as np
 
-from agents.arrays import Floats
+from agents.arrays import Floats, Ints
 
-_POINTS = 256
+_GROWTH = 1.12
+_GREEDY_POINTS = 96
+
+
+@cache
+def _bin_ends() -> Ints:
+    return np.unique(np.round(_GROWTH ** np.arange(370)).astype(np.int64))
 
 
 class Curve:
-    """Mean returns over equal bins of episodes. Bins merge in pairs whenever there are too many."""
+    """Mean returns over bins of episodes that keep widening, so the first ones stay visible for ever."""
 
     def __init__(self, first_episode: int = 0) -> None:
         self.first_episode = first_episode
         self.count = 0
-        self._width = 1
-        self._sums = np.zeros(_POINTS)
-        self.greedy: deque[tuple[int, float]] = deque()  # (episode, return of the greedy policy)
+        self._sums = np.zeros(len(_bin_ends()))
+        self.greedy: list[tuple[int, float]] = []  # (episode, return of the greedy policy)
 
     @property
     def last_episode(self) -> int:
         return self.first_episode + self.count
 
     def add(self, returns: Floats) -> None:
-        while self.count + len(returns) > _POINTS * self._width:
-            self._sums = np.concatenate([self._sums[::2] + self._sums[1::2], np.zeros(_POINTS // 2)])
-            self._width *= 2
-        bins = np.arange(self.count, self.count + len(returns)) // self._width
-        self._sums += np.bincount(bins, returns, _POINTS)
+        first, last = np.searchsorted(_bin_ends(), (self.count + 1, self.count + len(returns)))
+        starts = np.concatenate([[0], _bin_ends()[first:last] - self.count])
+        self._sums[first : last + 1] += np.add.reduceat(returns, starts)
         self.count += len(returns)
 
     def add_greedy(self, episode: int, value: float) -> None:
         if self.greedy and self.greedy[-1][0] == episode:
             self.greedy.pop()
         self.greedy.append((episode, value))
-        if len(self.greedy) > _POINTS // 2:
+        if len(self.greedy) > _GREEDY_POINTS:
             # Dropping the most crowded point keeps the rest spread over the whole curve.
-            episodes = np.array([episode for episode, _ in self.greedy])
-            del self.greedy[1 + int(np.argmin(episodes[2:] - episodes[:-2]))]
+            places = np.log1p([max(episode - self.first_episode, 0) for episode, _ in self.greedy])
+            del self.greedy[1 + int(np.argmin(places[2:] - places[:-2]))]
 
     def points(self) -> Floats:
-        """Rows of (episode, mean return)."""
-        ends = np.minimum(np.arange(self._width, self.count + self._width, self._width), self.count)
-        return np.column_stack(
-            [ends + self.first_episode, self._sums[: len(ends)] / np.diff(ends, prepend=0)]
-        )
+        """Rows of (episode, mean return). A bin that has only just begun joins the one before it."""
+        used = int(np.searchsorted(_bin_ends(), self.count)) + 1 if self.count else 0
+        ends, sums = np.minimum(_bin_ends()[:used], self.count), self._sums[:used].copy()
+        if used > 2 and ends[-1] - ends[-2] < (ends[-2] - ends[-3]) / 2:
+            sums[-2] += sums[-1]
+            ends, sums = np.delete(ends, -2), sums[:-1]
+        return np.column_stack([ends + self.first_episode, sums / np.diff(ends, prepend=0)])

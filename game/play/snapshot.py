@@ -102,6 +102,7 @@ class Scoreboard(Part, frozen=True):
     note: str = ""
     banner: str = ""  # a countdown or a result, over the boards
     detail: tuple[str, ...] = ()
+    serial: int = 0  # differs from one match to the next
 
 
 class Snapshot(Part, frozen=True):

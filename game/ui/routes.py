@@ -1,16 +1,27 @@
 """Which screen follows which. Scenes go through here, and so need not know each other."""
 
+import secrets
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from agents.arrays import Floats
 from game.files.levels import Opened
 from game.files.recovery import Draft
+from game.play.jobs import Job
+from game.play.matches.fixture import exact_q, with_limit
+from game.play.matches.race import GhostRace
 from game.play.run import Run
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
+from game.ui.scenes.dialogs import Wait
 from game.ui.scenes.home import Home
+from game.ui.scenes.lobby import Lobby
 from game.ui.scenes.scene import Scene
+from game.ui.scenes.versus import Terms, Versus
 from game.ui.scenes.watch import Watch
+from game.worlds.level import Level
+from game.worlds.world import Move
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -45,7 +56,21 @@ class Routes:
         self._app.desks.bring_forward(desk)
         self.show(Watch(self._app, desk))
 
+    def lobby(self, desk: Desk) -> None:
+        self.show(Lobby(self._app, desk))
+
+    def ghost(self, level: Level, moves: Sequence[Move], name: str) -> None:
+        """Race one recorded episode."""
+        raced = with_limit(level)
+
+        def begin(exact: Floats) -> None:
+            terms = Terms(lambda seed: GhostRace(raced, seed, name, moves, exact))
+            self._app.open(Versus(self._app, terms.make(secrets.randbelow(2**31)), terms))
+
+        self._app.open(Wait(self._app, "Getting ready", Job(lambda job: exact_q(raced, job.report)), begin))
+
     def tabs(self, desk: Desk) -> list[Command]:
         return [
             Command(Key.WATCH, partial(self.watch, desk), "Watch"),
+            Command(Key.MATCH, partial(self.lobby, desk), "Versus"),
         ]

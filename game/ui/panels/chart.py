@@ -1,5 +1,7 @@
 """The learning curve."""
 
+import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +15,7 @@ from game.ui.theme import PADDING, SMALL, TINY, Colour, Theme, mix
 
 CHART_HEIGHT = 170
 _BEFORE_EDIT_SHARE = 0.25
+_LONGEST_LINEAR = 100  # episodes
 
 
 def chart_panel(canvas: Canvas, rect: FRect, chart: Chart) -> None:
@@ -88,26 +91,34 @@ def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None) 
             rounded(value), (labels.right, height(value)), TINY, colour, anchor="midright", width=labels.w + 2
         )
     last = max(series.points[-1][0] for series in drawn)
-    canvas.text(f"{count(last)} episodes", axis.midright, TINY, theme.muted, anchor="midright")
-    after = area.copy()
-    if any(series.before_edit for series in drawn):
-        before = take_left(after, area.w * _BEFORE_EDIT_SHARE)
+    after, edited = area.copy(), any(series.before_edit for series in drawn)
+    if edited:
+        _lines(canvas, take_left(after, area.w * _BEFORE_EDIT_SHARE), drawn, True, height)
         canvas.dashed(after.topleft, after.bottomleft, theme.line, 1, 3)
-        canvas.text("edit", (after.x, axis.centery), TINY, theme.muted, anchor="center")
-    else:
-        before = after
-        canvas.text("0", (area.x, axis.centery), TINY, theme.muted)
-    for place, earlier in ((before, True), (after, False)):
-        group = [series for series in drawn if series.before_edit == earlier]
-        first = min((series.points[0][0] for series in group), default=0)
-        span = max(max((series.points[-1][0] for series in group), default=0) - first, 1)
-        for series in group:
-            points = [(place.x + place.w * (x - first) / span, height(y)) for x, y in series.points]
-            canvas.curve(points, _colour(theme, series))
-            # Dots tell the second line from the first without colour.
-            for point in (
-                points[:: -max(len(points) // 6, 1)] if series.greedy or series.pane else points[-1:]
-            ):
-                canvas.disc(point, 2.5, _colour(theme, series))
+    logarithmic = _lines(canvas, after, drawn, False, height)
+    origin = ("edit" if edited else "1") + ", log scale" * logarithmic
+    canvas.text(origin, (after.x - 10 * edited, axis.centery), TINY, theme.muted)
+    canvas.text(f"{count(last, 1e5)} episodes", axis.midright, TINY, theme.muted, anchor="midright")
     if best is not None:
         canvas.dashed((after.x, height(best)), (after.right, height(best)), theme.text, 1, 4)
+
+
+def _lines(
+    canvas: Canvas, place: FRect, drawn: list[Series], before_edit: bool, height: Callable[[float], float]
+) -> bool:
+    """Returns whether episodes are on a log scale, as they are once a linear one would hide the learning."""
+    group = [series for series in drawn if series.before_edit == before_edit]
+    first = min((series.points[0][0] for series in group), default=0)
+    span = max(max((series.points[-1][0] for series in group), default=0) - first, 1)
+    stretch = math.log1p if span > _LONGEST_LINEAR else float
+    for series in group:
+        colour = _colour(canvas.theme, series)
+        points = [
+            (place.x + place.w * stretch(max(x - first, 0)) / stretch(span), height(y))
+            for x, y in series.points
+        ]
+        canvas.curve(points, colour)
+        # Dots tell the second line from the first without colour.
+        for point in points[:: -max(len(points) // 6, 1)] if series.greedy or series.pane else points[-1:]:
+            canvas.disc(point, 2.5, colour)
+    return span > _LONGEST_LINEAR

@@ -19,11 +19,11 @@ class Term(NamedTuple):
 
 def terms_of(update: Update, blended: bool) -> list[Term]:
     """The formula, either as a step along the error or, `blended`, as (1 − α)·old + α·target."""
-    decimals = decimals_for(max(abs(update.before), abs(update.after), abs(update.future)), 4) + (
-        update.alpha < 0.02
-    )
+    # A small α makes a small change, which needs more digits to show.
+    digits = 4 + (update.alpha < 0.1) + (update.alpha < 0.01)
+    decimals = decimals_for(max(abs(update.before), abs(update.after), abs(update.future)), digits)
     old = Term(update.entry_name, fixed(update.before, decimals))
-    alpha = Term("α", _short(update.alpha, 3 + (update.alpha < 0.02)), "accent")
+    alpha = Term("α", _short(update.alpha, digits - 1), "accent")
     target = [Term(update.reward_name, _short(update.reward, max(decimals, 2)), "gold")]
     if update.future_name:
         future = Term(update.future_name, fixed(update.future, decimals), "good")
@@ -52,7 +52,7 @@ def _short(value: float, decimals: int) -> str:
 def formula(canvas: Canvas, rect: FRect, update: Update, blended: bool) -> None:
     terms = terms_of(update, blended)
     # Widths come from names and not from numbers, so that nothing shifts from step to step.
-    widths = [max(canvas.measure(term.name, BODY + 2), 64 * bool(term.number)) + 14 for term in terms]
+    widths = [max(canvas.measure(term.name, BODY + 2), 68 * bool(term.number)) + 14 for term in terms]
     stretch = min(rect.w / sum(widths), 1.25)
     left, size = rect.x, min(stretch, 1.0)
     for term, width in zip(terms, widths, strict=True):

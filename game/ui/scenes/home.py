@@ -5,12 +5,11 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from pygame import FRect, Surface
+from pygame import FRect
 
 from game.files.levels import built_in, built_in_names
 from game.play.live import Live
 from game.play.run import Run
-from game.ui.canvas import Canvas
 from game.ui.gui import Control
 from game.ui.keys import Command, Key
 from game.ui.layout import columns, inset, take_bottom, take_left, take_top
@@ -20,6 +19,7 @@ from game.ui.scenes.screen import Screen
 from game.ui.scenes.shelf import Card, Shelf
 from game.ui.stage import Stage
 from game.ui.theme import BODY, GAP, RADIUS, SMALL, TINY, mix
+from game.ui.thumbnails import Thumbnails
 from game.ui.views.catalogue import VIEWS
 from game.ui.widgets.buttons import button, button_row
 from game.ui.widgets.scroll import scrolling
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 _CARD_HEIGHT, _THUMBNAIL_WIDTH, _NARROWEST_CARD = 88, 112, 300
-_THUMBNAILS_A_FRAME = 3
 _SHOW_SECONDS = 32.0  # then the maze on the left starts again
 _PITCH = (
     "It starts knowing nothing, blunders about, and works out what each cell is worth. "
@@ -43,8 +42,7 @@ class Home(Screen):
         self._stage = Stage()
         self._live: Live | None = None
         self._age = 0.0
-        self._thumbnails: dict[str, tuple[object, Surface]] = {}
-        self._allowance = 0
+        self._thumbnails = Thumbnails()
         self._untouched = True
 
     @property
@@ -136,7 +134,6 @@ class Home(Screen):
 
     def _cards(self, rect: FRect) -> None:
         canvas, across = self.gui.canvas, max(int(rect.w // _NARROWEST_CARD), 1)
-        self._allowance = _THUMBNAILS_A_FRAME
         with scrolling(self.gui, "cards", rect) as rest:
             for section, group in groupby(self.shelf.cards, lambda card: card.section):
                 canvas.text(section, take_top(rest, 26, 4).midleft, SMALL + 1, canvas.theme.muted, "Semibold")
@@ -153,7 +150,10 @@ class Home(Screen):
         lit = hovered or gui.focus == card.name
         canvas.box(rect, mix(theme.panel, theme.raised, 0.7) if lit else theme.panel)
         area = inset(rect, 8)
-        self._thumbnail(take_left(area, _THUMBNAIL_WIDTH, 12), card)
+        picture = take_left(area, _THUMBNAIL_WIDTH, 12)
+        canvas.box(picture, theme.background, 7)
+        if card.opened and card.opened.level.world in VIEWS:
+            self._thumbnails.draw(gui, inset(picture, 4), card.name, card.opened.level)
         if card.path or card.draft:
             more = FRect(area.right - 26, area.y, 26, 22)
             first = len(gui.controls)
@@ -170,20 +170,3 @@ class Home(Screen):
         canvas.text(card.title, take_top(area, 26).midleft, BODY + 1, weight="Semibold", width=width)
         canvas.paragraph(card.line, area, TINY + 1.5, theme.muted if card.opened else theme.bad)
         gui.ring(card.name, rect, RADIUS)
-
-    def _thumbnail(self, rect: FRect, card: Card) -> None:
-        canvas = self.gui.canvas
-        canvas.box(rect, canvas.theme.background, 7)
-        place = canvas.pixels(inset(rect, 4))
-        if card.opened is None or card.opened.level.world not in VIEWS:
-            return
-        wanted = card.opened, canvas.scale, canvas.theme
-        if self._thumbnails.get(card.name, (None,))[0] != wanted:
-            self.gui.animating, self._allowance = True, self._allowance - 1
-            if self._allowance < 0:
-                return
-            small = Canvas(Surface(place.size, depth=32), canvas.theme, canvas.scale)
-            small.surface.fill(canvas.theme.background)
-            Stage().view(card.opened.level).thumbnail(small, small.area, card.opened.level)
-            self._thumbnails[card.name] = wanted, small.surface
-        canvas.surface.blit(self._thumbnails[card.name][1], place)

@@ -26,13 +26,15 @@ _MOST_BEACONS = 40
 class Board:
     """One drawing of the visible cells, onto a surface the size of the frame's window."""
 
-    def __init__(self, surface: Surface, frame: Frame, heat: Heat, fill: Fill | None) -> None:
+    def __init__(
+        self, surface: Surface, frame: Frame, heat: Heat, fill: Fill | None, numbers: bool = True
+    ) -> None:
         self._surface, self._frame, self._heat, self._fill = surface, frame, heat, fill
-        self._grid = heat.grid
+        self._grid, self._valued = heat.grid, numbers
         self._theme: Theme = heat.theme
         self._size = round(frame.size)
         self._corner = frame.origin[0] - frame.window[0], frame.origin[1] - frame.window[1]
-        self._numbered = frame.units >= NUMBERS
+        self._numbered = numbers and frame.units >= NUMBERS
 
     def draw(self, beliefs: Beliefs | None, arrows: bool, behind: Colour) -> None:
         frame, grid, fill = self._frame, self._grid, self._fill
@@ -55,7 +57,8 @@ class Board:
         if fill and self._numbered and not triangles:
             self._numbers(fill, known, bright, lowered=arrows)
             self._stamp(
-                self._label("?", 0.24, self._theme.line), np.setdiff1d(cells[grid.standing[cells]], known)
+                self._label("?", 0.26, mix(self._theme.floor, self._theme.muted, 0.45)),
+                np.setdiff1d(cells[grid.standing[cells]], known),
             )
         if fill and fill.name == "error" and fill.exact is not None:
             self._mistakes(known[mistaken(fill.beliefs.q[known], fill.exact[known])])
@@ -185,7 +188,7 @@ class Board:
         for kind in np.unique(kinds[kinds >= FIRST_SPECIAL]).tolist():
             cell, chosen = grid.cells[kind], cells[kinds == kind]
             assert cell is not None
-            solid = self._fill is None or not grid.standing[chosen[0]]
+            solid = self._fill is None or not self._valued or not grid.standing[chosen[0]]
             self._stamp(
                 special_tile(cell, grid.goal_kinds[kind], self._size, self._numbered, solid, theme), chosen
             )
@@ -208,7 +211,11 @@ class Board:
 
     def _beacons(self) -> None:
         """Starts and goals stay findable however small the cells are."""
-        grid, theme, side = self._grid, self._theme, round(17 * self._frame.scale)
+        grid, theme, side = (
+            self._grid,
+            self._theme,
+            round(min(17 * self._frame.scale, self._frame.window[2] / 8)),
+        )
         marks = (
             (grid.goal_cells, sprites.icon("star", round(side * 0.8), theme.gold)),
             (grid.starts, sprites.label("S", round(side * 0.72), theme.text, "Bold")),

@@ -12,6 +12,7 @@ from game.ui.numbers import count, decimals_for, fixed
 from game.ui.overlays import fill_of
 from game.worlds.maze.grid import Grid
 
+_SKETCHED_GOALS = 3
 _SAMPLE = 4000  # cells that the scale of a big maze is taken from
 
 
@@ -77,3 +78,18 @@ def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles:
     else:
         scale = Scale(VALUES, low, high, "Q(s, a)" if name == "q" else "V(s)")
     return Fill(name, beliefs, snapshot.exact, scale)
+
+
+def sketch(grid: Grid) -> Fill:
+    """Colour for a thumbnail: how near each cell is to a goal as the crow flies. It needs no solver."""
+    row, column = np.indices(grid.shape).reshape(2, -1)
+    nearness = np.full(len(row), -np.inf)
+    for goal in grid.goal_cells[:_SKETCHED_GOALS]:
+        nearness = np.maximum(nearness, -np.hypot(row - row[goal], column - column[goal]))
+    known = np.broadcast_to(np.int64(len(grid.goal_cells)), (len(row), 1))
+    return Fill(
+        "values",
+        Beliefs(nearness[:, None], known),
+        None,
+        Scale(VALUES, *finite_range(nearness[grid.standing]), ""),
+    )

@@ -10,12 +10,12 @@ from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Press
 from game.ui.layout import take_right, take_top
-from game.ui.theme import SMALL, WHITE, Theme, mix
+from game.ui.theme import SMALL, WHITE, Theme
 from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.maze.actors import Walkers, bumped, fired, slipped
 from game.ui.views.maze.board import NUMBERS, TRIANGLES, Board
 from game.ui.views.maze.camera import Camera, Frame
-from game.ui.views.maze.fill import Fill, fill_for
+from game.ui.views.maze.fill import Fill, fill_for, sketch
 from game.ui.views.maze.handling import Handling
 from game.ui.views.maze.heat import Heat
 from game.ui.views.maze.inspector import inspect
@@ -124,7 +124,8 @@ class MazeView(View):
         if pane.revealed is not None:
             hidden = np.ones(len(grid.kind), bool)
             hidden[[grid.number(cell) for cell in pane.revealed]] = False
-            shade(canvas, frame, hidden, mix(canvas.theme.background, canvas.theme.line, 0.16), 1.0)
+            shade(canvas, frame, hidden, canvas.theme.background, 1.0)
+            canvas.box(canvas.units(Rect(frame.window)), canvas.theme.line, 6, 1)
         if pane.lit and snapshot.pace and pane.actors and pane.actors[0].move:
             draw_lit(canvas, frame, grid, pane.lit, pane.actors[0].move.state)
         draw_trails(canvas, frame, pane.trails)
@@ -160,10 +161,12 @@ class MazeView(View):
         return self._heat
 
     def thumbnail(self, canvas: Canvas, rect: FRect, level: Level) -> None:
-        heat = self._heat_for(level, canvas.theme)
+        heat = Heat(self.grid(level), canvas.theme)
         frame = Camera().frame(canvas.pixels(rect), heat.grid.shape, canvas.scale)
         layer = Surface(frame.window[2:], 0, canvas.surface)
-        Board(layer, frame, heat, None).draw(None, False, canvas.theme.background)
+        fill = sketch(heat.grid)
+        heat.refresh(fill, frame.rows, whole=True)
+        Board(layer, frame, heat, fill, numbers=False).draw(None, False, canvas.theme.background)
         canvas.surface.blit(layer, frame.window[:2])
 
     def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:

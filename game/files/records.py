@@ -1,0 +1,56 @@
+"""The best match results, kept for each level."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from agents.errors import InputError
+from game.files.storage import blaming, folder, read_bytes, trash, write_bytes
+from game.worlds.catalogue import data_of
+from game.worlds.level import Level
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+
+
+class Record(msgspec.Struct, frozen=True):
+    format: Literal[1]
+    best_round: float | None = None
+    results: dict[str, tuple[Count, Count]] = {}  # for each opponent: matches won, and played
+
+
+def _path(level: Level | None, mode: str) -> Path:
+    """Named by the world's rules, so that renaming a level keeps its results and editing it does not."""
+    data = data_of(level) if level else {}
+    rules = {key: value for key, value in data.items() if key not in (*Level.__struct_fields__, "format")}
+    digest = hashlib.sha256(msgspec.json.encode([mode, rules], order="sorted")).hexdigest()[:20]
+    return folder("settings") / "records" / f"{digest}.json"
+
+
+def _read(path: Path) -> Record | None:
+    """None if the file is there but unusable."""
+    try:
+        return msgspec.json.decode(read_bytes(path, 2**20), type=Record) if path.exists() else Record(1)
+    except (InputError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+
+
+def record_of(level: Level | None, mode: str) -> Record:
+    with blaming(path := _path(level, mode)):
+        return _read(path) or Record(1)
+
+
+def add_result(
+    level: Level | None, mode: str, opponent: str, won: bool, best_round: float
+) -> tuple[Record, bool]:
+    """Returns the new record, and whether `best_round` beat an earlier one."""
+    with blaming(path := _path(level, mode)):
+        if (old := _read(path)) is None:
+            trash(path)
+            old = Record(1)
+    wins, played = old.results.get(opponent, (0, 0))
+    best = best_round if old.best_round is None else max(old.best_round, best_round)
+    new = Record(1, best, old.results | {opponent: (wins + won, played + 1)})
+    write_bytes(path, msgspec.json.encode(new))
+    return new, old.best_round is not None and best > old.best_round

@@ -1,0 +1,110 @@
+"""Both start knowing nothing, and get only the cell they are in and the rewards."""
+
+from msgspec.structs import replace
+
+from agents.method import Method
+from agents.settings import Settings
+from game.play.matches.match import Match, Side, figure
+from game.play.matches.race import path_of
+from game.play.run import Run
+from game.play.snapshot import Chart, Pane, Series, Trail
+from game.worlds.level import Level
+from game.worlds.world import Observation
+
+_STEP_SECONDS = 0.12
+_AGENT_STEPS_A_FRAME = 4
+# With so few episodes, what tells learners apart is how much they make of each step.
+LEARNERS = {
+    "rookie": Settings(alpha=0.5, epsilon=0.3),
+    "trained": Settings(alpha=0.5, epsilon=0.1, replay=4),
+    "expert": Settings(name="dyna-q", alpha=0.5, epsilon=0.02, planning_steps=100),
+}
+
+
+def blind_learner(level: Level, settings: Settings, seed: int, method: Method | None = None) -> Run:
+    """A fresh agent with the person's start rule and episode limit, ready to step."""
+    fair = replace(
+        settings, gamma=level.agent.gamma, episode_limit=level.agent.episode_limit, random_starts=0.0
+    )
+    run = Run(level.replace(agent=fair), seed, method)
+    run.prepare()
+    return run
+
+
+class BlindDuel(Match):
+    """Each round is one episode each. The agent plays its own, out of sight, after the person's."""
+
+    title = "Blind duel"
+    rounds = 7
+    plays_every_round = True
+
+    def __init__(self, level: Level, seed: int, name: str, learner: Run, player: str = "human") -> None:
+        super().__init__(level, seed, player)
+        self._name, self._learner = name, learner
+        self._seen: dict[Observation, None] = {}
+        self._returns: tuple[list[float], list[float]] = ([], [])
+
+    @property
+    def pace(self) -> float:
+        return _STEP_SECONDS
+
+    @property
+    def moving(self) -> bool:
+        return self.you.finished if self.phase == "playing" else super().moving
+
+    def _beats(self) -> int:
+        return 3 if self.round == 1 else 1
+
+    def _set_up(self, seed: int) -> None:
+        self.you = self._side(self.your_name, "human", seed)
+        self.rival = Side(self._name, "agent", self.you.pose)
+        self._seen[self.you.pose] = None
+
+    def steer(self, horizontal: int, vertical: int) -> None:
+        action = self.world.steer(horizontal, vertical)
+        if self.phase == "playing" and action is not None and not self.you.finished:
+            self._take(self.you, action)
+            self._seen[self.you.pose] = None
+
+    def _play(self, seconds: float) -> None:
+        if not self.you.finished:
+            return
+        for _ in range(max(_AGENT_STEPS_A_FRAME, self.world.episode_limit // 60)):
+            if not self.rival.finished:
+                self._note(self.rival, self._learner.step())
+        if self.rival.finished:
+            scores = [round(side.score, 9) for side in (self.you, self.rival)]
+            for returns, score in zip(self._returns, scores, strict=True):
+                returns.append(score)
+            self._end_round((scores[0],), (scores[1],), " against ".join(map(figure, scores)))
+
+    def _panes(self) -> tuple[Pane, ...]:
+        if self.phase != "over":
+            return (Pane(actors=(self.you.actor(),), revealed=tuple(self._seen)),)
+        trails = Trail("agent", path_of(self.rival)), Trail("human", path_of(self.you))
+        return (
+            Pane(
+                "The map, and your last episodes",
+                (self.rival.actor(), self.you.actor()),
+                self._learner.beliefs(),
+                trails=trails,
+            ),
+        )
+
+    def _chart(self) -> Chart:
+        pairs = zip((self.you, self.rival), self._returns, (1, 0), strict=True)
+        series = (Series(side.name, tuple(enumerate(returns, 1)), pane) for side, returns, pane in pairs)
+        return Chart("Return in each episode", tuple(series))
+
+    def _words(self) -> tuple[str, tuple[str, ...]]:
+        last = f", last reward {figure(self.you.moves[-1].reward, signed=True)}" if self.you.moves else ""
+        note = f"Return {figure(self.you.score)}{last}"
+        if self.phase in ("review", "over"):
+            return note, (f"#{self.result()}", *reversed(self.summaries))
+        rules = "Like the agent, you know only where you have stood and what each move paid."
+        moves = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
+        return note, (
+            "#Find the best way, blind",
+            rules,
+            "The agent plays its episode…" if self.you.finished else moves,
+        )

@@ -1,0 +1,123 @@
+"""The choices before a match, and the making of the match from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from agents.arrays import Floats
+from agents.method import Method
+from game.play.judge import discount_of, optimum
+from game.play.matches.blind import LEARNERS, BlindDuel, blind_learner
+from game.play.matches.duel import Duel
+from game.play.matches.match import Match
+from game.play.matches.opponent import GRADES, Opponent, Report, guest, trained_to
+from game.play.matches.race import Race
+from game.play.run import Trained
+from game.worlds.catalogue import world_of
+from game.worlds.level import Level
+from game.worlds.maze.generators import generate
+from game.worlds.maze.world import Maze
+from game.worlds.physical.world import Physical
+from game.worlds.world import World
+
+_LONGEST_RACE = 5000  # moves; nobody presses more keys than this
+_HUMAN_STEP = 0.05  # seconds; a world that steps faster is slowed
+_SLOWED_STEP = 0.12
+_SECRET_MAZE = ("braided", 7, 11)
+
+
+@dataclass(frozen=True)
+class Mode:
+    """A kind of match on one level."""
+
+    kind: type[Match]
+    title: str
+    about: str
+    level: Level | None  # None for a maze that is made up for each match
+    slowed: float = 1.0
+
+    @property
+    def name(self) -> str:
+        """What its best results are kept under."""
+        return self.kind.__name__ + f" slowed {self.slowed:g}" * (self.slowed != 1)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """An agent that has learned already: the user's own, or a saved one."""
+
+    name: str
+    trained: Trained
+    method: Method | None = None
+
+
+def modes_for(world: World) -> list[Mode]:
+    """The first is the one to offer."""
+    level = world.level
+    if not isinstance(world, Physical):
+        return [
+            Mode(Race, "Race", "Same start, same luck, one move a key press.", level),
+            Mode(BlindDuel, "Blind duel, secret maze", "Learn a maze that neither of you has seen.", None),
+            Mode(BlindDuel, "Blind duel, this maze", "Only the cell you are in, and the rewards.", level),
+        ]
+    about = "Physics that people can keep up with."
+    duels = [Mode(Duel, f"{name} duel", about, made) for name, made in world.duels().items()]
+    slowed = round(_SLOWED_STEP / world.step_seconds) if world.step_seconds < _HUMAN_STEP else 1
+    here = Mode(
+        Duel,
+        "This level" + f", {slowed}× slower" * (slowed > 1),
+        "The physics you have been watching.",
+        level,
+        slowed,
+    )
+    others = [mode for mode in duels if mode.level and not mode.level.same_world(level)]
+    return [*duels, here] if len(others) == len(duels) else [here, *others]
+
+
+def exact_q(level: Level, report: Report) -> Floats:
+    world = world_of(level)
+    best = optimum(world, discount_of(level, world), lambda: report(0.0))
+    assert best is not None
+    return best.q
+
+
+def with_limit(level: Level, most: int = _LONGEST_RACE) -> Level:
+    return level.replace(agent=replace(level.agent, episode_limit=min(world_of(level).episode_limit, most)))
+
+
+def arrange(
+    mode: Mode, rival: str | Entrant, seed: int, report: Report, player: str = "human"
+) -> Callable[[int], Match]:
+    """Do the slow part once: `rival` is a grade to train to, or an agent. Returns a maker of matches by seed.
+
+    The maker is quick, except that a blind duel's builds a fresh learner.
+    """
+    if mode.kind is BlindDuel:
+        return lambda seed: _blind_duel(mode, rival, seed, player)
+    assert mode.level
+    level = mode.level if mode.kind is Duel else with_limit(mode.level)
+    opponent: Opponent
+    if isinstance(rival, Entrant):
+        opponent = guest(rival.name, rival.trained, level, rival.method)
+    else:
+        opponent = trained_to(GRADES[rival], level, seed, report)
+    if mode.kind is Duel:
+        return lambda seed: Duel(level, seed, opponent, mode.slowed, player)
+    exact = exact_q(level, report)
+    return lambda seed: Race(level, seed, opponent, exact, player)
+
+
+def _blind_duel(mode: Mode, rival: str | Entrant, seed: int, player: str) -> BlindDuel:
+    maze = world_of(mode.level or generate(*_SECRET_MAZE, seed))
+    assert isinstance(maze, Maze)
+    level = with_limit(maze.level, min(max(80, 3 * int(maze.grid.standing.sum())), _LONGEST_RACE))
+    if isinstance(rival, Entrant):
+        return BlindDuel(
+            level,
+            seed,
+            rival.name,
+            blind_learner(level, rival.trained.level.agent, seed, rival.method),
+            player,
+        )
+    return BlindDuel(level, seed, GRADES[rival].title, blind_learner(level, LEARNERS[rival], seed), player)

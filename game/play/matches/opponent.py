@@ -1,0 +1,122 @@
+"""The agent's side of a match."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from agents.errors import InputError
+from agents.exact.evaluation import policy_values
+from agents.luck import Purpose, generator
+from agents.method import Method
+from agents.settings import Settings
+from game.play.beliefs import Beliefs
+from game.play.chunks import in_chunks
+from game.play.judge import from_start, greedy_return, optimum
+from game.play.run import Run, Trained
+from game.worlds.catalogue import world_of
+from game.worlds.level import Level
+from game.worlds.maze.world import Maze
+from game.worlds.world import Observation
+
+Report = Callable[[float], None]
+_CHECKS_APART = 1.2  # each check of its skill comes after this many times the steps of the last
+_EPISODES = 24
+_ROOKIE_SECONDS = 4.0  # how long a rookie should last in a real-time world
+
+
+@dataclass(frozen=True)
+class Grade:
+    title: str
+    about: str
+    skill: float  # the share of the way from knowing nothing to the best return at which training stops
+    epsilon: float  # in mazes, it goes on exploring this much
+
+
+GRADES = {
+    "rookie": Grade("Rookie", "Has just got the idea, and still experiments.", 0.5, 0.4),
+    "trained": Grade("Trained", "Plays well, with the odd slip.", 0.9, 0.1),
+    "expert": Grade("Expert", "Trained to the end of its budget.", np.inf, 0.0),
+}
+
+
+class Opponent:
+    def __init__(self, name: str, run: Run, epsilon: float = 0.0) -> None:
+        self.name, self.run, self.epsilon = name, run, epsilon
+        self._dice = generator(run.seed, Purpose.MATCH)
+
+    @property
+    def beliefs(self) -> Beliefs:
+        return self.run.beliefs()
+
+    def act(self, observation: Observation) -> int:
+        world = self.run.world
+        if self._dice.random() < self.epsilon:
+            return int(self._dice.integers(len(world.actions)))
+        best = self.beliefs.at(world.encode(np.array([observation], float))).greedy(0)
+        return int(self._dice.choice(np.flatnonzero(best)))
+
+    def improved(self, report: Report) -> "Opponent":
+        """A copy with twice the experience, and half the exploration."""
+        run = Run.resume(self.run.trained(), self.run.seed + 1, self.run.method)
+        budget = run.tuning.budget
+        for share in in_chunks(run, min(max(run.steps, budget // 200), budget // 2)):
+            report(share)
+        return Opponent(self.name, run, self.epsilon / 2)
+
+
+def guest(name: str, trained: Trained, level: Level, method: Method | None = None) -> Opponent:
+    """An agent that has already learned, moved to the match's level."""
+    theirs, ours = world_of(trained.level), world_of(level)
+    same_grid = getattr(trained.level, "shape", None) == getattr(level, "shape", None)
+    if (type(theirs), theirs.shape) != (type(ours), ours.shape) or not same_grid:
+        raise InputError(f"{name} was trained on a level of another kind or size, and cannot play this one.")
+    moved = level.replace(agent=trained.level.agent)
+    return Opponent(name, Run.resume(replace(trained, level=moved), method=method))
+
+
+def trained_to(grade: Grade, level: Level, seed: int, report: Report) -> Opponent:
+    """Train Q-learning until it measures up to the grade, or its budget is spent."""
+    # The level's own settings may be a lesson in what goes wrong.
+    settings = Settings(gamma=level.agent.gamma)
+    run = Run(level.replace(agent=settings), seed)
+    run.prepare()
+    budget, epsilon = run.tuning.budget, 0.0 if run.world.step_seconds else grade.epsilon
+    target = _target(run, grade, report)
+    nearest: tuple[float, Trained] | None = None
+    while run.steps < budget:
+        more = budget if target is None else max(int(run.steps * (_CHECKS_APART - 1)), budget // 2000, 1)
+        for _ in in_chunks(run, min(more, budget - run.steps)):
+            report(run.steps / budget)
+        if target is not None:
+            score = _score(run, report)
+            # Physical worlds are learned in a leap, which may carry a rookie far past its grade.
+            if run.world.step_seconds and (nearest is None or abs(score - target) < nearest[0]):
+                nearest = abs(score - target), run.trained()
+            if score >= target:
+                break
+    return Opponent(grade.title, Run.resume(nearest[1]) if nearest else run, epsilon)
+
+
+def _target(run: Run, grade: Grade, report: Report) -> float | None:
+    """The return at which to stop, or None to spend the whole budget."""
+    world = run.world
+    if not np.isfinite(grade.skill):
+        return None
+    if world.step_seconds and world.best_return:
+        lasting = _ROOKIE_SECONDS / (world.episode_limit * world.step_seconds)
+        return world.best_return * (min(lasting, grade.skill) if grade is GRADES["rookie"] else grade.skill)
+    best = optimum(world, run.gamma, lambda: report(0.0))
+    assert best is not None
+    maze = run.world
+    assert isinstance(maze, Maze)
+    at_random = np.full(run.table.q.shape, 1 / len(maze.actions))
+    floor = from_start(maze, policy_values(maze.model, run.gamma, at_random, report=lambda: report(0.0)))
+    # A random walk can be so bad that almost anything would close most of the gap.
+    gap = min(best.start_value - floor, max(abs(best.start_value), 1.0))
+    return best.start_value - (1 - grade.skill) * gap if np.isfinite(best.start_value) else None
+
+
+def _score(run: Run, report: Report) -> float:
+    share = run.steps / run.tuning.budget
+    return greedy_return(run.world, run.beliefs(), run.gamma, run.seed, _EPISODES, lambda: report(share))

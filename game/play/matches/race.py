@@ -1,0 +1,148 @@
+"""Two walkers, one start, the same luck. The higher return wins."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from agents.arrays import Floats
+from game.play.judge import discount_of
+from game.play.matches.match import Match, Side, figure
+from game.play.matches.opponent import Opponent
+from game.play.matches.review import Review, discounted_return, review
+from game.play.snapshot import Pane, Trail
+from game.worlds.level import Level
+from game.worlds.maze.world import Maze, MazeEnv
+from game.worlds.world import Move
+
+_STEP_SECONDS = 0.14
+_HURRY = 2.5  # once the person has finished, the rival's speed grows by this factor every second
+
+
+def path_of(side: Side) -> tuple[tuple[float, ...], ...]:
+    return (side.moves[0].state, *(move.next_state for move in side.moves)) if side.moves else ()
+
+
+class Race(Match):
+    title = "Race"
+    world: Maze
+
+    def __init__(
+        self, level: Level, seed: int, opponent: Opponent | None, exact: Floats, player: str = "human"
+    ) -> None:
+        """`exact` is Q*, for the review after each round."""
+        super().__init__(level, seed, player)
+        self.opponent, self._exact = opponent, exact
+        self._gamma = discount_of(level, self.world)
+        self._reviews: list[Review] = []
+        self._alone = self._owed = 0.0
+
+    @property
+    def pace(self) -> float:
+        return _STEP_SECONDS / _HURRY**self._alone if self.phase == "playing" else _STEP_SECONDS
+
+    @property
+    def moving(self) -> bool:
+        return self.you.finished if self.phase == "playing" else super().moving
+
+    def _set_up(self, seed: int) -> None:
+        # One seed gives both the same start, and makes the k-th move of each slip alike.
+        self.you, self.rival = self._side(self.your_name, "human", seed), self._new_rival(seed)
+        self._reviews, self._alone, self._owed = [], 0.0, 0.0
+
+    def _new_rival(self, seed: int) -> Side:
+        assert self.opponent
+        return self._side(self.opponent.name, "agent", seed)
+
+    def _move_rival(self) -> None:
+        assert self.opponent
+        self._take(self.rival, self.opponent.act(self.rival.observation))
+
+    def steer(self, horizontal: int, vertical: int) -> None:
+        action = self.world.steer(horizontal, vertical)
+        if self.phase == "playing" and action is not None and not self.you.finished:
+            if not self.rival.finished:
+                self._move_rival()
+            self._take(self.you, action)
+
+    def _play(self, seconds: float) -> None:
+        if not self.you.finished:
+            return
+        self._owed += min(seconds / self.pace, 40)
+        self._alone = min(self._alone + seconds, 8)
+        while self._owed >= 1 and self.phase == "playing":
+            self._owed -= 1
+            if self.rival.finished:
+                self._judge()
+            else:
+                self._move_rival()
+
+    def _judge(self) -> None:
+        sides = self.you, self.rival
+        self._reviews = [review(self.world, self._exact, self._gamma, side.moves) for side in sides]
+        # Where steps are free, the discount breaks a tie in favour of whoever was quicker.
+        yours, theirs = (
+            (round(side.score, 9), round(discounted_return(side.moves, self._gamma), 9)) for side in sides
+        )
+        self._end_round(yours, theirs, f"{figure(self.you.score)} against {figure(self.rival.score)}")
+
+    def _panes(self) -> tuple[Pane, ...]:
+        trails: tuple[Trail, ...] = ()
+        if self._reviews:
+            trails = (
+                Trail(self.rival.role, path_of(self.rival)),
+                Trail("human", path_of(self.you), self._reviews[0].mistakes),
+            )
+        beliefs = self.opponent.beliefs if self.opponent else None
+        return (Pane(actors=(self.rival.actor(), self.you.actor()), beliefs=beliefs, trails=trails),)
+
+    def _words(self) -> tuple[str, tuple[str, ...]]:
+        note = f"Return {figure(self.you.score)} against {figure(self.rival.score)}"
+        if not self._reviews:
+            moves = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
+            return note, ("#Highest return wins", self._rules(), moves, *self.summaries)
+        discount = f", discounted by γ = {self._gamma:g}" if self._gamma < 1 else ""
+        words = [f"#{self.result()}", f"The best play expects {figure(self._reviews[0].expected)}{discount}."]
+        for side, found in zip((self.you, self.rival), self._reviews, strict=True):
+            words += [f"#{side.name}: {figure(side.score)} in {len(side.moves):,} moves", _verdict(found)]
+        if self._reviews[0].mistakes:
+            words.append("Red tags mark your moves that were not optimal, with what each cost on average.")
+        return note, (*words, *self.summaries)
+
+    def _rules(self) -> str:
+        return "Each arrow key is one move for both of you. Your luck is the same: when you slip, so does it."
+
+
+def _verdict(found: Review) -> str:
+    count = len(found.mistakes)
+    skill = (
+        f"{count:,} mistake{'s' * (count > 1)} cost {figure(found.cost)}."
+        if count
+        else "Every move was optimal."
+    )
+    return skill if found.luck is None else f"{skill} Luck added {figure(found.luck, signed=True)}."
+
+
+class GhostRace(Race):
+    """Against a recorded episode, which keeps the luck that it had."""
+
+    title = "Ghost race"
+    rounds = 1
+
+    def __init__(self, level: Level, seed: int, name: str, moves: Sequence[Move], exact: Floats) -> None:
+        super().__init__(level, seed, None, exact)
+        *earlier, last = moves
+        self._name, self._recorded = name, [*earlier, replace(last, truncated=not last.terminated)]
+
+    def _new_rival(self, seed: int) -> Side:
+        return Side(self._name, "ghost", self._recorded[0].state)
+
+    def _set_up(self, seed: int) -> None:
+        super()._set_up(seed)
+        assert isinstance(self.you.env, MazeEnv)
+        self.you.pose = self.you.env.observation = self.you.env.pose = self.rival.pose
+
+    def _move_rival(self) -> None:
+        self._note(self.rival, self._recorded[len(self.rival.moves)])
+
+    def _rules(self) -> str:
+        return "Each arrow key is one move for you, and one move of the recording."

@@ -1,0 +1,47 @@
+"""Tells skill from luck in a finished walk through a maze."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.arrays import Floats
+from game.worlds.maze.world import Maze
+from game.worlds.world import Move, Observation
+
+
+@dataclass(frozen=True)
+class Review:
+    """discounted = expected − cost + luck."""
+
+    discounted: float  # the return, with the best possible for whatever time cut off
+    expected: float  # of the best play, from this start
+    mistakes: tuple[tuple[Observation, int, float], ...]  # (cell, action, cost)
+
+    @property
+    def cost(self) -> float:
+        return sum(cost for _, _, cost in self.mistakes)
+
+    @property
+    def luck(self) -> float | None:
+        """None where values are infinite, and so cannot be subtracted."""
+        luck = self.discounted - self.expected + self.cost
+        return luck if math.isfinite(luck) else None
+
+
+def discounted_return(moves: Sequence[Move], gamma: float) -> float:
+    return sum(gamma**index * move.reward for index, move in enumerate(moves))
+
+
+def review(maze: Maze, exact: Floats, gamma: float, moves: Sequence[Move]) -> Review:
+    """A mistake costs what its Q* falls short of the best, discounted to the start."""
+
+    def row(cell: Observation) -> list[float]:
+        return exact[maze.grid.number(cell)].tolist()
+
+    mistakes = []
+    for index, move in enumerate(moves):
+        values = row(move.state)
+        if values[move.action] != max(values):
+            mistakes.append((move.state, move.action, gamma**index * (max(values) - values[move.action])))
+    rest = 0.0 if moves[-1].terminated else gamma ** len(moves) * max(row(moves[-1].next_state))
+    return Review(discounted_return(moves, gamma) + rest, max(row(moves[0].state)), tuple(mistakes))

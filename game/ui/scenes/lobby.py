@@ -1,0 +1,214 @@
+"""Choosing a match and an opponent."""
+
+import secrets
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pygame import FRect
+
+from game.files.records import Record, record_of
+from game.files.saved_agents import load_agent
+from game.files.storage import folder
+from game.play.jobs import Job
+from game.play.matches.blind import BlindDuel
+from game.play.matches.fixture import Entrant, Mode, arrange, modes_for
+from game.play.matches.match import Match, figure
+from game.play.matches.opponent import GRADES
+from game.ui.desk import Desk
+from game.ui.keys import Command, Key
+from game.ui.layout import columns, inset, take_bottom, take_right, take_top
+from game.ui.scenes.browser import Browser
+from game.ui.scenes.dialogs import Option, Wait, option_height, option_row
+from game.ui.scenes.screen import Screen
+from game.ui.scenes.versus import Terms, Versus
+from game.ui.theme import BODY, GAP, HUGE, LARGE, PADDING, SIDE_PANEL, SMALL
+from game.ui.thumbnails import Thumbnails
+from game.ui.widgets.buttons import button, switch
+
+if TYPE_CHECKING:
+    from game.ui.app import App
+
+YOURS, SAVED = "yours", "saved"
+_BLIND_ABOUT = {
+    "rookie": "Plain Q-learning.",
+    "trained": "Q-learning with replay.",
+    "expert": "Dyna-Q, planning after each step.",
+}
+
+
+class Lobby(Screen):
+    tab = Key.MATCH
+
+    def __init__(self, app: "App", desk: Desk) -> None:
+        super().__init__(app)
+        self.desk = desk
+        self._modes = modes_for(desk.live.run.world)
+        self._mode = self._modes[0]
+        self._rival = "rookie"
+        self._saved: Entrant | None = None
+        self._keeps_learning = False
+        self._record = Record(1)
+        self._thumbnails = Thumbnails()
+        self.gui.focus = "Play"
+
+    @property
+    def subtitle(self) -> str:
+        return self.desk.title
+
+    def tabs(self) -> list[Command]:
+        return self.app.go.tabs(self.desk)
+
+    def entered(self) -> None:
+        self._choose_mode(self._mode)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(Key.USE, self._play, "Choose, or play"),
+            Command(Key.MOVE, self._focus_play, "Move"),
+            Command(Key.MATCH, self._play),
+            Command(Key.RUN, self._play),
+            *(Command(tab.key, tab.action) for tab in self.tabs()),
+            Command(Key.BACK, partial(self.app.go.watch, self.desk), "Watch"),
+        ]
+
+    def _focus_play(self) -> None:
+        self.gui.focus = "Play"
+
+    def _choose_mode(self, mode: Mode) -> None:
+        def arrived(record: Record) -> None:
+            if self._mode is mode:
+                self._record = record
+
+        self._mode, self._record = mode, Record(1)
+        if self._rival == YOURS and not self._yours_fits():
+            self._rival = "rookie"
+        self.app.errand(partial(record_of, mode.level, mode.name), arrived)
+
+    def _yours_fits(self) -> bool:
+        level = self._mode.level
+        return self._mode.kind is BlindDuel or (level is not None and level.same_world(self.desk.live.level))
+
+    def _choose_rival(self, rival: str) -> None:
+        self._rival = rival
+
+    def _browse(self) -> None:
+        def arrived(entrant: Entrant) -> None:
+            self._saved, self._rival = entrant, SAVED
+
+        def load(path: Path) -> None:
+            self.app.errand(lambda: Entrant(path.stem, load_agent(path).trained()), arrived)
+
+        self.app.open(Browser(self.app, folder("agents"), load, "Play against a saved agent"))
+
+    def _play(self) -> None:
+        run, mode, seed = self.desk.live.run, self._mode, secrets.randbelow(2**31)
+        rival: str | Entrant = self._rival
+        if rival == YOURS:
+            rival = Entrant(run.method.title, run.trained(), run.method)
+        elif rival == SAVED and self._saved:
+            rival = self._saved
+
+        def prepare(job: Job[tuple[Callable[[int], Match], Match]]) -> tuple[Callable[[int], Match], Match]:
+            make = arrange(mode, rival, seed, job.report)
+            return make, make(seed)
+
+        def begin(ready: tuple[Callable[[int], Match], Match]) -> None:
+            self.app.open(Versus(self.app, ready[1], Terms(ready[0], mode, self._keeps_learning), self.tabs))
+
+        training = isinstance(rival, str) and mode.kind is not BlindDuel
+        self.app.open(
+            Wait(self.app, "Training your opponent" if training else "Getting ready", Job(prepare), begin)
+        )
+
+    def body(self, rect: FRect) -> None:
+        side = take_right(rect, SIDE_PANEL + 40, GAP)
+        left, right = columns(take_bottom(rect, 312, GAP), 2)
+        self._preview(rect)
+        modes = [
+            Option(mode.title, partial(self._choose_mode, mode), mode.about, mode is self._mode)
+            for mode in self._modes
+        ]
+        self._list(left, "Match", modes)
+        self._list(right, "Opponent", self._rivals())
+        self._side(side)
+
+    def _rivals(self) -> list[Option]:
+        blind, run = self._mode.kind is BlindDuel, self.desk.live.run
+        options = [
+            Option(
+                grade.title,
+                partial(self._choose_rival, name),
+                _BLIND_ABOUT[name] if blind else grade.about,
+                name == self._rival,
+            )
+            for name, grade in GRADES.items()
+        ]
+        about = f"{run.method.title}, " + ("starting afresh." if blind else f"after {run.steps:,} steps.")
+        yours = partial(self._choose_rival, YOURS) if self._yours_fits() else None
+        saved = self._saved.name if self._saved else "Choose a file."
+        return [
+            *options,
+            Option(
+                "Your agent",
+                yours,
+                about if yours else "It learned other physics: choose this level.",
+                self._rival == YOURS,
+            ),
+            Option("A saved agent", self._browse, saved, self._rival == SAVED),
+        ]
+
+    def _list(self, rect: FRect, title: str, options: list[Option]) -> None:
+        canvas = self.gui.canvas
+        canvas.panel(rect)
+        area = inset(rect, 8, 10)
+        canvas.text(
+            title, (area.x + 12, take_top(area, 30, 6).centery), BODY, canvas.theme.accent, "Semibold"
+        )
+        for option in options:
+            name = f"{title}: {option.label}"
+            option_row(
+                self.gui,
+                take_top(area, option_height(option)),
+                name,
+                option,
+                option.action or self._focus_play,
+            )
+
+    def _preview(self, rect: FRect) -> None:
+        canvas, level = self.gui.canvas, self._mode.level
+        if level is None or self._mode.kind is BlindDuel:
+            canvas.panel(rect)
+            canvas.text("?", rect.center, min(2 * HUGE, rect.h * 0.7), canvas.theme.line, "Bold", "center")
+        else:
+            self._thumbnails.draw(self.gui, rect, "preview", level)
+
+    def _side(self, rect: FRect) -> None:
+        gui, canvas, record = self.gui, self.gui.canvas, self._record
+        canvas.panel(rect)
+        area = inset(rect, PADDING + 2)
+        button(gui, take_bottom(area, 52, 12), "Play", self._play, primary=True, icon="play")
+        if self._mode.kind is not BlindDuel:
+            learning = "It keeps learning between rounds"
+            switch(
+                gui,
+                take_bottom(area, 30, 8),
+                learning,
+                self._keeps_learning,
+                partial(setattr, self, "_keeps_learning"),
+            )
+        canvas.text(
+            self._mode.title, take_top(area, 30, 14).midleft, LARGE + 2, weight="Semibold", width=area.w
+        )
+        canvas.text("Your best round here", take_top(area, 20).midleft, SMALL, canvas.theme.muted)
+        best = (
+            "None yet" if record.best_round is None else f"{figure(record.best_round)} {self._mode.kind.unit}"
+        )
+        canvas.text(best, take_top(area, 46, 12).midleft, 34, canvas.theme.gold, "Semibold", width=area.w)
+        for name, (wins, played) in list(record.results.items())[: int(area.h // 28)]:
+            row = take_top(area, 28)
+            score = canvas.text(
+                f"won {wins} of {played}", row.midright, BODY, canvas.theme.muted, anchor="midright"
+            )
+            canvas.text(f"Against {name}", row.midleft, BODY, width=row.w - score.w - 12)

@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+
+from game.files.levels import built_in
+from game.play.matches.fixture import Entrant, arrange, exact_q, modes_for
+from game.play.matches.race import GhostRace
+from game.play.run import Run
+from game.worlds.catalogue import level_from, world_of
+from tests.racing import KEYS, finish_round, play_round, quiet
+
+CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})
+MAZE = built_in("two-ways-round").level
+UP, RIGHT, DOWN, LEFT = range(4)
+
+
+def race(level, rival="expert", seed=0):
+    return arrange(modes_for(world_of(level))[0], rival, seed, quiet)(seed)
+
+
+def test_keys_do_nothing_until_the_countdown_ends():
+    match = race(CORRIDOR)
+    match.next_round()
+    banners = []
+    while match.phase == "countdown":
+        match.steer(1, 0)
+        banners.append(match.snapshot().scoreboard.banner)
+        match.update(0.1)
+    assert list(dict.fromkeys(banners)) == ["3", "2", "1"]
+    assert match.you.moves == match.rival.moves == []
+
+
+def test_a_detour_loses_the_round_and_the_review_prices_it():
+    match, moves = race(CORRIDOR), iter([RIGHT, LEFT, UP, RIGHT, RIGHT, RIGHT])
+    play_round(match, lambda cell: next(moves))
+    # Two steps at −1 and the goal at +1; going back costs two more steps, and a bump one.
+    assert (match.you.score, match.rival.score, match.wins) == (-4, -1, [0, 1])
+    assert match.snapshot().panes[0].trails[1].mistakes == (((0, 1), LEFT, 2.0), ((0, 0), UP, 1.0))
+    assert "2 mistakes cost 3.00. Luck added +0.00." in match.snapshot().scoreboard.detail
+
+
+def test_two_lost_rounds_end_the_match():
+    match = race(CORRIDOR)
+    for _ in range(2):
+        moves = iter([UP, RIGHT, RIGHT, RIGHT])
+        play_round(match, lambda cell, moves=moves: next(moves))
+    assert (match.phase, match.winner, match.result()) == ("over", 1, "Expert wins the match")
+
+
+def test_the_kth_move_of_each_side_slips_alike():
+    level = level_from({"map": "S....\n.....\n.....", "slip": {"left": 0.2, "right": 0.2, "back": 0.1}})
+    match, dice = race(level, Entrant("fresh", Run(level).trained())), np.random.default_rng(0)
+    play_round(match, lambda cell: dice.integers(4))
+    yours, theirs = (
+        [(move.went - move.action) % 4 for move in side.moves] for side in (match.you, match.rival)
+    )
+    assert yours == theirs
+    assert set(yours) == {0, 1, 2, 3}
+    assert len(yours) == match.world.episode_limit
+
+
+def test_luck_averages_out_for_a_perfect_player():
+    match, exact = race(MAZE), exact_q(MAZE, quiet)
+    match.rounds, match.plays_every_round, luck = 200, True, []
+    for _ in range(200):
+        play_round(match, lambda cell: exact[match.world.grid.number(cell)].argmax())
+        assert match._reviews[0].mistakes == ()
+        luck.append(match._reviews[0].luck)
+    assert abs(np.mean(luck)) < 3 * np.std(luck) / np.sqrt(len(luck))
+
+
+def share_won(rival, blunders, level=MAZE):
+    exact, dice, wins = exact_q(level, quiet), np.random.default_rng(1), np.zeros(2)
+    for seed in range(4):
+        match = race(level, rival, seed)
+        match.rounds, match.plays_every_round, number = 15, True, match.world.grid.number
+        for _ in range(15):
+            play_round(
+                match,
+                lambda cell, n=number: (
+                    dice.integers(4) if dice.random() < blunders else exact[n(cell)].argmax()
+                ),
+            )
+        wins += match.wins
+    return wins[0] / wins.sum()
+
+
+@pytest.mark.parametrize("name", ["two-ways-round", "cliff", "windy"])
+def test_a_newcomer_beats_the_rookie_and_loses_to_the_expert(name):
+    level = built_in(name).level
+    assert share_won("rookie", 0.12, level) > 0.65
+    assert share_won("expert", 0.12, level) < 0.35
+
+
+def test_practice_gives_a_better_opponent_and_leaves_the_first_alone():
+    rookie = race(MAZE, "rookie").opponent
+    before = rookie.beliefs.q.copy()
+    better = rookie.improved(quiet)
+    assert better.run.steps >= 2 * rookie.run.steps
+    assert better.epsilon < rookie.epsilon
+    assert np.array_equal(rookie.beliefs.q, before)
+
+
+def test_a_ghost_repeats_its_recording_from_its_own_start():
+    level = built_in("grid-world").level
+    env = world_of(level).env()
+    env.observation = (2, 0)
+    recorded = [env.step(action) for action in (RIGHT, UP, UP, LEFT)]
+    match = GhostRace(level, 3, "Ghost", recorded, exact_q(level, quiet))
+    play_round(match, lambda cell: UP)
+    assert match.rival.moves == recorded
+    assert (match.you.score, match.rival.score, match.winner) == (-2, -4, 0)
+
+
+def test_a_blind_duel_shows_only_visited_cells_until_it_is_over():
+    match = arrange(modes_for(world_of(CORRIDOR))[2], "rookie", 0, quiet)(0)
+    match.next_round()
+    match.update(2)
+    match.steer(*KEYS[RIGHT])
+    pane = match.snapshot(("values", "policy")).panes[0]
+    assert (pane.revealed, pane.beliefs, len(pane.actors)) == (((0, 0), (0, 1)), None, 1)
+    finish_round(match, lambda cell: RIGHT)
+    while match.phase != "over":
+        play_round(match, lambda cell: RIGHT)
+    snapshot = match.snapshot()
+    yours, theirs = snapshot.chart.series
+    assert snapshot.panes[0].revealed is None
+    assert yours.points == tuple((episode, -1) for episode in range(1, 8))
+    assert len(theirs.points) == 7
+
+
+def test_each_secret_maze_is_new():
+    make = arrange(modes_for(world_of(MAZE))[1], "trained", 0, quiet)
+    assert len({make(seed).level.map for seed in range(3)} | {MAZE.map}) == 4

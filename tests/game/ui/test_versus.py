@@ -1,0 +1,61 @@
+from game.files.records import record_of
+from game.ui.scenes.lobby import Lobby
+from game.ui.scenes.versus import Versus
+from game.worlds.catalogue import level_from
+
+CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})
+
+
+def begin(player):
+    player.until(lambda: isinstance(player.scene, Versus))
+    return player.scene
+
+
+def skip_countdown(player):
+    player.until(lambda: player.scene.match.phase == "countdown")
+    player.scene.match.update(2)
+
+
+def test_a_match_is_played_by_keyboard_recorded_and_replayed_at_once(player):
+    player.open(CORRIDOR)
+    player.press("m")
+    player.click("Opponent: Expert")
+    player.click("It keeps learning between rounds")
+    player.press("enter")
+    scene = begin(player)
+    first = scene.match
+    for _ in range(2):
+        skip_countdown(player)
+        player.press("up", "right", "right", "right")
+        player.until(lambda: first.phase != "playing")
+        player.press("enter")
+    player.until(lambda: scene.match is not first)
+    player.settle()
+    assert (first.wins, scene.match.wins, scene.match.round) == ([0, 2], [0, 0], 1)
+    record = record_of(CORRIDOR, "Race")
+    assert (record.best_round, record.results) == (-2, {"Expert": (0, 1)})
+    player.press("escape")
+    assert isinstance(player.scene, Lobby)
+
+
+def test_a_race_can_be_played_by_mouse(player):
+    player.open(CORRIDOR)
+    player.click("tab Versus")
+    player.click("Play")
+    scene = begin(player)
+    skip_countdown(player)
+    player.click("pad right")
+    assert scene.match.you.pose == (0, 1)
+
+
+def test_a_held_arrow_pushes_the_cart_and_a_dialog_pauses_the_duel(player):
+    player.open("cart-pole")
+    player.press("m", "enter")
+    scene = begin(player)
+    skip_countdown(player)
+    player.key("left")
+    player.until(lambda: len(scene.match.you.moves) >= 2)
+    player.key("left", down=False)
+    assert scene.match.world.actions[scene.match.you.moves[-1].action] == "left"
+    player.press("f1", "escape")
+    assert scene.paused
