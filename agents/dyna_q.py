@@ -47,11 +47,8 @@ def _plan(table: Table, model: LearnedModel) -> None:
 
 def planning_tuning(tuning: Tuning, updates: int) -> Tuning:
     """With more updates to a step, α has to fall sooner, and fewer steps are needed."""
-    return replace(
-        tuning,
-        alpha_patience=tuning.alpha_patience / (1 + updates),
-        budget=int(tuning.budget / math.sqrt(1 + updates)),
-    )
+    factor = math.sqrt(1 + updates)
+    return replace(tuning, alpha_patience=tuning.alpha_patience / factor, budget=int(tuning.budget / factor))
 
 
 def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:

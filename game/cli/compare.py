@@ -3,7 +3,6 @@
 import json
 import math
 import os
-import sys
 import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -13,6 +12,7 @@ from agents.declare import helps
 from agents.errors import InputError
 from agents.settings import Settings
 from game.cli import options
+from game.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from game.play.experiment import Contender, Experiment, Results
@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from game.files.curves import write_curves, write_figure
-    from game.play.experiment import Experiment
+    from game.play.experiment import Experiment, conduct
     from game.worlds.catalogue import world_of
 
     opened = options.opened(args)
@@ -52,7 +52,8 @@ def run(args: Namespace) -> None:
     length = args.episodes or args.steps or world_of(opened.level).tuning.budget
     experiment = Experiment(contenders, range(args.seed, args.seed + args.seeds), length, not args.episodes)
     began = time.perf_counter()
-    results = _conduct(experiment, args.jobs or os.cpu_count() or 1)
+    with progress_bar("Comparing") as report:
+        results = conduct(experiment, args.jobs or os.cpu_count() or 1, report)
     summary = _summary(results, args.measure) | {"seconds": time.perf_counter() - began}
     if not results.counts.any():
         options.notice("No episode from the level's start ended in so few steps.")
@@ -108,19 +109,6 @@ def _check_outputs(args: Namespace) -> None:
             if os.path.realpath(path) in taken:
                 raise InputError(f"{path}: is named twice, and would be overwritten")
             taken.add(os.path.realpath(path))
-
-
-def _conduct(experiment: "Experiment", jobs: int) -> "Results":
-    from game.play.experiment import conduct
-
-    if not sys.stderr.isatty():
-        return conduct(experiment, jobs)
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Comparing", total=len(experiment.contenders) * len(experiment.seeds))
-        return conduct(experiment, jobs, lambda done: bar.update(task, completed=done))
 
 
 def _summary(results: "Results", measure: str) -> dict[str, Any]:

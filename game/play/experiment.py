@@ -73,8 +73,10 @@ class Results:
             return sums / np.add.reduceat(self.counts[:, :, kept], starts, axis=2)
 
 
-def conduct(experiment: Experiment, jobs: int = 1, report: Callable[[int], None] | None = None) -> Results:
-    """Run every contender on every seed. `report` is told, a few times a second, how many runs are done."""
+def conduct(
+    experiment: Experiment, jobs: int = 1, report: Callable[[float], object] | None = None
+) -> Results:
+    """Run every contender on every seed. `report` is told, a few times a second, the share of runs done."""
     for each in experiment.contenders:  # so that a contender that cannot run is refused at once
         if Run(each.level, experiment.seeds[0], each.own).table.dials.random_starts == 1:
             raise InputError("with random_starts of 1, no episode begins at the level's start to be counted")
@@ -101,7 +103,7 @@ def conduct(experiment: Experiment, jobs: int = 1, report: Callable[[int], None]
                 totals[running.pop(future)] = future.result()
                 done += 1
             if report:
-                report(done)
+                report(done / (size[0] * size[1]))
     return Results(experiment, totals[..., 0], totals[..., 1:])
 
 

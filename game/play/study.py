@@ -122,10 +122,10 @@ def _trust_routes(run: Run, lesson: _Lesson) -> None:
     """
     table = getattr(run.agent, "critic", run.table)
     for row, (returned, action) in _best_exits(lesson, run.gamma).items():
-        rivals = (table.visits[row] == 0) & (table.q[row] > returned)
-        if table is run.table:
-            rivals[action] = False
-        table.q[row, rivals] = returned - _MARGIN * abs(returned)
+        too_hopeful = (table.visits[row] == 0) & (table.q[row] > returned)
+        table.q[row, too_hopeful] = returned - _MARGIN * abs(returned)
+        if table is run.table and too_hopeful[action]:
+            table.q[row, action] = returned
 
 
 def _best_exits(lesson: _Lesson, gamma: float) -> dict[int, tuple[float, int]]:

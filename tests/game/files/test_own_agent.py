@@ -117,8 +117,8 @@ def test_nan_from_whole_table_arithmetic_is_caught(path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("\ndef (:", "line 2: SyntaxError"), ("\n\nimport nowhere", "line 3: ModuleNotFound"), ("x = 1", "needs a class"),
-     ("raise SystemExit(3)", "line 1: SystemExit"), ("\0", ".*null bytes")],
+    [("\ndef (:", "line 2: SyntaxError"), ("\n\nimport nowhere", "line 3: ModuleNotFound"),
+     ("x = 1", "needs a class"), ("raise SystemExit(3)", "line 1: SystemExit"), ("\0", ".*null bytes")],
 )  # fmt: skip
 def test_a_file_that_cannot_start_is_refused(path, text, message):
     path.write_text(text)

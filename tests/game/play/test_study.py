@@ -47,8 +47,9 @@ def test_detours_and_pits_are_not_taken_for_advice():
 def test_impossible_moves_are_skipped():
     run = run_of(FIELD)
     [move] = played(run, [RIGHT])
-    changes = [{"state": (9, 9)}, {"state": (0, -1)}, {"state": (0.5, 0)}, {"state": (0, 0, 0)}, {"action": 4},
-               {"reward": 5.0}, {"reward": float("nan")}, {"next_state": (2, 2)}, {"terminated": True}]  # fmt: skip
+    changes = [{"state": state} for state in ((9, 9), (0, -1), (0.5, 0), (0, 0, 0))]
+    changes += [{"action": 4}, {"reward": 5.0}, {"reward": np.nan}]
+    changes += [{"next_state": (2, 2)}, {"terminated": True}]
     assert study(run, [replace(move, **change) for change in changes]) == study(run, []) == 0
     assert not run.table.q.any()
 
