@@ -6,7 +6,13 @@ from agents.arrays import Bools, Floats
 from agents.model import Model
 
 TOLERANCE = 1e-9
+_BY_ACTION = "sm,am->sa"
 _ROUNDING = 1e-13  # relative; it takes over from TOLERANCE where values are large
+
+
+def by_action(model: Model, per_move: Floats) -> Floats:
+    """Each action's mean of some (states, moves) numbers. `@` would wake BLAS's threads, and be slower."""
+    return np.einsum(_BY_ACTION, per_move, model.probability)
 
 
 def action_values(model: Model, gamma: float, values: Floats) -> Floats:
@@ -15,7 +21,7 @@ def action_values(model: Model, gamma: float, values: Floats) -> Floats:
     if gamma > 0:
         outcomes = np.where(model.ended, 0.0, (gamma * values).take(model.next_state))
         outcomes += model.reward
-    return _expected(outcomes, model.probability, "sm,am->sa")
+    return _expected(outcomes, model.probability, _BY_ACTION)
 
 
 def sweep(model: Model, gamma: float, values: Floats, policy: Floats | None = None) -> Floats:
@@ -40,7 +46,7 @@ def _expected(outcomes: Floats, chances: Floats, axes: str) -> Floats:
     """A weighted sum in which an impossible infinity counts for nothing, and +∞ outweighs −∞."""
     infinite = np.isinf(outcomes)
     if not infinite.any():
-        return np.einsum(axes, outcomes, chances, optimize=True)
+        return np.einsum(axes, outcomes, chances)
     total = _expected(np.where(infinite, 0.0, outcomes), chances, axes)
     for infinity in (-np.inf, np.inf):
         total[_expected((outcomes == infinity).astype(np.float64), chances, axes) > 0] = infinity

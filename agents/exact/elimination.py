@@ -50,6 +50,7 @@ class _Row(NamedTuple):
 
 def chain_values(chain: Chain, report: Report) -> Floats:
     """The expected total reward from each state. Uses up the chain's last three arrays."""
+    report()
     states = len(chain.reward)
     order = elimination_order(chain.next_state, chain.chance > 0, report)
     place_of = np.empty_like(order)

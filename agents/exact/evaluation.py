@@ -3,7 +3,7 @@
 import numpy as np
 
 from agents.arrays import Floats
-from agents.exact.backup import TOLERANCE
+from agents.exact.backup import TOLERANCE, by_action
 from agents.exact.elimination import Chain, chain_values
 from agents.exact.graph import Report
 from agents.model import Model
@@ -23,13 +23,13 @@ def policy_values(
 
 def expected_rewards(model: Model) -> Floats:
     """(states, actions). Rewards that cancel give exactly 0, for at γ = 1 a speck would add up for ever."""
-    rewards = model.reward @ model.probability.T
-    rewards[np.abs(rewards) <= np.abs(model.reward) @ (_ROUNDING * model.probability.T)] = 0.0
+    rewards = by_action(model, model.reward)
+    rewards[np.abs(rewards) <= _ROUNDING * by_action(model, np.abs(model.reward))] = 0.0
     return rewards
 
 
 def _chain(model: Model, gamma: float, policy: Floats) -> Chain:
-    chance = policy @ model.probability
+    chance = np.einsum("sa,am->sm", policy, model.probability)
     ending = (1 - gamma) + gamma * np.einsum("sm,sm->s", chance, model.ended)
     chance *= gamma
     chance[model.ended] = 0.0

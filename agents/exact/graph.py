@@ -36,12 +36,12 @@ def any_in_row(flags: Bools) -> Bools:
 
 def moves_of(model: Model, allowed: Bools) -> Bools:
     """The (state, move) pairs that some allowed (state, action) may lead to."""
-    return allowed.astype(np.float32) @ (model.probability > 0).astype(np.float32) > 0
+    return allowed @ (model.probability > 0)
 
 
 def actions_with(model: Model, moves: Bools) -> Bools:
     """The (state, action) pairs that may lead to one of these (state, move) pairs."""
-    return moves.astype(np.float32) @ (model.probability.T > 0).astype(np.float32) > 0
+    return moves @ (model.probability.T > 0)
 
 
 def leading_to(links: Links, targets: Ints) -> Ints:

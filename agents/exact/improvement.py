@@ -10,6 +10,7 @@ from agents.model import Model
 
 _SWEEPS = 300  # about the cost of one exact evaluation
 _ROUNDING = 1e-13  # relative error of an evaluation
+_SETBACK = 1e-10  # a relative fall that is more than that error
 
 
 def improve(
@@ -30,7 +31,7 @@ def improve(
     sweeper = Sweeper(model, gamma, order, allowed)
     values, policy = sweeper.values, sweeper.policy
     if start is None:
-        values[:], policy[:] = sweeper.floor, 0
+        values[:] = sweeper.floor
         proven = np.full(len(order), -np.inf)
     else:
         policy[:] = start
@@ -42,16 +43,17 @@ def improve(
         if sweeper.settle(residual, _SWEEPS, report) and sweeper.rounding <= residual:
             return values
         exact = _evaluate(model, gamma, order, policy, report)
-        noise = _ROUNDING * np.abs(values) + 1e-6 * tolerance
         # Only rounding can make a policy worse, by closing a loop of tied actions.
-        np.copyto(policy, earlier, where=exact < proven - noise)
+        np.copyto(policy, earlier, where=exact < proven - _SETBACK * np.abs(values).max())
         np.maximum(values, exact, out=values)
+        noise = _ROUNDING * np.abs(values) + 1e-6 * tolerance
         if np.isposinf(exact).any() or (exact <= proven + noise).all():
             return values
         proven = np.maximum(proven, exact)
 
 
 def _evaluate(model: Model, gamma: float, order: Ints, actions: Ints, report: Report) -> Floats:
+    report()
     acting = actions != STOP
     policy = np.zeros((len(model.reward), len(model.probability)))
     policy[order[acting], actions[acting]] = 1.0

@@ -46,7 +46,7 @@ class Sweeper:
             np.empty((places, actions)),
             np.empty((places, actions)),
             np.zeros(places + 1),
-            np.full(places, STOP, np.int8),
+            np.zeros(places, np.int8),
             np.empty(blocks),
             np.arange(blocks + 1).repeat(2).reshape(-1, 2),
         )
@@ -73,7 +73,7 @@ class Sweeper:
 
 @kernel
 def _pack(packed: _Packed, model: Model, gamma: float, order: Ints, place_of: Ints, allowed: Bools) -> float:
-    """Returns a value that, at γ < 1, no state falls below."""
+    """Also picks a first policy, and returns a value that it never falls below at γ < 1."""
     actions, moves = model.probability.shape
     floor = np.inf
     for place in range(len(order)):
@@ -94,7 +94,9 @@ def _pack(packed: _Packed, model: Model, gamma: float, order: Ints, place_of: In
                 moving += chance * (ended | (model.next_state[state, move] != order[place]))
             packed.reward[place, action] = reward if allowed[state, action] else -np.inf
             packed.repeats[place, action] = 1 / max(1 - gamma + gamma * moving, _NEVER)
-            best = max(best, reward / max(1 - gamma + gamma * ending, _NEVER))
+            for_ever = reward / max(1 - gamma + gamma * ending, _NEVER)
+            if for_ever > best:
+                best, packed.policy[place] = for_ever, action
         floor = min(floor, best)
     return floor
 

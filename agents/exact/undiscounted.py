@@ -3,6 +3,7 @@
 import numpy as np
 
 from agents.arrays import Bools, Floats, Ints
+from agents.exact.backup import by_action
 from agents.exact.evaluation import expected_rewards
 from agents.exact.graph import (
     Links,
@@ -75,4 +76,4 @@ def _heading_out(model: Model, allowed: Bools, nearest_first: Ints) -> Ints:
     rank = np.zeros(len(allowed), np.int32)
     rank[nearest_first] = np.arange(len(nearest_first))
     nearer = model.ended | (rank[model.next_state] < rank[:, None])
-    return (allowed * (nearer @ model.probability.T)).argmax(axis=1)
+    return (allowed * by_action(model, nearer.astype(np.float64))).argmax(axis=1)

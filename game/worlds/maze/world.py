@@ -90,7 +90,7 @@ def _typical_route(floor: Bools) -> int:
     """A rough number of moves across a map, with no search. The fewer its loops, the more its routes wind."""
     cells = np.count_nonzero(floor)
     joins = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor[:, 1:] & floor[:, :-1])
-    loops = max(joins - cells + 1, 1)
+    loops = max(int(joins - cells) + 1, 1)
     return int(min(cells / loops**0.5, cells**0.8))
 
 

@@ -129,3 +129,10 @@ def test_equations_that_outgrow_their_room_are_refused(monkeypatch):
     model = world_of(scattered_maze(20, 0)).model
     with pytest.raises(InputError, match="too large and tangled"):
         policy_values(model, 1, always([0.25] * 4, model))
+
+
+def test_cells_that_begin_at_their_true_value_do_not_stall_policy_iteration():
+    rows = "S# .# .# .. .. .# .. .# .. .. .. .# .. #. .H .. .. .. .. .#"
+    model = model_of(rows.replace(" ", "\n"), bump_reward=-3, slip={"left": 0.1, "right": 0.1})
+    values = optimal_values(model, 0.9999)
+    assert sweep(model, 0.9999, values) == pytest.approx(values, abs=1e-10, rel=0)
