@@ -1,0 +1,105 @@
+import os
+import sys
+
+import numpy as np
+import pytest
+
+from game.cli import main
+from game.files.own_agent import template
+from game.files.saved_agents import load_agent
+from tests.commands import answer, refusal, start, strict_json
+
+
+def test_defaults_reach_the_grid_world_table(capsys):
+    found = answer(capsys, "train", "grid-world")
+    expected = [[None, -1, -2, -1], [-1, -2, -1, None], [-2, -3, -2, -1]]
+    assert np.allclose(np.array(found["values"], float), np.array(expected, float), atol=0.01, equal_nan=True)
+    assert found["greedy_return"] == pytest.approx(found["optimal_return"]) == -1.6
+
+
+def test_counts_are_exact_and_a_seed_repeats(capsys):
+    runs = [answer(capsys, "train", "noisy-maze", "--steps", "1e4", "--seed", seed) for seed in (1, 1, 2)]
+    assert [run["steps"] for run in runs] == [10_000] * 3
+    assert runs[0]["values"] == runs[1]["values"] != runs[2]["values"]
+    assert answer(capsys, "train", "cliff", "--episodes", 37)["episodes"] == 37
+    assert answer(capsys, "train", "cliff", "--steps", 0)["recent_return"] is None
+
+
+def test_a_given_epsilon_is_constant_unless_its_decay_is_given(tmp_path, capsys):
+    def final(*flags):
+        answer(capsys, "train", "cliff", "--episodes", 10, "--save", tmp_path / "a.agent", *flags)
+        return load_agent(tmp_path / "a.agent").table.dials.epsilon
+
+    assert final("--epsilon", 0.3) == 0.3
+    assert final("--epsilon", 0.3, "--epsilon-decay", 0.5) == pytest.approx(0.3 / 1024)
+
+
+@pytest.mark.parametrize("level", ["windy", "cart-pole"])
+def test_a_saved_agent_loads_whole_and_goes_on(level, tmp_path, capsys):
+    path = tmp_path / "my agent.agent"
+    saved = answer(capsys, "train", level, "--steps", 50_000, "--save", path)
+    loaded = answer(capsys, "train", "--load", path, "--steps", 0)
+    assert (loaded["greedy_return"], loaded.get("values")) == (saved["greedy_return"], saved.get("values"))
+    assert answer(capsys, "train", level, "--load", path, "--steps", 10)["steps"] == 50_010
+
+
+def test_a_flag_of_another_method_is_pointed_out(capsys):
+    assert main(["train", "cliff", "--steps", "1", "--planning-steps", "5"]) == 0
+    assert "--planning-steps has no effect here" in capsys.readouterr().err
+
+
+def test_bad_input_gets_one_message_and_loses_nothing(tmp_path, capsys):
+    agent, level = tmp_path / "a.agent", tmp_path / "mine.toml"
+    level.write_text('map = "..G"')
+    answer(capsys, "train", "cliff", "--steps", 10, "--save", agent)
+    cases = {
+        "--alpha must be a number from 0 to 1, not 7": ["cliff", "--alpha", 7],
+        "no agent called 'dqn'": ["cliff", "--agent", "dqn"],
+        "not allowed with": ["cliff", "--steps", 1, "--episodes", 1],
+        "replay_only needs replay": ["cliff", "--replay-only"],
+        "cannot run on cart-pole": ["cart-pole", "--agent", "dyna-q"],
+        "map has no start": [level],
+        "was trained on a 4×12 maze, but windy is a 7×10 maze": ["windy", "--load", agent],
+        "holds a q-learning agent, not sarsa": ["cliff", "--load", agent, "--agent", "sarsa"],
+        "is not a saved Qarcade agent": ["cliff", "--load", level],
+        "already exists and is not a saved agent": ["cliff", "--save", level],
+        "needs a LEVEL": [],
+    }
+    for cause, words in cases.items():
+        assert cause in refusal(capsys, "train", *words)
+    assert level.read_text() == 'map = "..G"'
+
+
+def test_ctrl_c_still_reports_and_saves(tmp_path):
+    agent = tmp_path / "signals.py"
+    interrupt = (
+        "\n        if not self.q.any():\n            import signal; signal.raise_signal(signal.SIGINT)"
+    )
+    agent.write_text(template().decode().replace("terminated):", f"terminated):{interrupt}"), "utf-8")
+    process = start(
+        "train", "cliff", "--agent", agent, "--steps", "1e12", "--json", "--save", tmp_path / "a.agent"
+    )
+    out, err = process.communicate(timeout=100)
+    assert "Traceback" not in err
+    found = strict_json(out)
+    assert (process.returncode, found["interrupted"]) == (0, True)
+    assert load_agent(tmp_path / "a.agent").steps == found["steps"] > 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_the_game_points_to_the_commands():
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR")
+    process = start(env={name: value for name, value in os.environ.items() if name not in hidden})
+    _, err = process.communicate(timeout=60)
+    assert process.returncode == 2
+    assert "no display" in err
+    assert "qarcade train LEVEL" in err
+
+
+def test_levels_lists_built_in_and_own_levels_past_a_broken_one(home, capsys):
+    (home / "levels").mkdir(parents=True)
+    (home / "levels" / "mine.toml").write_text('title = "Mine"\nmap = "SG"')
+    (home / "levels" / "broken.toml").write_text("map = ")
+    levels = {level["name"]: level for level in answer(capsys, "levels")["levels"]}
+    assert {"grid-world", "noisy-maze", "cliff", "windy", "frozen-lake", "cart-pole"} < levels.keys()
+    assert (levels["mine"]["title"], levels["ball"]["world"]) == ("Mine", "ball")

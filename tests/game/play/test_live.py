@@ -1,0 +1,172 @@
+import math
+import time
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from agents.catalogue import METHODS
+from game.files.levels import built_in
+from game.play.curve import Curve
+from game.play.live import Live
+from game.play.run import Run
+from game.worlds.catalogue import level_from
+from game.worlds.maze.edits import resize, toggle_walls
+
+MAZE = built_in("two-ways-round").level
+
+
+def ready(live):
+    while not live.ready:
+        live.update(0, 0)
+        time.sleep(0.005)
+    return live
+
+
+def play(live, seconds):
+    """On a simulated clock, with no limit to a frame's work."""
+    for _ in range(round(seconds * 60)):
+        live.update(1 / 60, math.inf if live.rate < math.inf else 0)
+
+
+def live_on(level, seed=0, name="q-learning"):
+    return ready(Live(Run(level, seed, METHODS[name])))
+
+
+def test_the_automatic_speed_starts_slowly_and_has_learned_in_twenty_seconds():
+    live = live_on(MAZE)
+    play(live, 2)
+    assert live.run.steps <= 20
+    play(live, 18)
+    assert live.run.steps >= live.run.tuning.budget
+    assert live.rate == live.pacer.real_time
+    assert live.run.beliefs().values(live.run.world.grid.starts[0]) == pytest.approx(-0.02, abs=0.05)
+
+
+@pytest.mark.parametrize("name", ["two-ways-round", "cart-pole"])
+def test_one_seed_gives_one_table_at_any_mix_of_speeds(name):
+    live = live_on(built_in(name).level, seed=3)
+    for rung in (0, 4, len(live.pacer.ladder) - 1, 2, 8):
+        live.pacer.choose(rung)
+        play(live, 0.3)
+        live.step()
+        live.step_back()
+        live.toggle_pause()
+    alone = Run(live.level, 3)
+    alone.advance(live.run.steps)
+    assert np.array_equal(alone.table.q, live.run.table.q)
+
+
+@pytest.mark.parametrize("method", ["q-learning", "q-lambda", "actor-critic", "monte-carlo"])
+def test_stepping_back_shows_each_earlier_table_and_changes_nothing(method):
+    live, seen = live_on(built_in("noisy-maze").level, name=method), []
+    for _ in range(230):
+        seen.append((live.run.beliefs().copy(), live.run.actor()))
+        live.step()
+    now = live.run.table.q.copy()
+    for beliefs, actor in reversed(seen[-200:]):
+        assert live.step_back()
+        pane = live.snapshot().panes[0]
+        assert pane.actors == (actor,)
+        assert np.array_equal(pane.beliefs.q, beliefs.q)
+        assert np.array_equal(pane.beliefs.values(), beliefs.values())
+        assert np.array_equal(pane.beliefs.tries(), beliefs.tries())
+    for _ in range(200):
+        live.step()
+    assert live.run.steps == 230
+    assert np.array_equal(live.run.table.q, now)
+
+
+def test_pausing_from_full_speed_leaves_two_hundred_steps_to_go_back_through():
+    live = live_on(MAZE)
+    live.pacer.chosen = 1e5
+    play(live, 0.1)
+    live.toggle_pause()
+    play(live, 0.1)
+    last = live.run.steps
+    assert all(live.step_back() for _ in range(200))
+    assert live.snapshot().counters.steps == last - 200
+
+
+def test_the_agent_learns_from_a_person_at_the_wheel_and_then_carries_on():
+    live = live_on(level_from({"map": "S.G", "slip": {}, "step_reward": -1, "agent": {"alpha": 0.5}}))
+    live.steer(1, 0)
+    live.steer(1, 0)
+    play(live, 1)
+    assert live.run.table.q[:2, 1].tolist() == [-0.5, 0.5]
+    assert [move.actor for move in live.snapshot().moves] == ["human", "human"]
+    play(live, 1)
+    assert live.run.steps > 2
+
+
+def test_forgetting_changing_the_agent_and_resizing_can_all_be_undone():
+    live = live_on(MAZE)
+    live.run.advance(5000)
+    learned = live.run.table.q.copy()
+    live.edit(resize(MAZE, 4, 20))
+    assert np.array_equal(live.run.table.q.reshape(4, 20, 4)[:, :12], learned.reshape(6, 12, 4)[:4])
+    live.restart("forgetting")
+    live.restart("agent", method=METHODS["sarsa"])
+    assert not live.run.table.q.any()
+    assert [live.travel(back=True) for _ in range(4)] == ["agent", "forgetting", "edit", None]
+    assert live.level == MAZE
+    assert np.array_equal(live.run.table.q, learned)
+    assert [live.travel(back=False) for _ in range(3)][-1] == "agent"
+    assert live.run.method.name == live.level.agent.name == "sarsa"
+
+
+def test_an_edit_keeps_values_and_visits_and_raises_exploration():
+    live = live_on(MAZE)
+    live.run.advance(300_000)
+    before, alpha = live.run.beliefs().copy(), live.run.typical_alpha
+    live.edit(toggle_walls(MAZE, [(0, 2)]))
+    after = live.run.beliefs()
+    assert np.array_equal(after.q, before.q)
+    assert np.array_equal(after.tries(), before.tries())
+    assert live.run.table.dials.epsilon >= 0.5
+    assert live.run.typical_alpha > alpha
+
+
+def test_a_split_view_starts_two_agents_on_one_seed_and_charts_both():
+    live = live_on(built_in("cliff").level, seed=4)
+    live.run.advance(100)
+    live.edit(live.level.replace(view=replace(live.level.view, beside="sarsa")))
+    ready(live).pacer.chosen = 1e5
+    play(live, 0.2)
+    live.toggle_pause()
+    sarsa = Run(live.level, 4, METHODS["sarsa"])
+    sarsa.advance(live.run.steps)
+    assert np.array_equal(sarsa.table.q, live.runs[1].table.q)
+    assert [series.label for series in live.snapshot().chart.series] == ["Q-learning", "SARSA"]
+
+
+def test_the_curve_and_its_reference_line_share_one_discount():
+    live = live_on(level_from({"map": "S.G", "slip": {}, "step_reward": 0, "agent": {"gamma": 0.5}}))
+    live.pacer.paused = True
+    live.steer(1, 0)
+    live.steer(1, 0)
+    while live.analyst.optimum is None:
+        live.update(0, 0)
+    chart = live.snapshot().chart
+    assert (chart.best, chart.series[0].points) == (0.5, ((1, 0.5),))
+
+
+@given(st.lists(st.lists(st.integers(-9, 9), min_size=1, max_size=300), min_size=1, max_size=8))
+def test_a_curves_points_are_the_means_of_their_episodes(batches):
+    curve, returns = Curve(), np.concatenate(batches).astype(float)
+    for batch in batches:
+        curve.add(np.array(batch, float))
+    ends, means = curve.points().T
+    assert ends[-1] == len(returns)
+    assert means == pytest.approx([part.mean() for part in np.split(returns, ends[:-1].astype(int))])
+
+
+def test_a_curve_stays_small_however_long_training_goes_on():
+    curve = Curve()
+    for batch in range(300):
+        curve.add(np.zeros(10_000))
+        curve.add_greedy(curve.last_episode, batch)
+    assert len(curve.points()) < 130
+    assert len(curve.greedy) < 100
