@@ -77,7 +77,7 @@ class Live(Workbench):
     @property
     def rung(self) -> int:
         """The place on the pacer's ladder nearest below the present rate."""
-        return max(index for index, rate in enumerate(self.pacer.ladder) if rate <= self.rate)
+        return max((index for index, rate in enumerate(self.pacer.ladder) if rate <= self.rate), default=0)
 
     @property
     def advice(self) -> str | None:
@@ -235,6 +235,7 @@ class Live(Workbench):
         same_problem = level.same_world(old_level) and math.isclose(old_gamma, self.run.gamma)
         self.analyst.reset(keep_optimum=same_problem)
         self.trainer.slow_down()
+        self.pacer.fit(self.run.world)
         if runs is not old_runs:
             self._begin()
         elif not same_problem:

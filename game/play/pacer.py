@@ -18,15 +18,19 @@ class Pacer:
     """
 
     def __init__(self, world: World) -> None:
+        self.paused = False
+        self.chosen: float | None = None  # None is automatic
+        self._ramp_ticks = self._ramp_left = self._clock = self._owed = 0.0
+        self.fit(world)
+
+    def fit(self, world: World) -> None:
+        """Take real time from the world's step, which an edit can change."""
         self.real_time = 1 / world.step_seconds if world.step_seconds else WALKING_PACE
         slower = [rate for rate in (1.0, 2.0, 4.0, 10.0, 25.0) if rate < self.real_time]
         factors = (
             (1, 2, 5, 10, 50, 200, 2000, 20_000, 200_000) if world.shape.lanes == 1 else (1, 2, 5, 20, 100)
         )
         self.ladder = [*slower, *(self.real_time * factor for factor in factors), math.inf]
-        self.paused = False
-        self.chosen: float | None = None  # None is automatic
-        self._ramp_ticks = self._ramp_left = self._clock = self._owed = 0.0
 
     def ramp(self, ticks: float, after_edit: bool = False) -> None:
         """Have the automatic speed spend this many more ticks."""

@@ -32,7 +32,9 @@ class Workbench:
             return
         check_fit(self.run.method, level)
         if getattr(level, "shape", None) != getattr(self.level, "shape", None):
-            self._replace(_with_partner(_resized(self.run, level)), label)
+            self._replace(_with_partner(resized(self.run, level)), label, stroke=stroke)
+        elif not _fits_table(self.run, level):
+            self._replace(_with_partner(Run(level, self.run.seed, self.run.method)), label, stroke=stroke)
         elif level.view.beside != self.level.view.beside:
             # A fair comparison starts both agents afresh.
             fresh = Run(level, self.run.seed, self.run.method) if level.view.beside in METHODS else self.run
@@ -60,8 +62,10 @@ class Workbench:
             self._apply(moment.runs, moment.level)
         return moment.label if moment else None
 
-    def _replace(self, runs: list[Run], label: str, level: Level | None = None) -> None:
-        self.undo.note(Moment(label, self.level, self.runs))
+    def _replace(
+        self, runs: list[Run], label: str, level: Level | None = None, stroke: object = None
+    ) -> None:
+        self.undo.note(Moment(label, self.level, self.runs), stroke)
         self._apply(runs, level or runs[0].level)
 
     def _apply(self, runs: list[Run], level: Level) -> None:
@@ -83,7 +87,12 @@ def _with_partner(run: Run) -> list[Run]:
     return [run, Run(_partner_level(run.level, name), run.seed, method_named(name))]
 
 
-def _resized(old: Run, level: Level) -> Run:
+def _fits_table(run: Run, level: Level) -> bool:
+    """False if the world gains or loses an action, as a cart-pole does with `coast`."""
+    return isinstance(level, MazeLevel) or run.world.edited(level).shape == run.world.shape
+
+
+def resized(old: Run, level: Level) -> Run:
     """A run on a maze of another size, which keeps what was learned about the cells in both."""
     assert isinstance(level, MazeLevel) and isinstance(old.level, MazeLevel)
     run = Run(level, old.seed, old.method)

@@ -1,6 +1,7 @@
 """An open level with its agent. It outlives the screens that show it, so leaving loses nothing."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from agents.errors import InputError
 from game.files.levels import Opened
@@ -55,6 +56,11 @@ class Desk:
             self.live.edit(self.live.level.replace(title=opened.level.title), "title")
         self._keep()
 
+    def file_deleted(self) -> None:
+        """Saving must now ask for a name, and not bring the file back."""
+        self._opened, self._saved, self._kept = replace(self._opened, path=None), None, None
+        self._keep()
+
     def tend(self) -> str | None:
         """Keep the draft up to date, and reload the user's own agent. Returns any news."""
         self._keep()
@@ -94,6 +100,9 @@ class Desks:
 
     def of(self, opened: Opened) -> Desk | None:
         return next((desk for desk in self.all if desk.is_of(opened)), None)
+
+    def on_file(self, path: Path) -> list[Desk]:
+        return [desk for desk in self.all if desk.opened.path == path]
 
     def bring_forward(self, desk: Desk) -> None:
         self.all = [desk, *(other for other in self.all if other is not desk)]

@@ -1,5 +1,6 @@
 """Opening and saving from inside the game. Reading and writing happen off the frame loop."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,31 +11,30 @@ import pygame
 from agents.errors import InputError
 from game.files import library
 from game.files.level_text import level_text
-from game.files.levels import Opened, open_file, open_text
+from game.files.levels import MAP_FORMATS, Opened, open_file, open_text
 from game.files.saved_agents import AGENT_SUFFIX, is_agent, load_agent, save_agent
 from game.files.storage import folder, unused_path
 from game.play.run import Run
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
+from game.ui.own_levels import OwnLevels, named
 from game.ui.scenes.browser import Browser
-from game.ui.scenes.dialogs import Ask
+from game.ui.scenes.dialogs import Ask, Option
+from game.ui.scenes.formats import ChooseFormat, Read, readings
 from game.worlds.maze.edits import new_level
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 _NEW_MAZE = (7, 12)
-
-
-def named(title: str) -> str:
-    if not title:
-        raise InputError("Type a name.")
-    return title
+_FORMAT_ADVICE = re.compile(r", or (?:use|choose with) --format .*")  # in the window, we ask instead
 
 
 class Filing:
     def __init__(self, app: "App") -> None:
         self._app = app
+        self.own = OwnLevels(app)
+        self._browsed = Path.cwd()  # where the last file was picked
 
     def commands(self) -> list[Command]:
         return [
@@ -44,19 +44,24 @@ class Filing:
         ]
 
     def browse(self) -> None:
-        self._app.open(Browser(self._app, Path.cwd(), self.open_path))
+        def choose(path: Path) -> None:
+            self._browsed = path.parent
+            self.open_path(path, browser.map_format)
+
+        browser = Browser(self._app, self._browsed, choose, formats=MAP_FORMATS)
+        self._app.open(browser)
 
     def choose_agent(self) -> None:
         self._app.open(Browser(self._app, folder("agents"), self.open_path))
 
-    def open_path(self, path: Path) -> None:
+    def open_path(self, path: Path, map_format: str | None = None) -> None:
         """A level, a map or a saved agent. A Python file is never run from here."""
         if is_agent(path):
             self._app.errand(partial(load_agent, path), partial(self._show_agent, path))
         elif path.parent == folder("trash"):
-            self._open(lambda: open_file(library.restore(path)))
+            self._open(lambda _: open_file(library.restore(path)))
         else:
-            self._open(partial(open_file, path))
+            self._open(partial(open_file, path), map_format)
 
     def _show_agent(self, path: Path, run: Run) -> None:
         self._app.go.level(Opened(run.level, path.stem), run)
@@ -68,16 +73,30 @@ class Filing:
             raise InputError("The clipboard holds no text. Copy a level or a map first.")
         self._open(partial(open_text, text, "Pasted map"), saved=False)
 
-    def _open(self, read: Callable[[], Opened], saved: bool = True) -> None:
-        def prepare() -> tuple[Opened, Run | None]:
-            opened = read()
-            return opened, None if saved and self._app.desks.of(opened) else Run(opened.level)
+    def _open(self, read: Read, map_format: str | None = None, saved: bool = True) -> None:
+        def prepare() -> Callable[[], object]:
+            try:
+                opened = read(map_format)
+            except InputError as error:
+                doubt, ambiguous = _FORMAT_ADVICE.subn("", str(error))
+                if ambiguous and (found := readings(read)):
+                    return partial(self._ask_format, read, doubt, found, saved)
+                raise
+            run = None if saved and self._app.desks.of(opened) else Run(opened.level)
+            return partial(self._app.go.level, opened, run, saved=saved)
 
-        self._app.errand(prepare, lambda ready: self._app.go.level(ready[0], ready[1], saved=saved))
+        self._app.errand(prepare, lambda show: show())
+
+    def _ask_format(self, read: Read, doubt: str, found: dict[str, Opened], saved: bool) -> None:
+        options = [
+            Option(name.capitalize(), partial(self._open, read, name, saved), "; ".join(opened.notes[:2]))
+            for name, opened in found.items()
+        ]
+        self._app.open(ChooseFormat(self._app, f"{doubt}. Or read it as:", options))
 
     def new_maze(self) -> None:
         level = new_level(*_NEW_MAZE)
-        self._app.go.level(Opened(level, "New maze"), Run(level))
+        self._app.go.edit(Desk(Opened(level, "New maze"), Run(level)))
 
     def copy(self, desk: Desk) -> None:
         def put(text: str) -> None:

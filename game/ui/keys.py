@@ -39,6 +39,14 @@ class Key(Enum):
     ZOOM_OUT = "Board", "[", "Zoom out", "[", True
     PAN = "Board", "Ctrl+arrows", "Pan", _CTRL_ARROWS, True
 
+    BRUSH = "Editor", "1 to 8", "Choose the brush", "1 2 3 4 5 6 7 8"
+    SHAPE = "Editor", "S", "Paint, line, rectangle or fill", "s"
+    PEN = "Editor", "T", "Pen down or up", "t"
+    ERASE = "Editor", "Del", "Erase", "delete backspace"
+    JUMP = "Editor", "Shift+arrows", "Jump the cursor", _SHIFT_ARROWS, True
+    EDGE = "Editor", "Home, End", "To an edge (also PgUp, PgDn)", "home end pageup pagedown"
+    GENERATE = "Editor", "G", "Generate another maze", "g"
+
     HELP = "Screens", "F1 or ?", "All keys", "f1 ?"
     BACK = "Screens", "Esc", "Back", "escape"
     NEXT = "Screens", "Tab", "Next control (Shift: previous)", "tab shift+tab", True

@@ -15,6 +15,7 @@ from game.play.run import Run
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
 from game.ui.scenes.dialogs import Wait
+from game.ui.scenes.edit import Edit
 from game.ui.scenes.home import Home
 from game.ui.scenes.lobby import Lobby
 from game.ui.scenes.scene import Scene
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 class Routes:
     def __init__(self, app: "App") -> None:
         self._app = app
+        self._edit: Edit | None = None  # kept, so that the brush is still in hand after a look at Watch
 
     def home(self) -> None:
         self._app.open(Home(self._app))
@@ -56,6 +58,13 @@ class Routes:
         self._app.desks.bring_forward(desk)
         self.show(Watch(self._app, desk))
 
+    def edit(self, desk: Desk) -> None:
+        if self._edit is None or self._edit.desk is not desk:
+            self._edit = Edit(self._app, desk)
+        if self._edit not in self._app.scenes:
+            self._app.desks.bring_forward(desk)
+            self.show(self._edit)
+
     def lobby(self, desk: Desk) -> None:
         self.show(Lobby(self._app, desk))
 
@@ -72,5 +81,6 @@ class Routes:
     def tabs(self, desk: Desk) -> list[Command]:
         return [
             Command(Key.WATCH, partial(self.watch, desk), "Watch"),
+            Command(Key.EDIT, partial(self.edit, desk), "Edit"),
             Command(Key.MATCH, partial(self.lobby, desk), "Versus"),
         ]

@@ -8,6 +8,7 @@ from agents.declare import Declaration, Knob, changed, knobs
 from agents.settings import Settings
 
 LEVEL_FORMAT = 1
+LONGEST = {"title": 200, "summary": 500, "lesson": 5000}  # characters
 Overlay = Literal["values", "policy", "q", "visits", "error"]
 Plan = Literal["value-iteration", "policy-iteration", "evaluate-random", "evaluate-greedy"]
 
@@ -23,9 +24,9 @@ class Opening(Declaration, frozen=True, kw_only=True, omit_defaults=True):
 class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
     """A level file's contents. Each world adds its own keys, and its name as the tag."""
 
-    title: Annotated[str, msgspec.Meta(max_length=200)] = ""
-    summary: Annotated[str, msgspec.Meta(max_length=500)] = ""
-    lesson: Annotated[str, msgspec.Meta(max_length=5000)] = ""
+    title: Annotated[str, msgspec.Meta(max_length=LONGEST["title"])] = ""
+    summary: Annotated[str, msgspec.Meta(max_length=LONGEST["summary"])] = ""
+    lesson: Annotated[str, msgspec.Meta(max_length=LONGEST["lesson"])] = ""
     agent: Settings = Settings()
     view: Opening = Opening()
 

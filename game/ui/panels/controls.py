@@ -10,6 +10,7 @@ from agents.declare import Knob, changed, helps, knobs
 from agents.settings import Settings
 from game.play.live import Live
 from game.play.snapshot import Snapshot
+from game.ui.gui import Gui
 from game.ui.layout import inset, take_bottom, take_left, take_top
 from game.ui.numbers import count, fixed
 from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
@@ -39,6 +40,13 @@ def speed_text(live: Live) -> str:
     return f"Auto · {text}" if pacer.chosen is None else text
 
 
+def speed_slider(gui: Gui, rect: FRect, live: Live) -> None:
+    top = len(live.pacer.ladder) - 1
+    about = "from one step a second to as fast as the frame allows"
+    knob = Knob("speed", "Speed", about, 0, top, 1, (0, top))
+    slider(gui, rect, knob, live.rung, lambda rung: live.pacer.choose(int(rung)), text=speed_text(live))
+
+
 class Controls:
     def __init__(self, scene: "Watch") -> None:
         self._scene, self._gui, self._live = scene, scene.gui, scene.desk.live
@@ -53,7 +61,7 @@ class Controls:
         if snapshot.counters:
             counters_row(gui.canvas, take_bottom(area, COUNTERS_HEIGHT + 2, 10), snapshot.counters)
         with scrolling(gui, "controls", area) as rest:
-            self._speed(take_top(rest, SLIDER_HEIGHT))
+            speed_slider(gui, take_top(rest, SLIDER_HEIGHT), live)
             self._learning(rest)
             for knob in live.level.knobs():
                 scene.world_slider(take_top(rest, SLIDER_HEIGHT), knob)
@@ -76,21 +84,6 @@ class Controls:
         )
         button(gui, take_left(row, 64, 6), "Step", live.step)
         button(gui, row, "Forget", self._scene.forget)
-
-    def _speed(self, rect: FRect) -> None:
-        pacer = self._live.pacer
-        top = len(pacer.ladder) - 1
-        knob = Knob(
-            "speed", "Speed", "from one step a second to as fast as the frame allows", 0, top, 1, (0, top)
-        )
-        slider(
-            self._gui,
-            rect,
-            knob,
-            self._live.rung,
-            lambda rung: pacer.choose(int(rung)),
-            text=speed_text(self._live),
-        )
 
     def _learning(self, rest: FRect) -> None:
         run = self._live.run

@@ -1,7 +1,7 @@
 """The file browser."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,10 +13,10 @@ from agents.errors import InputError
 from game.files.storage import blaming, folder
 from game.ui.gui import Control
 from game.ui.keys import Command, Key
-from game.ui.layout import take_left, take_top
+from game.ui.layout import take_bottom, take_left, take_right, take_top
 from game.ui.scenes.dialogs import Ask, Dialog, Option, option_row
 from game.ui.theme import BODY, SMALL
-from game.ui.widgets.buttons import tab
+from game.ui.widgets.buttons import cycler, tab
 from game.ui.widgets.scroll import scrolling
 
 if TYPE_CHECKING:
@@ -41,10 +41,16 @@ class Browser(Dialog):
     width = 780
 
     def __init__(
-        self, app: "App", start: Path, choose: Callable[[Path], object], title: str = "Open"
+        self,
+        app: "App",
+        start: Path,
+        choose: Callable[[Path], object],
+        title: str = "Open",
+        formats: Sequence[str] = (),
     ) -> None:
         super().__init__(app, title)
-        self._choose = choose
+        self._choose, self._formats = choose, (None, *formats)
+        self.map_format: str | None = None  # None tells it from the contents
         self._places = {
             "This folder": Path.cwd(),
             "Home": Path.home(),
@@ -96,6 +102,10 @@ class Browser(Dialog):
     def body(self, rect: FRect) -> None:
         gui, theme = self.gui, self.gui.canvas.theme
         side = take_left(rect, 130, 18)
+        if len(self._formats) > 1:
+            names, row = [name or "Automatic" for name in self._formats], take_bottom(rect, _ROW, 8)
+            index = self._formats.index(self.map_format)
+            cycler(gui, take_right(row, 210), "Map format", names, index, self._set_format)
         for label, place in self._places.items():
             tab(gui, take_top(side, _ROW, 2), label, place == self._parent, partial(self._enter, place))
         tab(gui, take_top(side, _ROW), "Type a path…", False, self._type_path)
@@ -126,6 +136,9 @@ class Browser(Dialog):
                     else "Nothing here yet."
                 )
                 gui.canvas.text(note, take_top(rest, 2 * _ROW).center, BODY, theme.muted, anchor="center")
+
+    def _set_format(self, index: int) -> None:
+        self.map_format = self._formats[index]
 
     def _pick_name(self, name: str) -> None:
         self._pick(self._parent / name)

@@ -38,7 +38,7 @@ _PITCH = (
 class Home(Screen):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        self.shelf = Shelf(app)
+        self.shelf = Shelf(app, self.gui)
         self._stage = Stage()
         self._live: Live | None = None
         self._age = 0.0

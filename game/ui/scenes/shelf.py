@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.errors import InputError
-from game.files import library
 from game.files.levels import Opened, built_in, built_in_names, open_file, own_paths
-from game.files.recovery import Draft, discard, drafts
-from game.ui.filing import named
+from game.files.recovery import Draft, drafts
+from game.ui.gui import Gui
 from game.ui.keys import Key
-from game.ui.scenes.dialogs import Ask, Choose, Option
+from game.ui.scenes.dialogs import Choose, Option
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -54,12 +53,13 @@ def _from_disk() -> list[Card]:
 
 
 class Shelf:
-    def __init__(self, app: "App") -> None:
-        self._app = app
+    def __init__(self, app: "App", gui: Gui) -> None:
+        self._app, self._gui = app, gui
         levels = [built_in(name) for name in built_in_names()]
         self._course = [Card(COURSE, one.name, one.title, one.level.summary, one) for one in levels]
         self._on_disk: list[Card] = []
-        self._deleted: list[Path] = []
+        self._own = app.filing.own
+        self._own.on_change = self._changed
 
     @property
     def cards(self) -> list[Card]:
@@ -104,32 +104,27 @@ class Shelf:
 
     def duplicate(self, card: Card) -> None:
         if card.opened:
-            self._change(partial(library.duplicate, card.opened), f"Copied {card.title} to your levels")
+            self._own.duplicate(card.opened)
 
     def rename(self, card: Card) -> None:
-        if path := card.path:
-
-            def accept(title: str) -> None:
-                self._change(partial(library.rename, path, named(title)), f"Renamed to {title}")
-
-            self._app.open(Ask(self._app, "Rename", card.title, accept))
+        if card.path:
+            self._own.rename(card.path, card.title)
 
     def delete(self, card: Card) -> None:
-        news = f"Deleted {card.title}. {Key.UNDO.cap} brings it back."
-        if draft := card.draft:
-            desks = self._app.desks
-            desks.all = [desk for desk in desks.all if desk.keeper.file != draft.file]
-            self._change(lambda: self._deleted.append(discard(draft)), news)
-        elif path := card.path:
-            self._change(lambda: self._deleted.append(library.delete(path)), news)
+        if card.draft:
+            self._own.discard(card.draft)
+        elif card.path:
+            self._own.delete(card.path, card.title)
         else:
             self._app.say("Built-in levels cannot be deleted.")
 
     def restore(self) -> None:
-        if self._deleted:
-            self._change(partial(library.restore, self._deleted.pop()), "Brought back, among your levels")
-        else:
-            self._app.say(f"Nothing to undo. Older deletions are under {Key.OPEN.cap}, Deleted.")
+        self._own.restore()
 
-    def _change(self, work: Callable[[], object], news: str) -> None:
-        self._app.errand(work, lambda _: self.refresh(partial(self._app.say, news)))
+    def _changed(self, path: Path | None) -> None:
+        """The focus follows the card, so that the next key acts on the level just worked on."""
+
+        def follow() -> None:
+            self._gui.focus = str(path) if path else self.cards[0].name
+
+        self.refresh(follow)

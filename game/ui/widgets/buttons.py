@@ -25,6 +25,7 @@ def button(
     degrees: int = 0,
     name: str = "",
     tip: str = "",
+    size: float = BODY,
 ) -> None:
     """With no action it is greyed out. One whose label changes needs a `name`."""
     canvas, theme, name = gui.canvas, gui.canvas.theme, name or label
@@ -33,12 +34,12 @@ def button(
     ink = mix(theme.muted, fill, 0.4) if action is None else theme.on_accent if primary else theme.text
     canvas.box(rect, mix(fill, theme.text, 0.12) if hovered else fill, CONTROL_RADIUS)
     glyph = (13 + 7 * bool(label)) * bool(icon)
-    width = min(canvas.measure(label, BODY, "Semibold"), rect.w - 10 - glyph) if label else 0
+    width = min(canvas.measure(label, size, "Semibold"), rect.w - 10 - glyph) if label else 0
     left = rect.centerx - (width + glyph) / 2
     if icon:
         canvas.icon(icon, (left + 6.5, rect.centery), 13, ink, degrees)
     if label:
-        canvas.text(label, (left + glyph, rect.centery), BODY, ink, "Semibold", width=width + 1)
+        canvas.text(label, (left + glyph, rect.centery), size, ink, "Semibold", width=width + 1)
     gui.ring(name, rect)
 
 

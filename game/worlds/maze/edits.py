@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from agents.arrays import Ints
+from agents.declare import changed
 from agents.errors import InputError
 from game.worlds.maze.brushes import Brush, Pay, symbol_for
 from game.worlds.maze.grid import map_of, symbols_of
@@ -82,6 +83,14 @@ def set_pay(level: MazeLevel, on: Pay) -> MazeLevel:
     if len(cells) > MAX_SYMBOLS:
         raise InputError(f"a level can have at most {MAX_SYMBOLS:,} kinds of special cell")
     return level.replace(cells=cells)
+
+
+def set_slip(level: MazeLevel, side: str, chance: float) -> MazeLevel:
+    """The chance of going ahead makes up the difference. Once that is used up, the other slips shrink."""
+    others = replace(level.slip, **{side: 0.0})
+    if others.total + chance > 1:
+        others = others.scaled(1 - chance)
+    return level.replace(slip=changed(others, **{side: chance}))
 
 
 def resize(level: MazeLevel, rows: int, columns: int) -> MazeLevel:

@@ -1,13 +1,16 @@
 """Seeded mazes. The start is at the bottom left, and the goal at the top right can always be reached."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.random import Generator
 
 from agents.arrays import Bools, Floats, Ints
 from agents.errors import InputError
 from agents.jit import kernel
+from game.worlds.level import LONGEST, Level
 from game.worlds.maze.grid import map_of
 from game.worlds.maze.level import FLOOR, START, WALL, MazeLevel, check_size
 from game.worlds.maze.reach import walking_distances
@@ -16,6 +19,7 @@ from game.worlds.maze.scaling import scaled
 Layout = tuple[Bools, Bools | None]  # walls and pits, with a way from the top left to the bottom right
 _WINDING = 0.9  # how often a corridor goes on rather than branching; at 1, routes get absurdly long
 _ROOM_SIDE = 6
+_TITLE = re.compile(r"\w+ \d+×\d+, seed \d+")
 _OBSTACLE_SHARE, _PIT_SHARE = 0.25, 0.03
 
 
@@ -74,6 +78,16 @@ def generate(kind: str, rows: int, columns: int, seed: int) -> MazeLevel:
     symbols[0, 0], symbols[-1, -1] = ord(START), ord("G")
     title = f"{kind.capitalize()} {rows}×{columns}, seed {seed}"
     return scaled(MazeLevel(title=title, map=map_of(symbols[::-1])))
+
+
+def in_place_of(old: MazeLevel, generated: MazeLevel, original: Level | None = None) -> MazeLevel:
+    """A generated maze with the old one's agent and view, and any words that are not `original`'s."""
+    words = {
+        name: text
+        for name in LONGEST
+        if (text := getattr(old, name)) and text != getattr(original, name, "") and not _TITLE.fullmatch(text)
+    }
+    return generated.replace(agent=replace(old.agent, gamma=generated.agent.gamma), view=old.view, **words)
 
 
 def _tree(rows: int, columns: int, random: Generator) -> Bools:

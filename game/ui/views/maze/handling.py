@@ -42,12 +42,12 @@ class Handling:
             self._mouse, self.cursor = Vector2(at), None
 
     def pointer(self, hands: Hands | None, frame: Frame, pointer: Pointer) -> None:
-        if hands is None or pointer.button != 1:
+        if hands is None or pointer.button not in self.tool.buttons:
             self.camera.centre -= pointer.moved / frame.units
         elif getattr(hands.level, "shape", None) == frame.shape:
-            cell = frame.cell(pointer.at)
+            self.cursor, self.hovered = None, (cell := frame.cell(pointer.at))
             if pointer.phase == "down":
-                self.tool.press(hands, cell)
+                self.tool.press(hands, cell, erase=pointer.button == 3)
             else:
                 (self.tool.drag if pointer.phase == "drag" else self.tool.release)(hands, cell)
 

@@ -33,15 +33,16 @@ def outline(
 def shade(canvas: Canvas, frame: Frame, mask: Bools, colour: Colour, opacity: float) -> None:
     """Cover the cells of a flat mask."""
     part = mask.reshape(frame.shape)[frame.rows, frame.columns]
-    if not part.any():
+    rows, columns = np.flatnonzero(part.any(axis=1)), np.flatnonzero(part.any(axis=0))
+    if not len(rows):
         return
+    part = part[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]  # blending is the dear part
     small = Surface(part.shape[::-1], SRCALPHA)
     small.fill((*colour, 0))
     surfarray.pixels_alpha(small)[:] = part.T * np.uint8(255 * opacity)
-    size = round(part.shape[1] * frame.size), round(part.shape[0] * frame.size)
-    canvas.sprite(
-        transform.scale(small, size), frame.rect((frame.rows.start, frame.columns.start)).topleft, "topleft"
-    )
+    size = max(round(part.shape[1] * frame.size), 1), max(round(part.shape[0] * frame.size), 1)
+    corner = frame.rect((frame.rows.start + int(rows[0]), frame.columns.start + int(columns[0]))).topleft
+    canvas.sprite(transform.scale(small, size), corner, "topleft")
 
 
 def draw_lit(canvas: Canvas, frame: Frame, grid: Grid, lit: Lit, origin: tuple[float, ...] | None) -> None:

@@ -15,7 +15,11 @@ class Tool(Protocol):
 
     inspects: bool  # whether the card of a cell's numbers shows while this tool is in use
 
-    def press(self, hands: Hands, cell: Position) -> None: ...
+    @property
+    def buttons(self) -> tuple[int, ...]:
+        """The mouse buttons that it takes. The others pan."""
+
+    def press(self, hands: Hands, cell: Position, erase: bool = False) -> None: ...
     def drag(self, hands: Hands, cell: Position) -> None: ...
     def release(self, hands: Hands, cell: Position) -> None: ...
     def enter(self, hands: Hands, cell: Position) -> None: ...
@@ -27,13 +31,14 @@ class WallToggle:
     """A stroke builds walls, or if it begins on one, removes them."""
 
     inspects = True
+    buttons = (1,)
 
     def __init__(self) -> None:
         self._last: Position | None = None
         self._building = True
         self._stroke = object()
 
-    def press(self, hands: Hands, cell: Position) -> None:
+    def press(self, hands: Hands, cell: Position, erase: bool = False) -> None:
         assert isinstance(hands.level, MazeLevel)
         self._last, self._stroke = cell, object()
         self._building = hands.level.symbol(cell) != WALL

@@ -144,7 +144,7 @@ class MazeView(View):
 
     def _zoom_buttons(self, gui: Gui, rect: FRect) -> None:
         for name, steps in (("minus", -1), ("plus", 1)):
-            tip = "Zoom. The wheel zooms too, and the right button pans."
+            tip = "Zoom. The wheel zooms too, and the middle button pans."
             button(gui, rect, "", partial(self.handling.zoom, steps), icon=name, name=f"zoom {name}", tip=tip)
             rect = rect.move(0, -30)
 
