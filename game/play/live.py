@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from msgspec.structs import replace
 
@@ -15,6 +17,7 @@ from game.play.planning import Planning
 from game.play.run import Run
 from game.play.snapshot import Chart, Pane, Snapshot
 from game.play.trainer import Trainer
+from game.play.watchdog import EndlessLoop, watchdog
 from game.play.workbench import Workbench
 from game.worlds.level import Level, Plan
 
@@ -97,10 +100,8 @@ class Live(Workbench):
             self.planning.update()
             return
         before = self.run.steps
-        try:
+        with self._catching_faults():
             self._train(seconds, deadline)
-        except InputError as error:
-            self.fail(error)
         self.pacer.spent((self.run.steps - before) / self.run.world.shape.lanes)
         measured = (self.run.steps - before) / max(seconds, 1e-3)
         self.steps_a_second += (measured - self.steps_a_second) * min(1.0, 4 * seconds)
@@ -209,12 +210,18 @@ class Live(Workbench):
     def _watch(self, action: int | None) -> None:
         if self.ready:
             self.fault = None
-            try:
+            with self._catching_faults():
                 self.trainer.watch(action)
-            except InputError as error:
-                self.fail(error)
 
-    def fail(self, error: InputError) -> None:
+    @contextmanager
+    def _catching_faults(self) -> Iterator[None]:
+        try:
+            with nullcontext() if self.run.method.compiled else watchdog():
+                yield
+        except (InputError, EndlessLoop) as error:
+            self.fail(error)
+
+    def fail(self, error: BaseException) -> None:
         self.fault, self.pacer.paused, self.trainer.owed_history = str(error), True, 0
 
     def _begin(self) -> None:

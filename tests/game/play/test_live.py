@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from agents.catalogue import METHODS
 from game.files.levels import built_in
+from game.files.own_agent import load_method, template
 from game.play.curve import Curve
 from game.play.live import Live
 from game.play.run import Run
@@ -170,3 +171,13 @@ def test_a_curve_stays_small_however_long_training_goes_on():
         curve.add_greedy(curve.last_episode, batch)
     assert len(curve.points()) < 130
     assert len(curve.greedy) < 100
+
+
+def test_an_own_agents_endless_loop_is_stopped_at_its_line(tmp_path, monkeypatch):
+    monkeypatch.setattr("game.play.watchdog.PATIENCE", 0.3)
+    source = template().decode().replace("terminated):", "terminated):\n        while True: self.spins = 1")
+    (path := tmp_path / "mine.py").write_text(source, "utf-8")
+    live = ready(Live(Run(MAZE, method=load_method(path))))
+    live.step()
+    line = source.splitlines().index("        while True: self.spins = 1") + 1
+    assert f"mine.py: line {line}: EndlessLoop" in live.fault
