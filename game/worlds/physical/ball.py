@@ -122,10 +122,11 @@ class Ball(Physical):
 
     @cached_property
     def tuning(self) -> Tuning:
-        return Tuning(
+        tuning = Tuning(
             budget=500_000, episode_limit=1000, epsilon_decay=0.998, epsilon_floor=0.1,
-            alpha=0.4, alpha_patience=1000, gamma=0.97, initial_q=3.0, random_starts=0.9,
+            alpha=0.4, alpha_patience=1000, gamma=0.97, random_starts=0.9,
         )  # fmt: skip
+        return self._hopeful(tuning, reward=0.09)
 
     def steer(self, horizontal: int, vertical: int) -> int:
         return stick_action(horizontal, vertical)

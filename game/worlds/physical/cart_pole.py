@@ -125,10 +125,11 @@ class CartPole(Physical):
 
     @cached_property
     def tuning(self) -> Tuning:
-        return Tuning(
+        tuning = Tuning(
             budget=300_000, episode_limit=500, epsilon_decay=0.995, epsilon_floor=0.02,
-            alpha=0.5, alpha_patience=300, initial_q=100.0, random_starts=0.8,
+            alpha=0.5, alpha_patience=300, random_starts=0.8,
         )  # fmt: skip
+        return self._hopeful(tuning, reward=1.0)
 
     def steer(self, horizontal: int, vertical: int) -> int | None:
         if horizontal:

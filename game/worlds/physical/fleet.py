@@ -1,11 +1,11 @@
 """Many copies of a physical world, which restart by themselves and hand over their steps as table rows."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from agents.arrays import Bools, Floats, Ints
-from agents.jit import kernel
+from agents.jit import kernel, record
 from agents.luck import Stream, uniform
 from game.worlds.physical.copies import OWN_START, WIDE_START, Chance, Copies, observe, start
 from game.worlds.physical.simulation import Simulation
@@ -59,9 +59,11 @@ class Fleet:
         self._simulation = Simulation(world, lanes, luck, compiled=True)
         self.copies = copies = self._simulation.copies
         wide = np.arange(lanes) >= max(1, round(lanes * (1 - wide_share)))
-        with np.errstate(over="ignore"):  # the stream wraps round on purpose
-            for lane in range(lanes):
-                start(copies, world.chance, lane, WIDE_START if wide[lane] else OWN_START)
+        plain: Any = record(Stream, compiled=False)  # these first starts run as ordinary Python
+        plain.position = int(luck.position)
+        for lane in range(lanes):
+            start(copies._replace(luck=plain), world.chance, lane, WIDE_START if wide[lane] else OWN_START)
+        luck.position = plain.position
         rows = world.encode(copies.observation)
         shown = copies.pose[0].copy(), copies.observation[0].copy()
         self.tick = Tick(

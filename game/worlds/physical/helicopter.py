@@ -154,10 +154,11 @@ class Helicopter(Physical):
 
     @cached_property
     def tuning(self) -> Tuning:
-        return Tuning(
+        tuning = Tuning(
             budget=1_500_000, episode_limit=200, epsilon_decay=0.999, epsilon_floor=0.15,
-            alpha=0.5, alpha_patience=1000, gamma=0.95, initial_q=18.0,
+            alpha=0.5, alpha_patience=1000, gamma=0.95,
         )  # fmt: skip
+        return self._hopeful(tuning, reward=0.9)
 
     def steer(self, horizontal: int, vertical: int) -> int:
         return stick_action(horizontal, vertical)

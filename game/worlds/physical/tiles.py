@@ -12,6 +12,7 @@ from agents.arrays import Floats, Ints
 from agents.jit import inline
 
 Range = tuple[float, float]
+_BLOCK = 500  # observations at a time: numpy is several times slower with larger temporary arrays
 
 
 class Grids(NamedTuple):
@@ -33,6 +34,10 @@ class Tiling(NamedTuple):
 
     def encode(self, observations: Floats) -> Ints:
         """`encode_into` for a whole array, with nothing to compile."""
+        blocks = np.array_split(observations, 1 + len(observations) // _BLOCK)
+        return np.concatenate([self._encode_block(block) for block in blocks])
+
+    def _encode_block(self, observations: Floats) -> Ints:
         rows = np.repeat(self.first_row[:-1, None], len(observations), axis=1)
         for variable, values in enumerate(np.ascontiguousarray(observations.T)):
             grids = np.flatnonzero(self.stride[variable])

@@ -1,6 +1,7 @@
 """What the worlds with physics share. Each adds its level, its bodies and two rules."""
 
 from abc import abstractmethod
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -10,6 +11,7 @@ from agents.arrays import Floats, Ints
 from agents.declare import Knob, knobs
 from agents.jit import kernel
 from agents.luck import Purpose, generator, stream
+from agents.schedule import Tuning
 from agents.table import Shape
 from game.worlds.level import Level
 from game.worlds.physical.copies import Chance, Copies
@@ -20,6 +22,8 @@ from game.worlds.world import World
 
 if TYPE_CHECKING:
     from pymunk import Space
+
+_LONGEST_EVALUATION = 20_000  # steps, so that a good agent under a huge episode limit still gets its score
 
 
 class PhysicalLevel(Level, frozen=True, kw_only=True):
@@ -75,6 +79,11 @@ class Physical(World):
         first_row = self.tiling.first_row
         return Shape(int(first_row[-1]), len(self.actions), len(first_row) - 1, self.lanes)
 
+    def _hopeful(self, tuning: Tuning, reward: float) -> Tuning:
+        """Start Q at the worth of `reward` a step for ever, so that whatever is untried looks promising."""
+        gamma = tuning.gamma if self.level.agent.gamma is None else self.level.agent.gamma
+        return replace(tuning, initial_q=round(reward / max(1 - gamma, 0.001), 6))
+
     def encode(self, observations: Floats) -> Ints:
         return self.tiling.encode(observations)
 
@@ -84,7 +93,7 @@ class Physical(World):
     def greedy_returns(self, q: Floats, episodes: int = 100, seed: int = 0) -> Floats:
         """The undiscounted returns of fresh episodes with no exploration. Safe in a background thread."""
         fleet = Fleet(self, episodes, stream(seed, Purpose.EVALUATION))
-        dice, limit = generator(seed, Purpose.EVALUATION), self.episode_limit
+        dice, limit = generator(seed, Purpose.EVALUATION), min(self.episode_limit, _LONGEST_EVALUATION)
         returns, running = np.zeros(episodes), np.ones(episodes, np.bool_)
         while running.any():
             values = q.take(fleet.tick.upcoming.T, axis=0).sum(axis=0)

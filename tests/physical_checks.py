@@ -1,0 +1,58 @@
+"""Measures of a physical world's learning, shared by the tests and the benchmarks."""
+
+import gymnasium
+import numpy as np
+
+from agents.luck import Purpose, stream
+from game.files.levels import built_in
+from game.play.run import Run
+from game.worlds.catalogue import world_of
+from game.worlds.physical.fleet import Fleet
+
+
+def world_named(name, **changes):
+    return world_of(built_in(name).level.replace(**changes))
+
+
+def trained(name, steps, seed=0):
+    run = Run(built_in(name).level, seed)
+    run.advance(steps)
+    return run
+
+
+def greedy_return(run, episodes=100):
+    return run.world.greedy_returns(run.table.q, episodes, run.seed).mean()
+
+
+def greedy(q):
+    return lambda rows: q[rows].sum(axis=1).argmax(axis=1)
+
+
+def hover_radii(world, policy, episodes=200, start_world=None):
+    """How far each helicopter strays from its target between seconds 5 and 20: infinite after a crash."""
+    fleet = Fleet(start_world or world, episodes, stream(0, Purpose.EVALUATION))
+    fleet.change_world(world)
+    target, radii = (world.level.target_x, world.level.target_y), np.zeros(episodes)
+    for step in range(1, 201):
+        fleet.copies.action[:] = policy(fleet.tick.upcoming)
+        fleet.step(limit=1000)
+        if step >= 50:
+            radii = np.maximum(radii, np.hypot(*(fleet.copies.pose[:, :2] - target).T))
+        radii[fleet.copies.terminated] = np.inf
+    return radii
+
+
+def hover_radius(run):
+    """The radius that 95% of greedy episodes keep within."""
+    return np.quantile(hover_radii(run.world, greedy(run.table.q)), 0.95, method="higher")
+
+
+def gymnasium_return(act, episodes):
+    """The mean return of a policy in Gymnasium's own CartPole-v1."""
+    env, total = gymnasium.make("CartPole-v1"), 0.0
+    for seed in range(episodes):
+        observation, over = env.reset(seed=seed)[0], False
+        while not over:
+            observation, reward, terminated, truncated, _ = env.step(act(observation))
+            total, over = total + reward, terminated or truncated
+    return total / episodes
