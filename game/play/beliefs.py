@@ -30,6 +30,11 @@ class Beliefs:
     critic: Floats | None = None  # (rows,): state values, where they are not max Q
     stochastic: bool = False
 
+    @property
+    def computed(self) -> bool:
+        """Whether a solver made them. It has no visits, so one count is broadcast over every row."""
+        return not self.visits.strides[0]
+
     def values(self, rows: Rows = slice(None)) -> Floats:
         return row_max(self.q[rows]) if self.critic is None else self.critic[rows]
 

@@ -44,8 +44,8 @@ def scrolling(gui: Gui, name: str, rect: FRect, focusable: bool = False) -> Iter
             wanted += max(control.rect.bottom + 8 - rect.bottom, 0) + min(control.rect.top - 22 - rect.top, 0)
     scroll_to(wanted)
     gui.animating |= gui.scrolls[name][0] != offset
-    gui.ring(name, rect)
     if height > rect.h + 1:
+        gui.ring(name, rect)
 
         def drag(pointer: Pointer) -> None:
             scroll_to((pointer.at.y - rect.y) / rect.h * height - rect.h / 2)

@@ -14,12 +14,12 @@ from game.ui.theme import INK, WHITE, Colour, Theme, mix
 from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.fill import Fill, per_action
 from game.ui.views.maze.heat import Heat
-from game.ui.views.maze.specials import gap_for, look_of, mortar, special_tile
+from game.ui.views.maze.specials import diagonals, gap_for, look_of, mortar, special_tile
 from game.worlds.maze.grid import FIRST_SPECIAL, START_KIND
 from game.worlds.maze.rules import OFFSETS
 
 # The smallest cell, in layout units, that shows each thing.
-ARROWS, TRIANGLES, NUMBERS, Q_NUMBERS = 8.5, 20, 33, 60
+ARROWS, TRIANGLES, NUMBERS, Q_NUMBERS = 8.5, 20, 29, 60
 _MOST_BEACONS = 40
 
 
@@ -146,28 +146,20 @@ class Board:
 
     def _triangles(self, fill: Fill, cells: Ints) -> None:
         colours, values = fill.scale.colours, per_action(fill.beliefs, cells)
-        # Every fourth shade is plenty, and keeps the sprites few enough to cache.
-        shades = np.where(
-            (fill.beliefs.visits[cells] > 0) | fill.beliefs.stochastic, fill.scale.shades(values) | 3, -1
-        )
-        self._stamp(
-            sprites.svg(
-                f'<rect width="100%" height="100%" fill="{sprites.hex_of(self._theme.floor)}"/>',
-                self._size,
-                self._size,
-            ),
-            cells,
-        )
-        for action, (down, right) in enumerate(OFFSETS[:4]):
-            for shade in np.unique(shades[:, action]).tolist():
-                if shade >= 0:
-                    wedge = sprites.icon("wedge", self._size, colours.colours[shade], 90 * action)
-                    self._stamp(wedge, cells[shades[:, action] == shade])
-            if self._frame.units >= Q_NUMBERS:
-                tried = shades[:, action] >= 0
-                pairs = zip(values[tried, action].tolist(), shades[tried, action].tolist(), strict=True)
-                labels = [self._label(fill.text(value), 0.125, colours.ink(shade)) for value, shade in pairs]
-                self._write(labels, cells[tried], 0.5 + 0.29 * right, 0.5 + 0.35 * down)
+        tried = (fill.beliefs.visits[cells] > 0) | fill.beliefs.stochastic
+        shades, size = np.where(tried, fill.scale.shades(values), -1), self._size
+        paints, seams = [*colours.colours, self._theme.floor], diagonals(size)
+        for (x, y), four in zip(self._places(cells, seams, 0.5, 0.5), shades.tolist(), strict=True):
+            far, middle = size - 1, (x + size // 2, y + size // 2)
+            corners = (x, y), (x + far, y), (x + far, y + far), (x, y + far), (x, y)
+            for action, shade in enumerate(four):
+                pygame.draw.polygon(self._surface, paints[shade], (*corners[action : action + 2], middle))
+        self._stamp(seams, cells)
+        for action, (down, right) in enumerate(OFFSETS[:4] if self._frame.units >= Q_NUMBERS else ()):
+            shown = tried[:, action]
+            pairs = zip(values[shown, action].tolist(), shades[shown, action].tolist(), strict=True)
+            labels = [self._label(fill.text(value), 0.125, colours.ink(shade)) for value, shade in pairs]
+            self._write(labels, cells[shown], 0.5 + 0.29 * right, 0.5 + 0.35 * down)
 
     def _wind(self, cells: Ints) -> None:
         wind = self._grid.wind[cells % self._grid.shape[1]] * ~self._grid.walls[cells]

@@ -51,12 +51,12 @@ def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles:
     name = fill_of(snapshot.overlays)
     if beliefs is None or name is None:
         return None
-    computed = not beliefs.visits.strides[0]  # a solver's result has no visits to show
-    if (
-        (name == "error" and snapshot.exact is None)
-        or (name == "q" and not triangles)
-        or (name == "visits" and computed)
-    ):
+    possible = {
+        "error": snapshot.exact is not None and beliefs.q is not snapshot.exact,
+        "q": triangles,
+        "visits": not beliefs.computed,
+    }
+    if not possible.get(name, True):
         name = "values"
     if name == "q" and beliefs.stochastic:
         return Fill(name, beliefs, None, Scale(VALUES, 0.0, 1.0, "π(a|s)"))
@@ -65,6 +65,8 @@ def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles:
     sample = sample[grid.standing[sample]]
     found = []
     for other in (pane.beliefs for pane in snapshot.panes if pane.beliefs):
+        if name == "visits" and other.computed:
+            continue
         cells = sample[other.known(sample)]
         if name == "q" and not other.stochastic:
             found.append(other.q[cells][other.visits[cells] > 0])
@@ -72,7 +74,7 @@ def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles:
             found.append(_numbers(name, other, snapshot.exact, cells))
     low, high = finite_range(np.concatenate(found))
     if name == "visits":
-        scale = Scale(VISITS, 0.0, max(high, 1.0), "visits", logarithmic=True)
+        scale = Scale(VISITS, min(low, high / 10), max(high, 1.0), "visits", logarithmic=True)
     elif name == "error":
         scale = Scale(ERRORS, 0.0, max(high, 0.1), "|V−V*|")
     else:

@@ -25,7 +25,7 @@ def _special_words(cell: Cell) -> str:
 def _table(beliefs: Beliefs, exact: Floats | None, number: int) -> list[tuple[list[str], bool]]:
     """Rows of text, and whether each is a greedy action."""
     values, tries, greedy = per_action(beliefs, number), beliefs.tries(number), beliefs.greedy(number)
-    counted = bool(beliefs.visits.strides[0])
+    counted = not beliefs.computed
     rows = [
         (
             [

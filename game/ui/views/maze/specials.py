@@ -7,7 +7,7 @@ from pygame import Surface
 
 from game.ui import sprites
 from game.ui.numbers import plain
-from game.ui.theme import Colour, Theme, mix
+from game.ui.theme import INK, Colour, Theme, mix
 from game.worlds.maze.level import Cell
 
 
@@ -72,3 +72,10 @@ def mortar(size: int, count: int, colour: Colour) -> Surface:
     strip.fill((*colour, 255))
     strip.fblits([(face, (index * size, 0)) for index in range(count)], pygame.BLEND_RGBA_SUB)
     return strip
+
+
+@lru_cache(maxsize=8)
+def diagonals(size: int) -> Surface:
+    """Parts a cell's four triangles, and hides their jagged edges."""
+    paint = f'stroke="{sprites.hex_of(INK)}" stroke-opacity="0.55" stroke-width="{max(size / 60, 1.2)}"'
+    return sprites.svg(f'<path d="M0 0L{size} {size}M{size} 0L0 {size}" {paint}/>', size, size)

@@ -8,7 +8,7 @@ from pygame import FRect, Rect, Surface
 from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui
-from game.ui.keys import Command, Press
+from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_right, take_top
 from game.ui.theme import SMALL, WHITE, Theme
 from game.ui.views.legend import LEGEND_WIDTH, legend
@@ -170,7 +170,11 @@ class MazeView(View):
         canvas.surface.blit(layer, frame.window[:2])
 
     def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
-        return self.handling.commands(hands)
+        handling = self.handling
+        dismiss = [Command(Key.BACK, partial(setattr, handling, "cursor", None))]
+        # The cursor's card covers part of the board, so Esc puts it away before it leaves the screen.
+        inspecting = handling.cursor and handling.tool.inspects and gui.focus != self.name
+        return [*handling.commands(hands), *(dismiss if inspecting else [])]
 
     def point(self, hands: Hands | None, press: Press) -> None:
         self.handling.move_cursor(hands, press)
