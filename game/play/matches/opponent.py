@@ -17,11 +17,13 @@ from game.play.run import Run, Trained
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.maze.world import Maze
+from game.worlds.physical.world import Physical
 from game.worlds.world import Observation
 
 Report = Callable[[float], None]
 _CHECKS_APART = 1.2  # each check of its skill comes after this many times the steps of the last
 _EPISODES = 24
+_STORM_BUDGETS = 3  # gusts make learning slower
 _ROOKIE_SECONDS = 4.0  # how long a rookie should last in a real-time world
 
 
@@ -31,12 +33,13 @@ class Grade:
     about: str
     skill: float  # the share of the way from knowing nothing to the best return at which training stops
     epsilon: float  # in mazes, it goes on exploring this much
+    storm: float = 0.0  # elsewhere, it trains in this much of a duel's storm
 
 
 GRADES = {
     "rookie": Grade("Rookie", "Has just got the idea, and still experiments.", 0.5, 0.4),
     "trained": Grade("Trained", "Plays well, with the odd slip.", 0.9, 0.1),
-    "expert": Grade("Expert", "Trained to the end of its budget.", np.inf, 0.0),
+    "expert": Grade("Expert", "Trained to the end of its budget.", np.inf, 0.0, storm=0.7),
 }
 
 
@@ -79,9 +82,12 @@ def trained_to(grade: Grade, level: Level, seed: int, report: Report) -> Opponen
     """Train Q-learning until it measures up to the grade, or its budget is spent."""
     # The level's own settings may be a lesson in what goes wrong.
     settings = Settings(gamma=level.agent.gamma)
-    run = Run(level.replace(agent=settings), seed)
+    world = world_of(level.replace(agent=settings))
+    hardened = isinstance(world, Physical) and grade.storm > 0
+    run = Run(world.stormy(grade.storm) if isinstance(world, Physical) else world.level, seed)
     run.prepare()
-    budget, epsilon = run.tuning.budget, 0.0 if run.world.step_seconds else grade.epsilon
+    budget = run.tuning.budget * (_STORM_BUDGETS if hardened else 1)
+    epsilon = 0.0 if run.world.step_seconds else grade.epsilon
     target = _target(run, grade, report)
     nearest: tuple[float, Trained] | None = None
     while run.steps < budget:

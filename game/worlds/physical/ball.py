@@ -57,9 +57,8 @@ def _tilted(level: BallLevel, tilt: float, lean: int, seconds: float) -> float:
 
 
 @kernel
-def _push(level: BallLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
+def _push(level: BallLevel, copies: Copies, bodies: Floats, seconds: float, gusts: float) -> None:
     weight = _MASS * level.gravity
-    gusts = level.gusts + storm * 0.6 * max(weight * math.sin(math.radians(level.tilt_limit)), 0.1)
     for lane in range(len(bodies)):
         pose, ball = copies.pose[lane], bodies[lane, 0]
         horizontal, vertical = lean_of(copies.action[lane])
@@ -127,6 +126,11 @@ class Ball(Physical):
             alpha=0.4, alpha_patience=1000, gamma=0.97, random_starts=0.9,
         )  # fmt: skip
         return self._hopeful(tuning, reward=0.09)
+
+    @property
+    def full_storm(self) -> float:
+        level = self.level
+        return 0.6 * max(_MASS * level.gravity * math.sin(math.radians(level.tilt_limit)), 0.1)
 
     def steer(self, horizontal: int, vertical: int) -> int:
         return stick_action(horizontal, vertical)

@@ -51,10 +51,8 @@ LEFT, RIGHT, COAST = range(3)
 
 
 @kernel
-def _push(level: CartPoleLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
+def _push(level: CartPoleLevel, copies: Copies, bodies: Floats, seconds: float, gusts: float) -> None:
     half = level.pole_length / 2
-    # In a full storm, a typical gust takes a good part of the cart's force to answer.
-    gusts = level.gusts + storm * 0.5 * level.pole_mass * max(level.force / level.cart_mass, 1.0)
     for lane in range(len(bodies)):
         pose, cart, pole, action = copies.pose[lane], bodies[lane, 0], bodies[lane, 1], copies.action[lane]
         pose[PUSH] = 0.0 if action == COAST else level.force if action == RIGHT else -level.force
@@ -130,6 +128,12 @@ class CartPole(Physical):
             alpha=0.5, alpha_patience=300, random_starts=0.8,
         )  # fmt: skip
         return self._hopeful(tuning, reward=1.0)
+
+    @property
+    def full_storm(self) -> float:
+        """A typical gust then takes a good part of the cart's force to answer."""
+        level = self.level
+        return 0.5 * level.pole_mass * max(level.force / level.cart_mass, 1.0)
 
     def steer(self, horizontal: int, vertical: int) -> int | None:
         if horizontal:

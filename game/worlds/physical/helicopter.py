@@ -71,8 +71,7 @@ _NOISE_SHARES = np.array([1, 1, 0.2, 1, 1, 0.5])  # each variable's noise, for 1
 
 
 @kernel
-def _push(level: HelicopterLevel, copies: Copies, bodies: Floats, seconds: float, storm: float) -> None:
-    gusts = level.gusts + storm * 1.2 * max(level.boost, 1.0)
+def _push(level: HelicopterLevel, copies: Copies, bodies: Floats, seconds: float, gusts: float) -> None:
     response = 1.0 - math.exp(-seconds / level.rotor_lag) if level.rotor_lag else 1.0
     for lane in range(len(bodies)):
         pose, body = copies.pose[lane], bodies[lane, 0]
@@ -159,6 +158,10 @@ class Helicopter(Physical):
             alpha=0.5, alpha_patience=1000, gamma=0.95,
         )  # fmt: skip
         return self._hopeful(tuning, reward=0.9)
+
+    @property
+    def full_storm(self) -> float:
+        return 1.2 * max(self.level.boost, 1.0)
 
     def steer(self, horizontal: int, vertical: int) -> int:
         return stick_action(horizontal, vertical)

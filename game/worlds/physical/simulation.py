@@ -50,8 +50,9 @@ class Simulation:
     def step(self, storm: float = 0.0) -> None:
         """Carry out `copies.action`, and fill in the pose, reward and ending."""
         bodies = self._bodies = self._bodies or Bodies(self._world.build, len(self.copies.pose))
+        gusts = float(self._world.level.setting("gusts") + (storm and storm * self._world.full_storm))
         for _ in range(self._substeps):
-            self._push(self._level, self.copies, bodies.array, self._seconds, storm)
+            self._push(self._level, self.copies, bodies.array, self._seconds, gusts)
             bodies.step(self._seconds)
             self._read(self._level, self.copies, bodies.array)
 

@@ -44,7 +44,7 @@ class Physical(World):
     layout: ClassVar[tuple[Grids, ...]]
     lanes: ClassVar[int] = 64
     wide_limit: ClassVar[int]  # steps after which a wide start has taught what it can, and is cut off
-    # Places the bodies at each pose and sets their forces: (level, copies, bodies, seconds, storm).
+    # Places the bodies at each pose and sets their forces: (level, copies, bodies, seconds, typical gust).
     push_bodies: ClassVar[kernel[[Any, Copies, Floats, float, float], None]]
     # Takes each pose back from the bodies, and judges it: (level, copies, bodies).
     read_bodies: ClassVar[kernel[[Any, Copies, Floats], None]]
@@ -61,6 +61,16 @@ class Physical(World):
     @property
     @abstractmethod
     def chance(self) -> Chance: ...
+
+    @property
+    @abstractmethod
+    def full_storm(self) -> float:
+        """The newtons that a storm of 1 adds to a typical gust."""
+
+    def stormy(self, storm: float) -> Level:
+        """The level with that much storm blowing all the time."""
+        gusts = self.level.setting("gusts") + storm * self.full_storm
+        return self.level.with_setting("gusts", min(gusts, knobs(type(self.level))["gusts"].high))
 
     @abstractmethod
     def shove(self, pose: Floats, horizontal: float, vertical: float) -> None:

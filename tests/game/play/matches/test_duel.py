@@ -1,4 +1,3 @@
-from collections import deque
 from functools import cache
 
 import pytest
@@ -9,6 +8,7 @@ from game.play.matches.fixture import Entrant, arrange, modes_for
 from game.play.run import Run
 from game.worlds.catalogue import world_of
 from tests.racing import quiet
+from tests.scripted_players import late_player
 
 
 def modes(name):
@@ -27,15 +27,12 @@ def started(match):
 
 
 def newcomer(match):
-    """Sees the pole 250 ms late."""
-    late = round(0.25 / match.pace)
-    seen = deque([started(match).you.observation] * (late + 1), maxlen=late + 1)
+    choose = late_player(match.world)
+    keys = {match.world.steer(horizontal, 0): horizontal for horizontal in (-1, 0, 1)}
+    started(match)
     while match.phase == "playing":
-        position, velocity, angle, spin = seen[0]
-        lean = angle + 0.9 * spin + 0.03 * position + 0.12 * velocity
-        match.steer((lean > 0.04) - (lean < -0.04), 0)
+        match.steer(keys[choose(match.you.env)], 0)
         match.update(match.pace * 1.000001)
-        seen.append(match.you.observation)
 
 
 def test_the_quick_cart_pole_offers_duel_levels_or_itself_slowed():
