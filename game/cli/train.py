@@ -24,6 +24,7 @@ from game.cli.report import (
 )
 
 if TYPE_CHECKING:
+    from game.play.judge import Optimum
     from game.play.run import Run
 
 _MOST = 10**15
@@ -47,7 +48,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from game.cli.starting import starting_run
     from game.files.saved_agents import check_saveable, save_agent
+    from game.play.coach import advice_on
+    from game.play.judge import greedy_return, optimum
     from game.play.snapshot import Snapshot
+    from game.play.symptoms import counts_of
     from game.play.trainer import pane_of
 
     if not (args.level or args.load):
@@ -57,6 +61,7 @@ def run(args: Namespace) -> None:
     check_picture(args.picture)
     if args.save:
         check_saveable(args.save)
+    since = counts_of(learner)
     with _interruptible() as interrupted:
         learner.prepare()
         seconds = _train(learner, args, interrupted)
@@ -68,7 +73,11 @@ def run(args: Namespace) -> None:
     if args.picture:
         overlays = ("q" if args.q else "values", "policy")
         write_picture(args.picture, Snapshot(learner.level, (pane_of(learner),), overlays))
-    _report(learner, found.name, seconds, interrupted.is_set(), args)
+    best = optimum(learner.world, learner.gamma)
+    greedy = greedy_return(learner.world, learner.beliefs(), learner.gamma, learner.seed)
+    _report(learner, found.name, seconds, interrupted.is_set(), best, greedy, args)
+    if advice := advice_on(learner, best, greedy, since):
+        notice(f"Coach: {advice.sentence}")
 
 
 @contextmanager
@@ -100,15 +109,21 @@ def _train(learner: "Run", args: Namespace, interrupted: threading.Event) -> flo
         return time.perf_counter() - began
 
 
-def _report(learner: "Run", name: str, seconds: float, interrupted: bool, args: Namespace) -> None:
-    from game.play.judge import greedy_return, optimum
+def _report(
+    learner: "Run",
+    name: str,
+    seconds: float,
+    interrupted: bool,
+    best: "Optimum | None",
+    greedy: float,
+    args: Namespace,
+) -> None:
     from game.worlds.maze.world import Maze
 
     world, beliefs = learner.world, learner.beliefs()
-    best = optimum(world, learner.gamma)
     returns = {
         "recent_return": learner.recent_return,
-        "greedy_return": greedy_return(world, beliefs, learner.gamma, learner.seed),
+        "greedy_return": greedy,
     } | ({"optimal_return": best.start_value} if best else {})
     if args.json:
         data: dict[str, Any] = {"level": name, "agent": learner.method.name, "seed": learner.seed}

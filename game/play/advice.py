@@ -1,0 +1,36 @@
+"""What the coach can say."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Trouble(Enum):
+    UNREACHABLE = auto()
+    PIT_PAYS = auto()
+    ENDLESS_PAYS = auto()
+    SHORT_SIGHTED = auto()
+    NEVER_REACHED = auto()
+    STOPPED_EXPLORING = auto()
+    ALPHA_TOO_HIGH = auto()
+
+
+class Advice(NamedTuple):
+    trouble: Trouble
+    facts: str
+    remedy: str
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.facts}: {self.remedy}."
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A number for a sentence: a few significant digits, and never an exponent."""
+    text = np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
+    return text.replace("-", "−").replace("inf", "∞")
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"

@@ -1,0 +1,64 @@
+"""Says in one sentence why learning is not working, and nothing when it is."""
+
+from game.play.advice import Advice, Trouble
+from game.play.beliefs import Beliefs
+from game.play.flaws import flaw_of
+from game.play.judge import Optimum, Report
+from game.play.run import Run
+from game.play.survey import survey_of
+from game.play.symptoms import Counts, Progress, maze_symptom, physical_symptom, progress_of
+from game.worlds.maze.world import Maze
+from game.worlds.world import World
+
+_CALM_VERDICTS = 8  # in a row, before advice is taken back
+
+
+class Coach:
+    """For one world under one discount. Making one may take a few exact solves; after that it is quick."""
+
+    def __init__(self, world: World, gamma: float, best: Optimum | None, report: Report = None) -> None:
+        self._world = world
+        self._survey = survey_of(world, gamma, best) if best and isinstance(world, Maze) else None
+        self._flaw = flaw_of(self._survey, report) if self._survey else None
+
+    def advise(
+        self, progress: Progress, beliefs: Beliefs, greedy: float, report: Report = None
+    ) -> Advice | None:
+        """`greedy` is the return of the greedy policy of these beliefs."""
+        if self._survey:
+            return self._flaw or maze_symptom(self._survey, progress, beliefs, greedy, report)
+        return physical_symptom(self._world, progress, greedy)
+
+
+class SteadyAdvice:
+    """Keeps one sentence up for long enough to be read, though the measurements behind it are noisy."""
+
+    def __init__(self) -> None:
+        self._shown: Advice | None = None
+        self._shown_at = self._calm = 0
+        self._calm_needed = _CALM_VERDICTS
+
+    def after(self, advice: Advice | None, steps: int) -> str | None:
+        """What to show, given the latest verdict's advice and the steps that it covers."""
+        shown = self._shown
+        if shown and advice and advice.trouble is shown.trouble:
+            self._calm = 0
+            if steps >= 2 * self._shown_at:  # its numbers have grown stale
+                self._show(advice, steps)
+        elif shown is None or shown.trouble is Trouble.NEVER_REACHED:  # one arrival disproves that
+            self._show(advice, steps)
+        else:
+            self._calm += 1
+            if self._calm >= self._calm_needed:
+                self._calm_needed *= 4  # a trouble that comes back is there to stay
+                self._show(advice, steps)
+        return self._shown.sentence if self._shown else None
+
+    def _show(self, advice: Advice | None, steps: int) -> None:
+        self._shown, self._shown_at, self._calm = advice, steps, 0
+
+
+def advice_on(run: Run, best: Optimum | None, greedy: float, since: Counts) -> Advice | None:
+    """One verdict on a run that is standing still, about what it has done since it had these counts."""
+    progress = progress_of(run, since)
+    return Coach(run.world, run.gamma, best).advise(progress, run.beliefs(), greedy)

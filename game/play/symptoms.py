@@ -1,0 +1,168 @@
+"""Signs that an agent's settings keep it from learning what could be learned."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.schedule import Tuning
+from game.play.advice import Advice, Trouble, counted, figure
+from game.play.beliefs import Beliefs
+from game.play.flaws import short_sighted
+from game.play.judge import Report, greedy_policy
+from game.play.run import Run
+from game.play.survey import Survey, chance_of
+from game.worlds.world import World
+
+Counts = tuple[int, int, int]  # steps, episodes and terminated episodes, as in `Run.edited_at`
+# Shares of the level's training budget that must pass before a symptom counts.
+_PATIENCE, _LONG_PATIENCE, _PHYSICAL_PATIENCE = 0.1, 0.5, 0.8
+_SHORTFALL = 0.05  # of what is at stake
+_LOW_EPSILON, _HIGH_ALPHA = 0.2, 0.2
+_PLENTY = 0.5  # of random moves, or of random starts
+_FEW_TRIES = 5
+_FAINT = 0.01  # the share of its worth below which a goal is hard to see
+
+
+class Progress(NamedTuple):
+    """A run's numbers at one moment. Counts start at its last change."""
+
+    steps: int
+    terminated: int
+    gamma: float
+    epsilon: float | None  # None if the agent explores in some other way
+    alpha: float | None  # None unless it is held constant
+    random_starts: float
+    episode_limit: int
+    tuning: Tuning
+
+    def waited(self, share: float) -> bool:
+        return self.steps >= share * self.tuning.budget
+
+
+def counts_of(run: Run) -> Counts:
+    return run.steps, run.episodes, int(run.ledger.tally.terminated)
+
+
+def progress_of(run: Run, since: Counts) -> Progress:
+    steps, _, terminated = (now - then for now, then in zip(counts_of(run), since, strict=True))
+    dials, method = run.table.dials, run.method
+    # A bonus makes the greedy policy itself explore, and a student's agent need not read the dials.
+    ordinary = method.compiled and not ("bonus" in method.settings and dials.bonus)
+    held = not dials.alpha_fade and dials.alpha_decay == 1
+    return Progress(
+        steps,
+        terminated,
+        run.gamma,
+        float(dials.epsilon) if ordinary and not method.stochastic else None,
+        float(dials.alpha) if ordinary and held else None,
+        float(dials.random_starts),
+        int(dials.episode_limit),
+        run.tuning,
+    )
+
+
+def maze_symptom(
+    survey: Survey, progress: Progress, beliefs: Beliefs, greedy: float, report: Report = None
+) -> Advice | None:
+    if not progress.waited(_PATIENCE) or survey.distance is None:
+        return None
+    if advice := _never_reached(survey, progress, beliefs) or _lost(survey, progress, beliefs, report):
+        return advice
+    if not greedy < survey.best.start_value - _SHORTFALL * survey.stake:
+        return None
+    returns = f"a return of {figure(greedy)} where {figure(survey.best.start_value)} is possible"
+    return (
+        _unexplored(survey, progress, beliefs, returns)
+        or _in_no_hurry(survey, beliefs, returns, report)
+        or _shaken(survey, progress, returns)
+    )
+
+
+def _never_reached(survey: Survey, progress: Progress, beliefs: Beliefs) -> Advice | None:
+    model = survey.maze.model
+    cells, moves = np.nonzero(survey.prizes)
+    tried = (beliefs.tries(cells) * model.probability.T[moves]).any()
+    if tried and (progress.terminated or not model.ended[cells, moves].all()):
+        return None
+    distance = survey.distance or 1
+    facts = f"The goal, {counted(distance, 'move')} away, was never reached in {progress.steps:,} steps"
+    if progress.episode_limit < 2 * distance:
+        facts += f", and episodes are cut off after {progress.episode_limit:,}"
+        return Advice(Trouble.NEVER_REACHED, facts, f"raise the level's episode_limit to {20 * distance:,}")
+    return Advice(Trouble.NEVER_REACHED, facts, _explore_more(progress))
+
+
+def _lost(survey: Survey, progress: Progress, beliefs: Beliefs, report: Report) -> Advice | None:
+    """The goal is faint, and the agent does not head for it. Returns under so low a γ would not show that."""
+    faint = survey.gamma ** (survey.distance or 0) < _FAINT
+    if not (faint and survey.has_exit and progress.waited(_LONG_PATIENCE)):
+        return None
+    hurry = 1 - 1 / (4 * (survey.distance or 1))  # a straight walk scores 0.78
+    arrival = chance_of(survey.maze, greedy_policy(beliefs), survey.prizes, report, hurry)
+    return short_sighted(survey) if arrival < 0.25 else None
+
+
+def _unexplored(survey: Survey, progress: Progress, beliefs: Beliefs, returns: str) -> Advice | None:
+    """An on-policy method that has tried the best route, and prefers a safer one, shows no such gap."""
+    if progress.epsilon is None or min(progress.epsilon, progress.random_starts) >= _PLENTY:
+        return None
+    practised = survey.best_moves & (beliefs.tries(survey.route) >= _FEW_TRIES)
+    neglected = int(np.count_nonzero(~practised.any(axis=1)))
+    if not neglected:
+        return None
+    fault = "ended too soon" if progress.epsilon <= _LOW_EPSILON else "stays too near the start"
+    facts = (
+        f"Exploration {fault}, with ε at {progress.epsilon:.2f} and {neglected:,} of the best route's "
+        f"{counted(len(survey.route), 'move')} hardly tried, leaving {returns}"
+    )
+    return Advice(Trouble.STOPPED_EXPLORING, facts, _explore_more(progress))
+
+
+def _in_no_hurry(survey: Survey, beliefs: Beliefs, returns: str, report: Report) -> Advice | None:
+    """Going round in circles ties with the best move, so the slightest error in Q decides between them."""
+    if survey.gamma < 1 or survey.maze.level.step_reward != 0 or not survey.has_exit:
+        return None
+    if chance_of(survey.maze, greedy_policy(beliefs), survey.maze.model.ended, report) >= 0.5:
+        return None
+    facts = f"With γ = 1 and free steps, never ending looks as good as finishing, leaving {returns}"
+    return Advice(Trouble.ENDLESS_PAYS, facts, f"lower Discount γ to {figure(survey.patient_gamma, 9)}")
+
+
+def _shaken(survey: Survey, progress: Progress, returns: str) -> Advice | None:
+    """A constant α leaves √(α / (2 − α)) of the target's spread in Q, which can hide the best move."""
+    if progress.alpha is None or progress.alpha < _HIGH_ALPHA:
+        return None
+    jitter = survey.spread * np.sqrt(progress.alpha / (2 - progress.alpha))
+    if not (2 * jitter > survey.lead).any():
+        return None
+    facts = (
+        f"α = {figure(progress.alpha)} is too high when {survey.maze.level.slip.total:.0%} of moves slip, "
+        f"so luck keeps turning the arrows, leaving {returns}"
+    )
+    return Advice(Trouble.ALPHA_TOO_HIGH, facts, "lower Learning rate α to 0.02")
+
+
+def _explore_more(progress: Progress) -> str:
+    if progress.random_starts >= _PLENTY:
+        return "raise Exploration ε to 0.5" if progress.epsilon is not None else "give it more steps"
+    timid = progress.epsilon is not None and progress.epsilon < _PLENTY
+    return "raise Random starts to 0.8" + " and Exploration ε to 0.5" * timid
+
+
+def physical_symptom(world: World, progress: Progress, greedy: float) -> Advice | None:
+    """With no exact optimum, a setting is blamed only if it is far from one that is known to work."""
+    tuning, best = progress.tuning, world.best_return
+    if best is None or not progress.waited(_PHYSICAL_PATIENCE) or greedy >= best / 2:
+        return None
+    returns = f"a return of {figure(greedy)} out of {figure(best)} after {progress.steps:,} steps"
+    if 1 - progress.gamma > 3 * (1 - tuning.gamma):
+        seconds = figure((world.step_seconds or 1) / (1 - progress.gamma), 2)
+        facts = f"γ = {figure(progress.gamma)} is too low, seeing only {seconds} s ahead, for {returns}"
+        return Advice(Trouble.SHORT_SIGHTED, facts, f"raise Discount γ to {figure(tuning.gamma)}")
+    if progress.alpha is not None and progress.alpha > tuning.alpha:
+        facts = f"α = {figure(progress.alpha)} is too high for values to settle, and leaves {returns}"
+        return Advice(Trouble.ALPHA_TOO_HIGH, facts, "switch on Automatic ε and α")
+    if progress.epsilon is not None and progress.epsilon < tuning.epsilon_floor / 2:
+        facts = f"Exploration ended too soon, with ε at {progress.epsilon:.2f}, leaving {returns}"
+        return Advice(Trouble.STOPPED_EXPLORING, facts, "switch on Automatic ε and α")
+    return None

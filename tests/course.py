@@ -1,0 +1,70 @@
+"""Plays built-in levels as a student would."""
+
+from agents.declare import changed
+from game.files.levels import built_in
+from game.play.coach import Coach
+from game.play.judge import greedy_return, optimum
+from game.play.run import Run
+from game.play.symptoms import progress_of
+
+SEEDS = range(3)
+_STAGES = (0.001, 0.01, 0.03, 0.11, 0.2, 0.51, 0.81, 1)  # shares of the training budget
+
+
+def dragged(level, **sliders):
+    """A level, or the built-in one of that name, with some of the world's or the agent's sliders moved."""
+    level = built_in(level).level if isinstance(level, str) else level
+    for knob in level.knobs():
+        if knob.name in sliders:
+            level = level.with_setting(knob.name, sliders.pop(knob.name))
+    for name in ("alpha", "epsilon"):
+        if name in sliders:
+            sliders.setdefault(f"{name}_decay", None)
+    return level.replace(agent=changed(level.agent, **sliders))
+
+
+def trained(level, seed=0, **sliders):
+    run = Run(dragged(level, **sliders), seed)
+    run.advance(run.tuning.budget)
+    return run
+
+
+def retrained(run, **sliders):
+    """Move sliders under an agent that keeps what it has learned."""
+    run.edit(dragged(run.level, **sliders))
+    run.advance(run.tuning.budget)
+    return run
+
+
+def greedy(run):
+    return greedy_return(run.world, run.beliefs(), run.gamma, run.seed, episodes=16)
+
+
+def coached(run, until=1):
+    """Train for this share of a budget more, and list the coach's advice, or None, at each stage of it."""
+    coach = Coach(run.world, run.gamma, optimum(run.world, run.gamma))
+    began, said = run.steps, []
+    for share in _STAGES if run.level.world == "maze" else (0.1, 0.81, 1):
+        run.advance(began + int(until * share * run.tuning.budget) - run.steps)
+        said.append(coach.advise(progress_of(run, run.edited_at), run.beliefs(), greedy(run)))
+    return said
+
+
+def walk(maze, q):
+    """The cells that the greedy policy passes from the start when nothing slips, until it ends or repeats."""
+    cells = [maze.grid.starts[0]]
+    while len(cells) == len(set(cells)):
+        cell, action = cells[-1], q[cells[-1]].argmax()
+        cells.append(maze.model.next_state[cell, action])
+        if maze.model.ended[cell, action]:
+            break
+    return [maze.grid.position(cell) for cell in cells]
+
+
+def route(run):
+    return walk(run.world, run.table.q)
+
+
+def destination(run):
+    """The map's symbol where the greedy route stops."""
+    return run.level.symbol(route(run)[-1])
