@@ -69,6 +69,7 @@ def _described(kind: type[msgspec.Struct]) -> dict[str, Any]:
     }
 
 
+@cache
 def helps(kind: type[msgspec.Struct]) -> dict[str, str]:
     return {name: meta.extra_json_schema["description"] for name, meta in _described(kind).items()}
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from agents.errors import InputError
 from game.play.beliefs import Beliefs
 from game.play.coach import Coach, SteadyAdvice
 from game.play.jobs import Job
@@ -33,6 +34,7 @@ class Analyst:
     def __init__(self) -> None:
         self.optimum: Optimum | None = None
         self.verdict: Verdict | None = None
+        self.problem: str | None = None  # why nothing more will be measured
         self._solved = False
         self._solving: Job[Optimum | None] | None = None
         self._judging: Job[Verdict] | None = None
@@ -45,7 +47,7 @@ class Analyst:
         """Forget results that no longer apply."""
         if self._judging:
             self._judging.cancel()
-        self._judging = self.verdict = self._since = None
+        self._judging = self.verdict = self._since = self.problem = None
         self._advice = SteadyAdvice()
         self._next = time.perf_counter() + _QUIET_AFTER_EDIT
         if not keep_optimum:
@@ -55,9 +57,16 @@ class Analyst:
             self._solving, self._coach, self.optimum, self._solved = None, None, None, False
 
     def behind(self, runs: list[Run]) -> bool:
-        return self.verdict is None or self.verdict.steps != runs[0].steps
+        return not self.problem and (self.verdict is None or self.verdict.steps != runs[0].steps)
 
     def update(self, runs: list[Run]) -> None:
+        try:
+            if self.problem is None:
+                self._update(runs)
+        except InputError as error:  # past the solver's limit; learning goes on without it
+            self.problem = str(error)
+
+    def _update(self, runs: list[Run]) -> None:
         now = time.perf_counter()
         self._since = self._since or counts_of(runs[0])
         if self._solving and self._solving.done:

@@ -65,10 +65,11 @@ class Live(Workbench):
     @property
     def busy(self) -> bool:
         """Whether anything will change without input."""
+        if not self.ready or self.analyst.behind(self.runs):
+            return True
         if self.planning:
             return self.planning.busy or not (self.pacer.paused or self.planning.sweep.converged)
-        waiting = not self.ready or self.trainer.owed_history or self.analyst.behind(self.runs)
-        return bool(waiting or self.steered or not self.pacer.paused)
+        return bool(self.trainer.owed_history) or self.steered or not self.pacer.paused
 
     @property
     def rate(self) -> float:
@@ -175,8 +176,12 @@ class Live(Workbench):
     def snapshot(self) -> Snapshot:
         shown, best = self.trainer.shown(), self.analyst.optimum
         panes, verdict = shown.panes, self.analyst.verdict
+        assert shown.counters
+        counters = replace(shown.counters, optimal_moves=verdict.optimal_moves if verdict else None)
+        chart = self._fresh_chart(best.start_value if best else self.run.world.best_return)
         if self.planning:
             panes = (Pane(self.planning.sweep.title, beliefs=self.planning.sweep.beliefs),)
+            counters, chart = self.planning.figures(best)
         current = best if shown.level is self.level else None
         if self.level.view.beside == "exact" and self.solvable:
             exact = (
@@ -184,14 +189,13 @@ class Live(Workbench):
             )
             panes = (replace(panes[0], title=panes[0].title or self.run.method.title), exact)
         moves, self.trainer.moves = tuple(self.trainer.moves), []
-        assert shown.counters
         return Snapshot(
             shown.level,
             panes,
             self.overlays,
             exact=current.q if current else None,
-            counters=replace(shown.counters, optimal_moves=verdict.optimal_moves if verdict else None),
-            chart=self._fresh_chart(best.start_value if best else self.run.world.best_return),
+            counters=counters,
+            chart=chart,
             pace=self._pace(),
             moves=moves,
         )

@@ -1,14 +1,19 @@
 """Plays a planner's sweeps forwards and backwards."""
 
+import math
 from collections import deque
 
 from game.play.jobs import Job
+from game.play.judge import Optimum, from_start, optimal_share
 from game.play.planner import Sweep, first_sweep
 from game.play.run import Run
+from game.play.snapshot import Chart, Counters, Series
 from game.worlds.level import Plan
 from game.worlds.maze.world import Maze
 
 _KEPT_CELLS = 2_000_000  # over all the sweeps that can be stepped back to
+_JUDGED_CELLS = 40_000  # judging a bigger maze after every sweep would drop frames
+_CHARTED = 1000  # sweeps
 
 
 class Planning:
@@ -21,6 +26,8 @@ class Planning:
         self._sweeps = deque([first_sweep(plan, run.world, run.gamma, run.beliefs())], maxlen=depth)
         self._job: Job[list[Sweep]] | None = None
         self._asked = 0
+        self._shown: tuple[Sweep, Optimum | None, Counters, Chart] | None = None
+        self._start_values = [0.0]  # after each sweep
 
     @property
     def sweep(self) -> Sweep:
@@ -37,9 +44,24 @@ class Planning:
         self._job, self._asked = None, 0
         return len(self._sweeps) > 1 and bool(self._sweeps.pop())
 
+    def figures(self, best: Optimum | None) -> tuple[Counters, Chart]:
+        sweep = self.sweep
+        if self._shown is None or self._shown[0] is not sweep or self._shown[1] is not best:
+            judged = best is not None and len(sweep.values) <= _JUDGED_CELLS
+            share = optimal_share(sweep.maze, sweep.beliefs, best.q) if best and judged else None
+            points = tuple(enumerate(self._start_values[: sweep.sweeps + 1]))
+            target = best.start_value if best and math.isfinite(best.start_value) else None
+            chart = Chart("Value of the start", (Series("planned", points),), target, "sweeps")
+            self._shown = sweep, best, Counters(optimal_moves=share, sweeps=sweep.sweeps), chart
+        return self._shown[2:]
+
     def update(self) -> None:
         if self._job and self._job.done:
-            self._sweeps.extend(self._job.result())
+            for sweep in self._job.result():
+                self._sweeps.append(sweep)
+                self._start_values[sweep.sweeps :] = [from_start(sweep.maze, sweep.values)] * (
+                    sweep.sweeps < _CHARTED
+                )
             self._job = None
         if self._asked and not self._job:
             start, count = self.sweep, min(self._asked, 1 + 50_000 // len(self.sweep.values), 50)

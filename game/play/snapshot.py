@@ -85,6 +85,7 @@ class Chart(Part, frozen=True):
     title: str
     series: tuple[Series, ...]
     best: float | None = None
+    unit: str = "episodes"
 
 
 class Counters(Part, frozen=True):
@@ -92,6 +93,7 @@ class Counters(Part, frozen=True):
     episodes: int = 0
     epsilon: float = 0.0
     optimal_moves: float | None = None  # share of cells whose greedy move is optimal
+    sweeps: int | None = None  # while a planner is on show
 
 
 class Scoreboard(Part, frozen=True):

@@ -13,6 +13,7 @@ from game.ui.theme import BODY, DESIGN_SIZE, RADIUS, Colour, Theme
 
 Point = tuple[float, float] | Vector2
 LINE_SPACING = 1.36
+_LARGEST_CACHED_BOX = 24_000  # pixels
 
 
 class Canvas:
@@ -32,7 +33,8 @@ class Canvas:
         return Rect(left, top, round(rect.right * scale) - left, round(rect.bottom * scale) - top)
 
     def units(self, rect: Rect | FRect) -> FRect:
-        return FRect([side / self.scale for side in rect])
+        scale = self.scale
+        return FRect(rect.x / scale, rect.y / scale, rect.w / scale, rect.h / scale)
 
     @contextmanager
     def clipped(self, rect: FRect) -> Iterator[None]:
@@ -44,11 +46,7 @@ class Canvas:
             self.surface.set_clip(before)
 
     def fill(self, rect: FRect, colour: Colour) -> None:
-        self._fill(colour, self.pixels(rect))
-
-    def _fill(self, colour: Colour, area: Rect | tuple[int, int, int, int]) -> None:
-        # Unclipped, pygame shifts a rectangle that starts off the surface instead of cutting it.
-        self.surface.fill(colour, self.surface.get_clip().clip(area))
+        sprites.fill(self.surface, colour, self.pixels(rect))
 
     def veil(self, rect: FRect, colour: Colour, opacity: float) -> None:
         area = self.pixels(rect)
@@ -59,22 +57,15 @@ class Canvas:
 
     def box(self, rect: FRect, colour: Colour, radius: float = RADIUS, outline: float = 0) -> None:
         """A rounded rectangle: filled, or an outline of that thickness."""
-        x, y, width, height = self.pixels(rect)
-        if width <= 0 or height <= 0:
+        area = self.pixels(rect)
+        if area.w <= 0 or area.h <= 0:
             return
-        corner = min(self.px(radius), width // 2, height // 2)
+        corner = min(self.px(radius), area.w // 2, area.h // 2)
         edge = max(self.px(outline), 1) if outline else 0
-        across, down = width - 2 * corner, height - 2 * corner
-        self._fill(colour, (x + corner, y, across, edge or corner))
-        self._fill(colour, (x + corner, y + height - (edge or corner), across, edge or corner))
-        self._fill(colour, (x, y + corner, edge or width, down))
-        if edge:
-            self._fill(colour, (x + width - edge, y + corner, edge, down))
-        if corner:
-            disc = sprites.disc(2 * corner, colour, min(edge, corner))
-            for right, low in ((0, 0), (1, 0), (0, 1), (1, 1)):
-                place = x + right * (width - corner), y + low * (height - corner)
-                self.surface.blit(disc, place, (right * corner, low * corner, corner, corner))
+        if area.w * area.h < _LARGEST_CACHED_BOX:
+            self.surface.blit(sprites.box(area.size, colour, corner, edge), area)
+        else:
+            sprites.paint_box(self.surface, area, colour, corner, edge)
 
     def panel(self, rect: FRect) -> None:
         self.box(rect, self.theme.panel)

@@ -7,7 +7,7 @@ from typing import Literal
 
 import font_source_sans_pro
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
 from game.ui.theme import Colour
 
@@ -59,6 +59,36 @@ def disc(diameter: int, colour: Colour, outline: int = 0) -> Surface:
     return svg(
         f'<circle cx="{middle}" cy="{middle}" r="{middle - outline / 2}" {paint}/>', diameter, diameter
     )
+
+
+def fill(surface: Surface, colour: Colour, area: Rect | tuple[int, int, int, int]) -> None:
+    # Unclipped, pygame shifts a rectangle that starts off the surface instead of cutting it.
+    surface.fill(colour, surface.get_clip().clip(area))
+
+
+def paint_box(surface: Surface, area: Rect, colour: Colour, corner: int, edge: int) -> None:
+    """A rounded rectangle, filled if `edge` is 0."""
+    x, y, width, height = area
+    across, down = width - 2 * corner, height - 2 * corner
+    fill(surface, colour, (x + corner, y, across, edge or corner))
+    fill(surface, colour, (x + corner, y + height - (edge or corner), across, edge or corner))
+    fill(surface, colour, (x, y + corner, edge or width, down))
+    if edge:
+        fill(surface, colour, (x + width - edge, y + corner, edge, down))
+    for right, low in ((0, 0), (1, 0), (0, 1), (1, 1)) if corner else ():
+        place, quarter = (
+            (x + right * (width - corner), y + low * (height - corner)),
+            (right * corner, low * corner),
+        )
+        surface.blit(disc(2 * corner, colour, min(edge, corner)), place, (quarter, (corner, corner)))
+
+
+@lru_cache(maxsize=400)
+def box(size: tuple[int, int], colour: Colour, corner: int, edge: int) -> Surface:
+    sprite = Surface(size, pygame.SRCALPHA)
+    sprite.fill((*colour, 0))
+    paint_box(sprite, sprite.get_rect(), colour, corner, edge)
+    return sprite
 
 
 @lru_cache(maxsize=96)

@@ -1,13 +1,14 @@
 """Colours, sizes and timings. Sizes are in layout units: pixels in a 1280×720 window."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 Colour = tuple[int, int, int]
 
 DESIGN_SIZE = (1280, 720)
 SMALLEST_WINDOW = (1024, 600)
 MARGIN, GAP, PADDING = 16, 10, 16
-TOP_BAR, HINT_BAR, SIDE_PANEL, BOTTOM_PANEL = 54, 44, 296, 124
+TOP_BAR, HINT_BAR, SIDE_PANEL, BOTTOM_PANEL = 54, 44, 296, 129
 RADIUS, CONTROL_RADIUS, BUTTON_HEIGHT, SLIDER_HEIGHT = 12, 8, 32, 41
 ROW_HEIGHT = 30
 TINY, SMALL, BODY, LARGE, TITLE, HUGE = 12, 14, 15, 20, 24, 60
@@ -60,8 +61,8 @@ THEMES = {
     "light": Theme(
         background=(232, 235, 241),
         panel=(255, 255, 255),
-        raised=(225, 229, 238),
-        line=(190, 197, 212),
+        raised=(214, 220, 232),
+        line=(180, 188, 205),
         text=(18, 22, 33),
         muted=(80, 89, 109),
         accent=(36, 92, 222),
@@ -76,6 +77,14 @@ THEMES = {
 }
 
 
+@lru_cache(maxsize=2)
+def miniature(theme: Theme) -> Theme:
+    """For cells too small to have a shape, where a grey wall would be lost among the map's blues."""
+    dark = theme.background[0] < 128
+    return replace(theme, wall=(6, 7, 10) if dark else INK, floor=theme.line if dark else theme.floor)
+
+
+@lru_cache(maxsize=512)
 def mix(first: Colour, second: Colour, share: float) -> Colour:
     """`share` of the way from the first colour to the second."""
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))

@@ -33,7 +33,7 @@ def _rendered(chart: Chart, size: tuple[int, int], scale: float, theme: Theme) -
     _key(canvas, take_top(area, 18, 8), chart)
     drawn = [series for series in chart.series if series.points]
     if drawn:
-        _plot(canvas, area, drawn, chart.best)
+        _plot(canvas, area, drawn, chart.best, chart.unit)
     else:
         canvas.text("No episode has finished yet", area.center, SMALL, theme.muted, anchor="center")
     return canvas.surface
@@ -67,14 +67,16 @@ def _range(drawn: list[Series], best: float | None) -> tuple[float, float]:
     """A few disastrous first episodes are cut off, or they would flatten the rest."""
     values = np.concatenate([np.array(series.points)[:, 1] for series in drawn])
     wandering = [np.array(series.points)[:, 1] for series in drawn if not series.greedy] or [values]
-    low, high = float(np.quantile(np.concatenate(wandering), 0.02)), float(values.max())
+    lowest, early = np.quantile(np.concatenate(wandering), (0.02, 0.3))
+    high, lately = float(values.max()), min(returns[-len(returns) // 3 :].min() for returns in wandering)
+    low = float(min(max(lowest, high - 5 * (high - lately)), early))
     if best is not None:
         low, high = min(low, best), max(high, best)
     low = min(low, high - 0.25 * abs(high))
     return (low, high) if high - low > 1e-9 else (low - 1, high + 1)
 
 
-def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None) -> None:
+def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None, unit: str) -> None:
     theme, (low, high) = canvas.theme, _range(drawn, best)
     axis, labels = take_bottom(area, 18, 2), take_left(area, 36, 5)
 
@@ -96,9 +98,11 @@ def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None) 
         _lines(canvas, take_left(after, area.w * _BEFORE_EDIT_SHARE), drawn, True, height)
         canvas.dashed(after.topleft, after.bottomleft, theme.line, 1, 3)
     logarithmic = _lines(canvas, after, drawn, False, height)
-    origin = ("edit" if edited else "1") + ", log scale" * logarithmic
+    origin = (
+        "edit" if edited else count(min(series.points[0][0] for series in drawn))
+    ) + ", log scale" * logarithmic
     canvas.text(origin, (after.x - 10 * edited, axis.centery), TINY, theme.muted)
-    canvas.text(f"{count(last, 1e5)} episodes", axis.midright, TINY, theme.muted, anchor="midright")
+    canvas.text(f"{count(last, 1e5)} {unit}", axis.midright, TINY, theme.muted, anchor="midright")
     if best is not None:
         canvas.dashed((after.x, height(best)), (after.right, height(best)), theme.text, 1, 4)
 

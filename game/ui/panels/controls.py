@@ -102,7 +102,7 @@ class Controls:
 
     def _method_settings(self, rest: FRect) -> None:
         run = self._live.run
-        for name in (*run.method.settings, "random_starts", "adapt"):
+        for name in (*run.method.settings, "random_starts", "episode_limit", "adapt"):
             if name in _SWITCHES:
                 on, tip = getattr(run.level.agent, name), helps(Settings)[name].capitalize()
                 switch(self._gui, take_top(rest, _ROW), _SWITCHES[name], on, partial(self._set, name), tip)

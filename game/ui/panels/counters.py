@@ -19,7 +19,9 @@ def counters_row(canvas: Canvas, rect: FRect, counters: Counters) -> None:
         if share is None
         else (f"{int(100 * share)}%", "Optimal moves")
     )
-    figures = (count(counters.episodes), "Episodes"), (count(counters.steps), "Steps"), third
-    for (figure, label), place in zip(figures, columns(rect, 3, 4), strict=True):
+    figures = [(count(counters.episodes), "Episodes"), (count(counters.steps), "Steps"), third]
+    if counters.sweeps is not None:
+        figures = [(count(counters.sweeps), "Sweeps"), third][: 1 + (share is not None)]
+    for (figure, label), place in zip(figures, columns(rect, 3, 4), strict=False):
         canvas.text(figure, (place.x, place.y + 12), LARGE, weight="Semibold", width=place.w)
         canvas.text(label, (place.x, place.y + 34), TINY + 0.5, canvas.theme.muted, width=place.w + 8)

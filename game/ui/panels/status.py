@@ -24,4 +24,4 @@ def status_pill(canvas: Canvas, over: FRect, live: Live) -> None:
     elif back:
         pill(canvas, over, f"{back} step{'s' * (back > 1)} back", theme.accent)
     elif "error" in live.overlays and live.analyst.optimum is None:
-        pill(canvas, over, "Solving the maze exactly…", theme.accent)
+        pill(canvas, over, live.analyst.problem or "Solving the maze exactly…", theme.accent)

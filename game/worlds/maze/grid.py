@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -49,8 +50,15 @@ class Grid:
         self.walls: Bools = self.kind == WALL_KIND
         self.wind: Ints = np.array(level.wind or [0] * self.shape[1], np.int32)
 
+    @cached_property
+    def special_cells(self) -> Ints:
+        return np.flatnonzero(self.kind >= FIRST_SPECIAL)
+
     def _where(self, flags: list[bool]) -> Bools:
-        return np.array(flags).take(self.kind)
+        """The special cells whose kind is flagged. They are few, and this runs at every edit."""
+        found = np.zeros(len(self.kind), np.bool_)
+        found[self.special_cells] = np.array(flags).take(self.kind[self.special_cells])
+        return found
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -92,6 +100,13 @@ class Grid:
     @cached_property
     def goal_cells(self) -> Ints:
         return np.flatnonzero(self.goals)
+
+    @cached_property
+    def teleports(self) -> list[tuple[Cell, Ints]]:
+        """Each kind of teleport on the map, and the cells that hold it."""
+        moving = np.flatnonzero(self._where((self.kinds.target >= 0).tolist()))
+        kinds = self.kind[moving]
+        return [(cell, moving[kinds == kind]) for kind in np.unique(kinds) if (cell := self.cells[kind])]
 
     @cached_property
     def starts(self) -> Ints:
@@ -140,3 +155,14 @@ class Grid:
 
     def position(self, number: int) -> tuple[int, int]:
         return divmod(int(number), self.shape[1])
+
+
+_in_use: WeakValueDictionary[int, Grid] = WeakValueDictionary()
+
+
+def grid_of(level: MazeLevel) -> Grid:
+    """One grid for each level, so that the learner and the view do not both build it after an edit."""
+    grid = _in_use.get(id(level))  # a grid keeps its level alive, so the id cannot have been reused
+    if grid is None:
+        grid = _in_use[id(level)] = Grid(level)
+    return grid

@@ -14,7 +14,7 @@ from game.ui.theme import INK, WHITE, Colour, Theme, mix
 from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.fill import Fill, per_action
 from game.ui.views.maze.heat import Heat
-from game.ui.views.maze.specials import diagonals, gap_for, look_of, mortar, special_tile
+from game.ui.views.maze.specials import diagonals, gap_for, mortar, special_tile
 from game.worlds.maze.grid import FIRST_SPECIAL, START_KIND
 from game.worlds.maze.rules import OFFSETS
 
@@ -184,15 +184,6 @@ class Board:
             self._stamp(
                 special_tile(cell, grid.goal_kinds[kind], self._size, self._numbered, solid, theme), chosen
             )
-            if isinstance(cell.then, tuple) and self._frame.units >= TRIANGLES:
-                landing = np.array([grid.number(cell.then)])
-                self._stamp(sprites.disc(round(self._size * 0.22), theme.panel), landing, 0.83, 0.17)
-                self._stamp(
-                    sprites.icon("portal", round(self._size * 0.18), look_of(cell, False, theme)[1]),
-                    landing,
-                    0.83,
-                    0.17,
-                )
         if grid.level.start == "marked":
             x, share = (0.17, 0.24) if self._numbered else (0.5, 0.8)
             starts = cells[kinds == START_KIND]

@@ -1,6 +1,7 @@
 """The number that an overlay gives each cell, and the colour scale for it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,11 @@ class Fill:
     def text(self, number: float) -> str:
         if self.name == "visits":
             return count(number, 1000)
-        return fixed(number, decimals_for(max(abs(self.scale.low), abs(self.scale.high))))
+        return fixed(number, self._decimals)
+
+    @cached_property
+    def _decimals(self) -> int:
+        return decimals_for(max(abs(self.scale.low), abs(self.scale.high)))
 
 
 def per_action(beliefs: Beliefs, cells: Rows) -> Floats:

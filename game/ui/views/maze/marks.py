@@ -12,11 +12,13 @@ from game.ui.canvas import Canvas
 from game.ui.numbers import rounded
 from game.ui.theme import INK, THEMES, TINY, WHITE, Colour
 from game.ui.views.maze.camera import Frame
+from game.ui.views.maze.specials import look_of
 from game.worlds.maze.grid import Grid
 from game.worlds.maze.rules import OFFSETS
 
 _BRIGHT = THEMES["dark"]
 _MOST_LIT, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 40
+_MOST_PORTALS = 8
 
 
 def outline(
@@ -58,6 +60,18 @@ def draw_lit(canvas: Canvas, frame: Frame, grid: Grid, lit: Lit, origin: tuple[f
             canvas.disc(points[-1], max(frame.units * 0.045, 1.5), WHITE)
     if origin is not None:
         outline(canvas, frame, origin, WHITE)
+
+
+def draw_portals(canvas: Canvas, frame: Frame, grid: Grid) -> None:
+    """Where each teleport lands. One that stands alone is joined to its landing; a whole cliff is not."""
+    for cell, sources in grid.teleports[:_MOST_PORTALS]:
+        assert isinstance(cell.then, tuple)
+        colour, corner = look_of(cell, False, _BRIGHT)[1], Vector2(0.33, -0.33) * frame.units
+        landing = frame.centre(cell.then) + corner
+        for source in sources if len(sources) <= 2 else ():
+            canvas.dashed(frame.centre(grid.position(source)) + corner, landing, colour, 1.5)
+        canvas.disc(landing, frame.units * 0.12, INK)
+        canvas.icon("portal", landing, frame.units * 0.19, colour)
 
 
 def draw_trails(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None:

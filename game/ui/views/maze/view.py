@@ -10,26 +10,27 @@ from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_right, take_top
-from game.ui.theme import SMALL, WHITE, Theme
+from game.ui.theme import SMALL, WHITE, Theme, miniature
 from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.maze.actors import Walkers, bumped, fired, slipped
-from game.ui.views.maze.board import NUMBERS, TRIANGLES, Board
+from game.ui.views.maze.board import ARROWS, NUMBERS, TRIANGLES, Board
 from game.ui.views.maze.camera import Camera, Frame
 from game.ui.views.maze.fill import Fill, fill_for, sketch
 from game.ui.views.maze.handling import Handling
 from game.ui.views.maze.heat import Heat
 from game.ui.views.maze.inspector import inspect
-from game.ui.views.maze.marks import draw_lit, draw_trails, outline, shade
+from game.ui.views.maze.marks import draw_lit, draw_portals, draw_trails, outline, shade
 from game.ui.views.view import Hands, View
 from game.ui.widgets.buttons import button
 from game.worlds.level import Level
-from game.worlds.maze.grid import Grid
+from game.worlds.maze.grid import Grid, grid_of
 from game.worlds.maze.level import MazeLevel
 from game.worlds.maze.rules import ACTIONS
 from game.worlds.world import Move
 
 _REDRAW_SECONDS = 0.045  # at full speed, numbers that change more often than this are a blur anyway
 _TITLE = 26
+_SHORTEST_LEGEND = 70  # or beside a thin maze its labels would overlap
 
 
 class MazeView(View):
@@ -51,11 +52,11 @@ class MazeView(View):
 
     def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None:
         canvas, area, handling = gui.canvas, rect.copy(), self.handling
-        heat = self._heat_for(snapshot.level, canvas.theme)
-        grid = heat.grid
+        grid = self.grid(snapshot.level)
         take_top(area, _TITLE * bool(pane.title))
         take_right(area, (LEGEND_WIDTH + 8) * any(other.beliefs for other in snapshot.panes))
         frame = handling.camera.frame(canvas.pixels(area), grid.shape, canvas.scale)
+        heat = self._heat_for(grid, canvas.theme, frame)
         window = canvas.units(Rect(frame.window))
         if self._leads:
             handling.fit(frame, grid.position(grid.starts[0]))
@@ -71,9 +72,8 @@ class MazeView(View):
             at = (window.x + 2, window.y - _TITLE / 2)
             canvas.text(pane.title, at, SMALL + 2, colour, "Semibold", width=rect.right - window.x)
         if self._fill and pane.revealed is None:
-            legend(
-                canvas, FRect(window.right + 10, window.y + 2, LEGEND_WIDTH, window.h - 4), self._fill.scale
-            )
+            place = FRect(window.right + 10, window.y + 2, LEGEND_WIDTH, window.h - 4)
+            legend(canvas, place.inflate(0, max(_SHORTEST_LEGEND - place.h, 0)), self._fill.scale)
         gui.ring(self.name, window)
         if self._leads and not gui.still and (frame.units < NUMBERS or handling.camera.zoom > 1):
             self._zoom_buttons(gui, FRect(area.x + 4, area.bottom - 30, 26, 26))
@@ -121,6 +121,8 @@ class MazeView(View):
         self, gui: Gui, frame: Frame, snapshot: Snapshot, pane: Pane, hands: Hands | None
     ) -> None:
         canvas, grid = gui.canvas, self.grid(snapshot.level)
+        if pane.revealed is None and frame.units >= TRIANGLES:
+            draw_portals(canvas, frame, grid)
         if pane.revealed is not None:
             hidden = np.ones(len(grid.kind), bool)
             hidden[[grid.number(cell) for cell in pane.revealed]] = False
@@ -151,18 +153,18 @@ class MazeView(View):
     def grid(self, level: Level) -> Grid:
         assert isinstance(level, MazeLevel)
         if self._grid is None or not (self._grid.level is level or self._grid.level.same_world(level)):
-            self._grid = Grid(level)
+            self._grid = grid_of(level)
         return self._grid
 
-    def _heat_for(self, level: Level, theme: Theme) -> Heat:
-        grid = self.grid(level)
+    def _heat_for(self, grid: Grid, theme: Theme, frame: Frame) -> Heat:
+        theme = theme if frame.units >= ARROWS else miniature(theme)
         if self._heat is None or self._heat.grid is not grid or self._heat.theme is not theme:
             self._heat = Heat(grid, theme, self._heat)
         return self._heat
 
     def thumbnail(self, canvas: Canvas, rect: FRect, level: Level) -> None:
-        heat = Heat(self.grid(level), canvas.theme)
-        frame = Camera().frame(canvas.pixels(rect), heat.grid.shape, canvas.scale)
+        frame = Camera().frame(canvas.pixels(rect), self.grid(level).shape, canvas.scale)
+        heat = Heat(self.grid(level), miniature(canvas.theme) if frame.units < TRIANGLES else canvas.theme)
         layer = Surface(frame.window[2:], 0, canvas.surface)
         fill = sketch(heat.grid)
         heat.refresh(fill, frame.rows, whole=True)
