@@ -23,10 +23,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from game.cli.starting import starting_run
+    from game.files.demos.collection import is_demo
     from game.files.levels import built_in_names
     from game.files.saved_agents import is_agent
     from game.ui.app import App
 
+    if args.level and is_demo(Path(args.level)):
+        if args.load or args.agent or args.seed is not None or given_settings(args):
+            raise InputError(f"{args.level}: is a demo, which plays as it was recorded and takes no settings")
+        play_demo(Path(args.level))
+        return
     if args.level and not args.load and is_agent(Path(args.level)):
         args.level, args.load = None, Path(args.level)
     elif not (args.level or args.load) and (args.agent or args.seed is not None or given_settings(args)):
@@ -36,6 +42,17 @@ def run(args: Namespace) -> None:
     app = App()
     if start:
         app.go.level(*start)
+    play(app)
+
+
+def play_demo(path: Path) -> None:
+    from game.ui.app import App
+    from game.ui.own_demos import cued
+
+    demo, playback = cued(path)
+    app = App()
+    app.go.demos()
+    app.go.player(demo, playback)
     play(app)
 
 

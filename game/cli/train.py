@@ -41,6 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_seed(parser)
     parser.add_argument("--save", type=Path, metavar="FILE", help="save the trained agent")
     parser.add_argument("--load", type=Path, metavar="FILE", help="carry on from a saved agent")
+    parser.add_argument("--demo", metavar="FILE", help="first learn from the moves in a demo")
     add_outputs(parser)
     add_settings(parser)
 
@@ -62,6 +63,8 @@ def run(args: Namespace) -> None:
     if args.save:
         check_saveable(args.save)
     since = counts_of(learner)
+    if args.demo:
+        _study(learner, args.demo)
     with _interruptible() as interrupted:
         learner.prepare()
         seconds = _train(learner, args, interrupted)
@@ -78,6 +81,18 @@ def run(args: Namespace) -> None:
     _report(learner, found.name, seconds, interrupted.is_set(), best, greedy, args)
     if advice := advice_on(learner, best, greedy, since):
         notice(f"Coach: {advice.sentence}")
+
+
+def _study(learner: "Run", name: str) -> None:
+    from game.files.demos.collection import find_demo
+    from game.files.demos.reader import Demo
+    from game.play.demos.transitions import lesson_for
+    from game.play.study import study
+
+    moves = lesson_for(learner.level, Demo(find_demo(name)).moments())
+    if not (count := study(learner, moves)):
+        raise InputError(f"{name}: holds no move that could happen in this level")
+    notice(f"Learned from {count:,} of the demo's {len(moves):,} moves")
 
 
 @contextmanager

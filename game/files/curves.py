@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from agents.errors import InputError
-from game.files.storage import check_writable, writing
+from game.files.storage import as_text, check_writable, writing
 from game.play.experiment import MEASURES, Results
 from game.play.intervals import interval
 
@@ -28,8 +28,7 @@ def write_curves(path: Path, results: Results) -> None:
         for contender, all_counts, all_sums in zip(
             experiment.contenders, results.counts, results.sums, strict=True
         ):
-            # A spreadsheet would run a file's name as a formula, if it began like one.
-            label = contender.label if contender.label[:1].isalnum() else f"'{contender.label}"
+            label = as_text(contender.label)
             for seed, counts, sums in zip(experiment.seeds, all_counts, all_sums, strict=True):
                 used = counts > 0
                 means = (sums[used] / counts[used, None]).T.tolist()

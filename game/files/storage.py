@@ -28,6 +28,11 @@ def file_stem(title: str) -> str:
     return f"{stem}-1" if _RESERVED.fullmatch(stem) else stem
 
 
+def as_text(text: str) -> str:
+    """For a CSV file: a spreadsheet would run a user's words as a formula, if they began like one."""
+    return text if text[:1].isalnum() else f"'{text}"
+
+
 def unused_path(parent: Path, title: str, suffix: str) -> Path:
     stem, number = file_stem(title), 1
     path = parent / f"{stem}{suffix}"

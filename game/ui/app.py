@@ -18,6 +18,7 @@ from game.ui.events import Events
 from game.ui.filing import Filing
 from game.ui.keys import Command, Key
 from game.ui.picture import save_picture
+from game.ui.recording import Recording
 from game.ui.routes import Routes
 from game.ui.scenes.dialogs import Message
 from game.ui.scenes.help import Help
@@ -43,6 +44,7 @@ class App:
         self.sounds.muted = not self.preferences.sound
         self.scenes: list[Scene] = []
         self.desks, self.go, self.filing, self.events = Desks(), Routes(self), Filing(self), Events(self)
+        self.recording = Recording(self)
         self.running = True
         self.stale = True  # the screen no longer matches the scenes
         self.stale_controls = True  # input has changed them since they were drawn
@@ -56,6 +58,11 @@ class App:
     @property
     def scene(self) -> Scene:
         return self.scenes[-1]
+
+    @property
+    def screen(self) -> Scene:
+        """The top scene that is not a dialog."""
+        return next(scene for scene in reversed(self.scenes) if not scene.dialog)
 
     def open(self, scene: Scene) -> None:
         if self.scenes:
@@ -102,6 +109,7 @@ class App:
     def commands(self) -> list[Command]:
         always = [
             Command(Key.FULL_SCREEN, self.window.toggle_full_screen),
+            self.recording.command(),
             Command(Key.SCREENSHOT, self._screenshot),
             Command(Key.QUIT, self.quit),
         ]
@@ -125,6 +133,7 @@ class App:
         with self.guarded():
             self._chores(began)
         if not (handled or self.stale or self.scene.busy or self.scene.gui.animating):
+            self.recording.see(self.screen.snapshot)
             return False
         self.draw()
         self.window.native.flip()
@@ -137,7 +146,7 @@ class App:
         surface = self.window.surface
         canvas = Canvas(surface, THEMES[self.preferences.theme], zoom=self.preferences.ui_scale)
         surface.fill(canvas.theme.background)
-        now, screen = time.perf_counter(), next(scene for scene in reversed(self.scenes) if not scene.dialog)
+        now, screen = time.perf_counter(), self.screen
         for scene in dict.fromkeys((screen, self.scene)):
             if scene.dialog:
                 canvas.veil(canvas.area, (0, 0, 0), 0.55)
@@ -147,7 +156,9 @@ class App:
         tooltip(self.scene.gui)
         if self._toast[0]:
             toast(canvas, self._toast[0])
+        self.recording.draw(canvas)
         self.stale = self.stale_controls = False
+        self.recording.see(screen.snapshot)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -160,6 +171,7 @@ class App:
     def shut_down(self) -> list[str]:
         """Finish every write. Returns what went wrong."""
         problems = []
+        self.recording.close()
         for scene in reversed(self.scenes):
             scene.closed()
         for finish in (*(job.result for job, _ in self.errands), self.desks.close):

@@ -10,6 +10,7 @@ import pygame
 
 from agents.errors import InputError
 from game.files import library
+from game.files.demos.collection import is_demo
 from game.files.level_text import level_text
 from game.files.levels import MAP_FORMATS, Opened, open_file, open_text
 from game.files.saved_agents import AGENT_SUFFIX, is_agent, load_agent, save_agent
@@ -17,6 +18,7 @@ from game.files.storage import folder, unused_path
 from game.play.run import Run
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
+from game.ui.own_demos import OwnDemos
 from game.ui.own_levels import OwnLevels, named
 from game.ui.scenes.browser import Browser
 from game.ui.scenes.dialogs import Ask, Option
@@ -33,7 +35,7 @@ _FORMAT_ADVICE = re.compile(r", or (?:use|choose with) --format .*")  # in the w
 class Filing:
     def __init__(self, app: "App") -> None:
         self._app = app
-        self.own = OwnLevels(app)
+        self.own, self.demos = OwnLevels(app), OwnDemos(app)
         self._browsed = Path.cwd()  # where the last file was picked
 
     def commands(self) -> list[Command]:
@@ -55,9 +57,11 @@ class Filing:
         self._app.open(Browser(self._app, folder("agents"), self.open_path))
 
     def open_path(self, path: Path, map_format: str | None = None) -> None:
-        """A level, a map or a saved agent. A Python file is never run from here."""
+        """A level, a map, a demo or a saved agent. A Python file is never run from here."""
         if is_agent(path):
             self._app.errand(partial(load_agent, path), partial(self._show_agent, path))
+        elif is_demo(path):
+            self.demos.play(path)
         elif path.parent == folder("trash"):
             self._open(lambda _: open_file(library.restore(path)))
         else:

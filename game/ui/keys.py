@@ -56,6 +56,7 @@ class Key(Enum):
     DEMOS = "Screens", "D", "Demos", "d"
     MENU = "Screens", "F10", "Menu and settings", "f10"
     FULL_SCREEN = "Screens", "F11", "Full screen", "f11"
+    RECORD = "Screens", "F9", "Start or stop recording", "f9"
     SCREENSHOT = "Screens", "F12", "Screenshot", "f12"
 
     UNDO = "Files", "Ctrl+Z", "Undo", "ctrl+z", True
@@ -66,6 +67,7 @@ class Key(Enum):
     NEW = "Files", "Ctrl+N", "New maze", "ctrl+n"
     COPY = "Files", "Ctrl+C", "Copy the level as text", "ctrl+c"
     PASTE = "Files", "Ctrl+V", "Paste a level or map", "ctrl+v"
+    EXPORT = "Files", "Ctrl+E", "Export the demo", "ctrl+e"
     RENAME = "Files", "F2", "Rename", "f2"
     DUPLICATE = "Files", "Ctrl+D", "Duplicate", "ctrl+d"
     DELETE = "Files", "Del", "Delete", "delete backspace"

@@ -33,3 +33,9 @@ def count(value: float, exact_below: float = 1e6) -> str:
         if value >= max(size, exact_below):
             return f"{rounded(value / size)} {unit}"
     return f"{value:,.0f}"
+
+
+def clock(seconds: float) -> str:
+    """1:05, or 1:02:05."""
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"

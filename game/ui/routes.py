@@ -6,14 +6,18 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from agents.arrays import Floats
+from game.files.demos.reader import Demo
 from game.files.levels import Opened
 from game.files.recovery import Draft
+from game.play.demos.playback import Playback
 from game.play.jobs import Job
 from game.play.matches.fixture import exact_q, with_limit
 from game.play.matches.race import GhostRace
 from game.play.run import Run
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
+from game.ui.scenes.demo_player import DemoPlayer
+from game.ui.scenes.demos import Demos
 from game.ui.scenes.dialogs import Wait
 from game.ui.scenes.edit import Edit
 from game.ui.scenes.home import Home
@@ -78,9 +82,19 @@ class Routes:
 
         self._app.open(Wait(self._app, "Getting ready", Job(lambda job: exact_q(raced, job.report)), begin))
 
+    def demos(self, desk: Desk | None = None) -> None:
+        self.show(Demos(self._app, desk))
+
+    def player(self, demo: Demo, playback: Playback, name: str = "") -> None:
+        """Over the screen that it was opened from."""
+        if isinstance(self._app.scene, DemoPlayer):
+            self._app.scene.close()
+        self._app.open(DemoPlayer(self._app, demo, playback, name or demo.path.stem))
+
     def tabs(self, desk: Desk) -> list[Command]:
         return [
             Command(Key.WATCH, partial(self.watch, desk), "Watch"),
             Command(Key.EDIT, partial(self.edit, desk), "Edit"),
             Command(Key.MATCH, partial(self.lobby, desk), "Versus"),
+            Command(Key.DEMOS, partial(self.demos, desk), "Demos"),
         ]

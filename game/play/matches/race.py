@@ -142,7 +142,7 @@ class GhostRace(Race):
         self.you.pose = self.you.env.observation = self.you.env.pose = self.rival.pose
 
     def _move_rival(self) -> None:
-        self._note(self.rival, self._recorded[len(self.rival.moves)])
+        self._note(self.rival, replace(self._recorded[len(self.rival.moves)], actor="ghost"))
 
     def _rules(self) -> str:
         return "Each arrow key is one move for you, and one move of the recording."

@@ -59,6 +59,9 @@ class Home(Screen):
         cards = self.shelf.cards
         return next((card for card in cards if card.name == self.gui.focus), cards[0])
 
+    def tabs(self) -> list[Command]:
+        return [Command(Key.DEMOS, self.app.go.demos, "Demos")]
+
     def entered(self) -> None:
         if self.gui.focus is None:
             self.gui.focus = self.card.name
@@ -120,6 +123,7 @@ class Home(Screen):
         buttons: list[tuple[str, Callable[[], object] | None]] = [
             ("New maze", self.app.filing.new_maze),
             ("Open a file", self.app.filing.browse),
+            ("Demos", self.app.go.demos),
         ]
         button_row(gui, take_bottom(text, 38, 18), buttons)
         if snapshot.counters:

@@ -42,6 +42,7 @@ class Watch(DeskScreen):
             Command(Key.SLOWER, lambda: self.change_speed(-1), "Slower"),
             Command(Key.FASTER, lambda: self.change_speed(1), "Faster"),
             Command(Key.MOVE, hint="" if live.planning else "Take the wheel", on_press=self._steer),
+            self.app.recording.command(hinted=True),
             Command(Key.FORGET, self.forget, "Forget"),
             *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
             Command(Key.SAVE, self.menus.files),

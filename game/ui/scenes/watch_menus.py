@@ -99,6 +99,11 @@ class WatchMenus:
                 "The world and the settings, as one of your levels.",
             ),
             Option("Load an agent", filing.choose_agent, "Opens it on its own level."),
+            Option(
+                "Learn from a demo",
+                partial(filing.demos.teach, self._live) if self._live.ready else None,
+                "The agent studies the recorded moves.",
+            ),
         ]
         if desk.unsaved:
             options[:2] = options[1], options[0]

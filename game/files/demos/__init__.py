@@ -1,0 +1,1 @@
+"""Demo files. docs/demos.md describes the format."""

@@ -1,0 +1,1 @@
+"""Choosing what a demo keeps, playing it back, and finding the moves in it."""

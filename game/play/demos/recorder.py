@@ -1,0 +1,146 @@
+"""Chooses what a demo keeps of the snapshots on screen. It runs on the frame loop, so it only copies."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import msgspec
+from msgspec.structs import replace
+
+from game.play.beliefs import Beliefs
+from game.play.snapshot import Chart, Pane, Snapshot
+from game.worlds.maze.level import MazeLevel
+from game.worlds.world import Move
+
+TABLE_SECONDS = 0.2  # between copies of a small table
+_SMALL_TABLE = 600  # entries. Both the wait and the bytes a second grow with the square root of any more
+_QUICK_TO_COPY = 50_000  # entries
+_UNANNOUNCED_SECONDS = 1.0  # a table can change with no step to show for it, as when learning from a demo
+_CHART_SECONDS = 0.25
+_BLUR_SECONDS = 0.05  # between frames that are too fast to follow
+_READABLE_PACE = 0.03
+_MOST_ROWS = 64
+
+
+class Row(msgspec.Struct, frozen=True, array_like=True):
+    """One row of a table, to the last digit."""
+
+    number: int
+    q: tuple[float, ...]
+    visits: tuple[int, ...]
+    value: float | None  # the critic's
+
+
+@dataclass(frozen=True)
+class Take:
+    """One moment to store. Of a pane's beliefs, only what is in `tables` and `rows` may be read."""
+
+    seconds: float
+    snapshot: Snapshot
+    tables: tuple[Beliefs | None, ...]  # for each pane, where a whole table is due
+    rows: tuple[tuple[Row, ...], ...]  # for each pane, those that the step on show changed
+
+
+def table_seconds(entries: int) -> float:
+    return TABLE_SECONDS * math.sqrt(max(entries / _SMALL_TABLE, 1))
+
+
+class Recorder:
+    def __init__(self, store: Callable[[Take], object]) -> None:
+        self._store = store
+        self._seen: Snapshot | None = None
+        self._taken: Take | None = None
+        self._unstored = False
+        self._panes: list[_Follower] = []
+        self._chart: tuple[float, Chart | None] = (-math.inf, None)
+        self.waiting: list[Move] = []  # seen, and not yet stored
+
+    def see(self, seconds: float, snapshot: Snapshot, room: bool = True) -> None:
+        """Call every frame, even with the same snapshot. With no `room`, only its moves are kept."""
+        if snapshot is not self._seen:
+            self._seen, self._unstored = snapshot, True
+            self.waiting += snapshot.moves
+            for follower in self._panes:
+                follower.unchecked = True
+        if room and not self._blurred(seconds, snapshot):
+            self._take(seconds, snapshot)
+
+    def finish(self, seconds: float) -> None:
+        """Store whatever was being held back."""
+        if self._seen:
+            self._take(seconds, self._seen, last=True)
+
+    def _blurred(self, seconds: float, snapshot: Snapshot) -> bool:
+        if not self._taken or snapshot.pace or self.waiting or seconds - self._taken.seconds >= _BLUR_SECONDS:
+            return False
+        before = self._taken.snapshot
+        same_words = (before.overlays, before.scoreboard) == (snapshot.overlays, snapshot.scoreboard)
+        return same_words and before.level is snapshot.level
+
+    def _take(self, seconds: float, snapshot: Snapshot, last: bool = False) -> None:
+        count = len(snapshot.panes)
+        self._panes = self._panes[:count] + [_Follower() for _ in range(count - len(self._panes))]
+        pairs = list(zip(self._panes, snapshot.panes, strict=True))
+        tables = tuple(follower.table(seconds, pane, last) for follower, pane in pairs)
+        since, chart = self._chart
+        if snapshot.chart is not chart and (last or not snapshot.chart or seconds - since >= _CHART_SECONDS):
+            self._chart, self._unstored = (seconds, snapshot.chart), True
+        if self._unstored or any(tables):
+            rows = tuple(follower.rows(snapshot, pane) for follower, pane in pairs)
+            kept = replace(snapshot, chart=self._chart[1], moves=tuple(self.waiting))
+            self._taken, self._unstored, self.waiting = Take(seconds, kept, tables, rows), False, []
+            self._store(self._taken)
+
+
+class _Follower:
+    """Follows the table of one pane."""
+
+    def __init__(self) -> None:
+        self.unchecked = True  # it has been drawn since it was copied
+        self._beliefs: Beliefs | None = None
+        self._progress: object = None
+        self._copied = -math.inf
+        self._lit: list[int] = []
+
+    def table(self, seconds: float, pane: Pane, last: bool) -> Beliefs | None:
+        beliefs, progress = pane.beliefs, (pane.title, [actor.serial for actor in pane.actors])
+        if beliefs is None or self._beliefs is None or _form(beliefs) != _form(self._beliefs):
+            self._lit = []
+        else:
+            wait, replaced = table_seconds(beliefs.q.size), beliefs.q is not self._beliefs.q
+            if replaced and pane.actors:
+                wait = TABLE_SECONDS  # another agent's
+            elif not replaced and progress == self._progress:
+                wait = max(wait, _UNANNOUNCED_SECONDS)
+            if not self.unchecked or (seconds - self._copied < wait and not last):
+                return None
+        self._beliefs, self._progress, self._copied, self.unchecked = beliefs, progress, seconds, False
+        # Copying a big table would cost a frame, so it is read a moment later, as it is written.
+        if beliefs and beliefs.q.size <= _QUICK_TO_COPY:
+            copy = beliefs.copy()
+            return Beliefs(copy.q, beliefs.visits, None, copy.critic) if computed(beliefs) else copy
+        return beliefs
+
+    def rows(self, snapshot: Snapshot, pane: Pane) -> tuple[Row, ...]:
+        """So that, between tables, a maze's cells agree with the formula under it."""
+        level, beliefs, earlier = snapshot.level, pane.beliefs, self._lit
+        if not (beliefs and pane.lit and snapshot.pace >= _READABLE_PACE and isinstance(level, MazeLevel)):
+            return ()
+        cells = [actor.move.state for actor in pane.actors if actor.move]
+        self._lit = [
+            *(int(row * level.shape[1] + column) for row, column in cells),
+            *pane.lit.rows[:_MOST_ROWS],
+        ]
+        numbers = sorted({*self._lit, *earlier})  # a step back undoes the rows of the step shown before
+        values = [None] * len(numbers) if beliefs.critic is None else beliefs.critic[numbers].tolist()
+        q, visits = map(tuple, beliefs.q[numbers].tolist()), map(tuple, beliefs.tries(numbers).tolist())
+        return tuple(map(Row, numbers, q, visits, values))
+
+
+def computed(beliefs: Beliefs) -> bool:
+    """Whether it is a solver's result, which has no visits."""
+    return not beliefs.visits.strides[0]
+
+
+def _form(beliefs: Beliefs) -> object:
+    return beliefs.q.shape, beliefs.stochastic, beliefs.critic is None, computed(beliefs)

@@ -1,0 +1,1 @@
+"""Demos as videos and tables. None of it needs a window."""

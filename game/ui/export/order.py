@@ -1,0 +1,74 @@
+"""What to export, and the one way to do it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from agents.errors import InputError
+from game.files.demos.reader import Demo
+from game.files.demos.spreadsheet import write_transitions
+from game.files.storage import refuse_existing, writing
+
+SUFFIXES = (".mp4", ".gif", ".csv")
+USUAL_SIZES = {".mp4": (1280, 720), ".gif": (960, 540)}
+_SMALLEST, _LARGEST = (320, 180), (3840, 2160)
+Report = Callable[[float], object]
+
+
+@dataclass(frozen=True)
+class Order:
+    demo: Path
+    target: Path
+    size: tuple[int, int] | None = None
+    start: float = 0.0
+    end: float = math.inf
+    overlays: tuple[str, ...] | None = None  # None shows those that were recorded
+    theme: str = "dark"
+    force: bool = False
+
+    @property
+    def suffix(self) -> str:
+        return self.target.suffix.lower()
+
+
+def export(order: Order, report: Report = lambda share: None) -> Demo:
+    """Returns the demo that it read. If it fails, or `report` raises, no file is left."""
+    demo = Demo(order.demo)
+    _check(order, demo)
+    with writing(order.target) as temporary:
+        if order.suffix == ".csv":
+            write_transitions(demo, temporary, order.start, order.end, report)
+        else:
+            from game.ui.export.video import Film, write_video
+
+            size, end = order.size or USUAL_SIZES[order.suffix], min(order.end, demo.duration)
+            write_video(Film(demo, size, order.start, end, order.overlays, order.theme), temporary, report)
+        if not order.force:
+            refuse_existing(order.target)  # one may have appeared meanwhile
+    return demo
+
+
+def _check(order: Order, demo: Demo) -> None:
+    if order.suffix not in SUFFIXES:
+        raise InputError(f"{order.target}: an export's name must end in .mp4, .gif or .csv")
+    if not order.force:
+        refuse_existing(order.target)
+    if order.target.exists() and order.target.samefile(order.demo):
+        raise InputError(f"{order.target}: is the demo itself")
+    if order.start > demo.duration:
+        raise InputError(f"{order.demo}: lasts {demo.duration:g} s, so nothing starts at {order.start:g} s")
+    if order.end <= order.start:
+        raise InputError(f"the end, {order.end:g} s, must come after the start, {order.start:g} s")
+    if order.size:
+        _check_size(*order.size, order.suffix)
+
+
+def _check_size(width: int, height: int, suffix: str) -> None:
+    if suffix == ".csv":
+        raise InputError("a CSV file has no size to choose")
+    if not (_SMALLEST[0] <= width <= _LARGEST[0] and _SMALLEST[1] <= height <= _LARGEST[1]):
+        limits = " to ".join(f"{across}x{down}" for across, down in (_SMALLEST, _LARGEST))
+        raise InputError(f"the size must be from {limits}, not {width}x{height}")
+    if suffix == ".mp4" and (width % 2 or height % 2):
+        raise InputError(f"an MP4's width and height must be even, not {width}x{height}")
