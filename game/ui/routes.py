@@ -67,6 +67,7 @@ class Routes:
             self._edit = Edit(self._app, desk)
         if self._edit not in self._app.scenes:
             self._app.desks.bring_forward(desk)
+            self._app.say("")  # a long note about an import would cover the palette
             self.show(self._edit)
 
     def lobby(self, desk: Desk) -> None:

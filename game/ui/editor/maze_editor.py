@@ -83,6 +83,8 @@ class MazeEditor(Editor):
 
     def update(self) -> None:
         self._maze_page.update()
+        if self.pen.tracing and self.pen.anchor and not self.handling.cursor:
+            self.pen.release(self.live, self.pen.anchor)  # the mouse has taken over
         if (painted := self.maze.level.map) != self._heard:
             self._heard = painted
             self.screen.app.sounds.play("step")
@@ -128,6 +130,8 @@ class MazeEditor(Editor):
 
     def _at_cursor(self, act: Callable[[Hands, Position], None]) -> None:
         self.handling.cursor = cell = self.handling.chosen or self.handling.home
+        if self.kit.shape == "pan":
+            self.kit.shape = "paint"
         act(self.live, cell)
 
     def _jump(self, press: Press) -> None:
@@ -160,7 +164,6 @@ class MazeEditor(Editor):
             return
         if self.diagnosis:
             preview.cut_off(canvas, frame, self.diagnosis.cut_off)
-        preview.links(canvas, frame, self.maze.level)
         if len(pen.entrances):
             preview.ghost(canvas, frame, preview.mask_of(pen.entrances, frame.shape), kit, False)
         if cell is None or kit.shape == "pan":

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
-from pygame import FRect
+from pygame import FRect, Surface
 
 from agents.declare import Knob, knobs
+from game.ui.canvas import Canvas
 from game.ui.editor.kit import KINDS, SHAPES
 from game.ui.editor.pen import Pen
-from game.ui.editor.preview import brush_look
+from game.ui.editor.preview import Look, brush_look
 from game.ui.gui import Control
 from game.ui.keys import Key
 from game.ui.layout import columns, inset, take_left, take_right, take_top
 from game.ui.numbers import plain
 from game.ui.scenes.desk_screen import DeskScreen
-from game.ui.theme import BODY, CONTROL_RADIUS, SMALL, TINY, Colour, mix
+from game.ui.theme import BODY, CONTROL_RADIUS, SMALL, TINY, Theme, mix
 from game.ui.widgets.buttons import cycler, switch
 from game.ui.widgets.slider import slider
 from game.worlds.maze.level import MAX_SIDE, Cell
@@ -53,6 +54,32 @@ def instruction(pen: Pen) -> tuple[str, str]:
     return f"Draw a {kit.shape} of {noun}", "Drag, or press Enter at each end."
 
 
+@lru_cache(maxsize=64)
+def _tile(
+    words: tuple[str, str, str],
+    look: Look,
+    active: bool,
+    hovered: bool,
+    size: tuple[int, int],
+    scale: float,
+    theme: Theme,
+) -> Surface:
+    """`words` are its name, its key and its value. The active one is outlined, as well as coloured."""
+    canvas = Canvas(Surface(size, depth=32), theme, scale)
+    rect, (label, cap, value) = canvas.area, words
+    canvas.surface.fill(theme.panel)
+    fill = mix(theme.panel, theme.accent, 0.24) if active else mix(theme.panel, theme.raised, 0.55)
+    canvas.box(rect, mix(fill, theme.text, 0.08) if hovered else fill, CONTROL_RADIUS)
+    if active:
+        canvas.box(rect, theme.accent, CONTROL_RADIUS, 2)
+    canvas.icon(look[0], (rect.centerx, 29), min(rect.w * 0.46, 26), look[1], look[2])
+    ink, at = theme.text if active else theme.muted, (rect.centerx, rect.bottom - 12)
+    canvas.text(label, at, TINY + 0.5, ink, "Semibold" if active else "", "center", rect.w - 2)
+    canvas.text(cap, (6, 11), TINY, theme.accent, "Bold")
+    canvas.text(value, (rect.right - 5, 11), TINY - 1, theme.text, "Semibold", "midright", rect.w - 18)
+    return canvas.surface
+
+
 class Palette:
     def __init__(self, screen: DeskScreen, pen: Pen) -> None:
         self._screen, self._gui, self._pen, self._kit = screen, screen.gui, pen, pen.kit
@@ -76,10 +103,10 @@ class Palette:
         brushes = take_left(row, (row.w - 17) * len(KINDS) / (len(KINDS) + len(SHAPES)), 17)
         canvas.fill(FRect(row.x - 9, row.y + 8, 1, row.h - 16), theme.line)
         for cap, kind, place in zip(Key.BRUSH.chords, KINDS, columns(brushes, len(KINDS), 4), strict=True):
-            self._tile(place, kind, cap, kind == kit.kind, brush_look(kit, kind, theme))
+            self._tool(place, kind, cap, kind == kit.kind, brush_look(kit, kind, theme))
         for shape, place in zip(SHAPES, columns(row, len(SHAPES), 4), strict=True):
             cap = Key.SHAPE.cap * (shape == kit.next_shape)
-            self._tile(place, shape, cap, shape == kit.shape, (shape, theme.text, 0))
+            self._tool(place, shape, cap, shape == kit.shape, (shape, theme.text, 0))
         take_left(area, 7)
         options, width = self._options(), min(176.0, area.w * 0.215)
         for option, place in zip(options, [take_right(area, width, 6) for _ in options][::-1], strict=True):
@@ -90,23 +117,15 @@ class Palette:
         canvas.text(headline, (area.x, area.y + 10), BODY + 2, ink, "Semibold", width=area.w)
         canvas.text(detail, (area.x, area.y + 31), SMALL, theme.muted, width=area.w)
 
-    def _tile(self, rect: FRect, name: str, cap: str, active: bool, look: tuple[str, Colour, int]) -> None:
-        gui, canvas, theme = self._gui, self._gui.canvas, self._gui.canvas.theme
+    def _tool(self, rect: FRect, name: str, cap: str, active: bool, look: Look) -> None:
+        gui, canvas = self._gui, self._gui.canvas
         choose = partial(self.choose, name)
         hovered = gui.add(Control(f"tool {name}", rect, choose, focusable=False, tip=_TIPS.get(name, "")))
-        fill = mix(theme.panel, theme.accent, 0.24) if active else mix(theme.panel, theme.raised, 0.55)
-        canvas.box(rect, mix(fill, theme.text, 0.08) if hovered else fill, CONTROL_RADIUS)
-        if active:
-            canvas.box(rect, theme.accent, CONTROL_RADIUS, 2)
-        size = min(rect.w * 0.46, 26)
-        canvas.icon(look[0], (rect.centerx, rect.y + 28), size, look[1], look[2])
-        label = name.capitalize()
-        ink, at = theme.text if active else theme.muted, (rect.centerx, rect.bottom - 12)
-        canvas.text(label, at, TINY + 0.5, ink, "Semibold" if active else "", "center", rect.w - 2)
-        canvas.text(cap, (rect.x + 5, rect.y + 10), TINY, theme.accent, "Bold")
-        if name == "reward":
-            value, corner = plain(self._kit.reward, signed=True), (rect.right - 4, rect.y + 10)
-            canvas.text(value, corner, TINY - 1, theme.text, "Semibold", "midright", rect.w - 18)
+        value = plain(self._kit.reward, signed=True) if name == "reward" else ""
+        place, words = canvas.pixels(rect), (name.capitalize(), cap, value)
+        canvas.surface.blit(
+            _tile(words, look, active, hovered, place.size, canvas.scale, canvas.theme), place
+        )
 
     def _options(self) -> list[Callable[[FRect], None]]:
         kit = self._kit

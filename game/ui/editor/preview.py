@@ -1,4 +1,4 @@
-"""What the editor draws on the board: the stroke to come, teleports' links and cut-off areas."""
+"""What the editor draws on the board: the stroke to come, a teleport's aim and cut-off areas."""
 
 import numpy as np
 from pygame import FRect
@@ -14,13 +14,14 @@ from game.ui.views.maze.marks import shade
 from game.ui.views.maze.specials import look_of
 from game.ui.widgets.tips import floating
 from game.worlds.maze.brushes import BrushKind
-from game.worlds.maze.level import Cell, MazeLevel, Position
+from game.worlds.maze.level import Cell, Position
 
-_MOST_ICONS, _MOST_LINKS = 250, 12
+Look = tuple[str, Colour, int]  # an icon, its colour and its turn
+_MOST_ICONS = 250
 
 
-def brush_look(kit: Kit, kind: BrushKind, theme: Theme) -> tuple[str, Colour, int]:
-    """A brush's icon, colour and turn, as on the board."""
+def brush_look(kit: Kit, kind: BrushKind, theme: Theme) -> Look:
+    """Special cells look as they do on the board."""
     if kind == "reward":
         return *look_of(Cell(reward=kit.reward, then="end" if kit.ends else "continue"), False, theme), 0
     icon, colour = {
@@ -60,9 +61,10 @@ def badge(canvas: Canvas, frame: Frame, cell: Position, kit: Kit, erasing: bool)
     """The brush in hand, at the cursor's corner, where it hides nothing."""
     icon, colour, degrees = brush_look(kit, "floor" if erasing else kit.kind, canvas.theme)
     rect = frame.rect(cell)
-    if rect.colliderect(canvas.units(FRect(frame.window))):
+    if rect.colliderect(window := canvas.units(FRect(frame.window))):
         outward = max(13 - frame.units / 4, -2)
-        at = rect.right + outward, rect.top - outward
+        above = rect.top - outward - 8 >= window.top
+        at = rect.right + outward, rect.top - outward if above else rect.bottom + outward
         canvas.disc(at, 14, canvas.theme.panel)
         canvas.disc(at, 14, canvas.theme.gold, 1.5)
         canvas.icon(icon, at, 16, colour, degrees)
@@ -80,7 +82,7 @@ def _stamp(
     mask: Bools,
     backing: Colour,
     opacity: float,
-    look: tuple[str, Colour, int],
+    look: Look,
     share: float,
 ) -> bool:
     """An icon on each cell. False, with nothing drawn, if they are too small or too many."""
@@ -102,14 +104,6 @@ def link(canvas: Canvas, frame: Frame, start: Position, end: Position) -> None:
         turn = round(inward.as_polar()[1] + 90) % 360
         canvas.icon("arrow", head - inward, 19, INK, turn)
         canvas.icon("arrow", head - inward, 15, violet, turn)
-
-
-def links(canvas: Canvas, frame: Frame, level: MazeLevel) -> None:
-    """One line for each kind of teleport, from its first cell."""
-    targets = [(symbol, cell.then) for symbol, cell in level.cells.items() if isinstance(cell.then, tuple)]
-    for symbol, target in targets[:_MOST_LINKS]:
-        if (index := level.map.find(symbol)) >= 0:
-            link(canvas, frame, divmod(index, level.shape[1] + 1), target)
 
 
 def measure(canvas: Canvas, frame: Frame, anchor: Position, cell: Position) -> None:

@@ -35,10 +35,12 @@ class ChooseFormat(Choose):
         super().__init__(app, "Which kind of map is it?", options)
         self.doubt = doubt
 
+    def _doubt_height(self, width: float) -> float:
+        return len(self.gui.canvas.wrap(self.doubt, width)) * BODY * LINE_SPACING + 14
+
     def height(self, width: float) -> float:
-        lines = len(self.gui.canvas.wrap(self.doubt, width))
-        return super().height(width) + lines * BODY * LINE_SPACING + 14
+        return super().height(width) + self._doubt_height(width)
 
     def body(self, rect: FRect) -> None:
-        take_top(rect, self.gui.canvas.paragraph(self.doubt, rect), 14)
+        self.gui.canvas.paragraph(self.doubt, take_top(rect, self._doubt_height(rect.w)))
         super().body(rect)

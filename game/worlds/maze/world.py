@@ -10,7 +10,7 @@ from agents.model import Model
 from agents.schedule import Tuning
 from agents.table import Shape
 from game.worlds.level import Level
-from game.worlds.maze.grid import FIRST_SPECIAL, Grid
+from game.worlds.maze.grid import grid_of
 from game.worlds.maze.level import MazeLevel
 from game.worlds.maze.reach import walking_distances
 from game.worlds.maze.rules import ACTIONS, OFFSETS, chances_of, compile_model, draw_move
@@ -26,7 +26,7 @@ class Maze(World):
 
     def __init__(self, level: MazeLevel, earlier: "Maze | None" = None) -> None:
         self.level = level
-        self.grid = Grid(level)
+        self.grid = grid_of(level)
         self.chances, probability = chances_of(level.slip)
         known = (earlier.grid, earlier.model) if earlier else None
         self.model: Model = compile_model(self.grid, probability, known)
@@ -57,7 +57,7 @@ class Maze(World):
     def practice_starts(self) -> Ints:
         """Where random starts land. Sealed pockets are left out: a whole episode there teaches nothing."""
         grid = self.grid
-        anchors = np.concatenate([grid.starts, np.flatnonzero(grid.kind >= FIRST_SPECIAL), grid.kinds.target])
+        anchors = np.concatenate([grid.starts, grid.special_cells, grid.kinds.target])
         distances = walking_distances(grid.walls.reshape(grid.shape), anchors[anchors >= 0])
         cells = np.flatnonzero((distances >= 0) & grid.standing)
         return cells if len(cells) else grid.starts

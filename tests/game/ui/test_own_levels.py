@@ -1,0 +1,73 @@
+import pytest
+
+from game.files import library
+from game.files.levels import open_file, own_paths
+from game.worlds.maze.edits import new_level
+
+
+@pytest.fixture
+def desk(player):
+    """An own level, open in the editor."""
+    desk = player.app.go.level(library.save_as(new_level(3, 4), "First"))
+    player.press("space", "e")
+    return desk
+
+
+def answer(player, text):
+    player.type(text)
+    player.press("enter")
+    player.settle()
+
+
+def go_home(player):
+    player.press("escape", "escape")
+    player.settle()
+
+
+def test_a_level_renamed_while_open_saves_to_its_new_file(player, desk):
+    player.press("up", "enter", "f2")
+    answer(player, "Second")
+    assert desk.title == "Second" and desk.unsaved
+    player.press("ctrl+s")
+    player.settle()
+    assert [path.name for path in own_paths()] == ["second.toml"]
+    assert open_file(own_paths()[0]).level.map == "...G\n#...\nS...\n"
+
+
+def test_deleting_from_the_editor_goes_home_and_can_be_undone(player, desk):
+    player.click("tab Level")
+    player.click("Delete")
+    player.settle()
+    assert player.app.scenes == [player.scene] and not own_paths() and not player.app.desks.all
+    player.press("ctrl+z")
+    player.settle()
+    assert player.scene.card.title == "First"
+
+
+def test_unsaved_changes_outlive_their_deleted_file(player, desk):
+    player.press("up", "enter")
+    go_home(player)
+    player.scene.gui.focus = str(desk.opened.path)
+    player.press("delete")
+    player.settle()
+    assert not own_paths() and player.scene.card.draft.opened.level == desk.live.level
+    player.press("enter", "e", "ctrl+s")
+    assert player.scene.title == "Save the level as"
+
+
+def test_the_focus_follows_a_duplicate(player, desk):
+    go_home(player)
+    player.scene.gui.focus = str(desk.opened.path)
+    player.press("ctrl+d")
+    player.settle()
+    assert player.scene.card.title == "First copy"
+
+
+def test_an_ambiguous_map_asks_for_its_format(player, tmp_path):
+    (tmp_path / "grid.csv").write_text("0,0,5\n0,#,-1\nS,0,0\n")
+    player.drop(tmp_path / "grid.csv")
+    assert "line 1, column 1" in player.scene.doubt and "--format" not in player.scene.doubt
+    assert [option.label for option in player.scene.options] == ["Spreadsheet"]
+    player.press("enter")
+    player.settle()
+    assert sorted(cell.reward for cell in player.live.level.cells.values()) == [-1, 0, 5]
