@@ -120,7 +120,8 @@ class Canvas:
         """Wrapped text, ending in an ellipsis if it is too long. Returns the height used."""
         lines, pitch = list(self.wrap(text, rect.w, size)), size * LINE_SPACING
         room = max(int(rect.h / pitch + 0.01), 1)
-        lines[room - 1 :] = [" ".join(lines[room - 1 :])] if lines else []
+        if len(lines) > room:
+            lines[room - 1 :] = [" ".join(lines[room - 1 :])]
         x, anchor = (rect.centerx, "center") if centred else (rect.x, "midleft")
         for index, line in enumerate(lines):
             self.text(line, (x, rect.y + (index + 0.5) * pitch), size, colour, "", anchor, rect.w + 1)

@@ -5,7 +5,7 @@ import pygame
 from pygame import Surface
 
 from agents.arrays import Array, Ints
-from game.ui.theme import Theme
+from game.ui.theme import Theme, mix
 from game.ui.views.maze.fill import Fill
 from game.ui.views.maze.specials import look_of
 from game.worlds.maze.grid import Grid
@@ -21,7 +21,12 @@ class Heat:
     def __init__(self, grid: Grid, theme: Theme, earlier: "Heat | None" = None) -> None:
         self.grid, self.theme = grid, theme
         looks = [
-            look_of(cell, goal, theme)[1]
+            # A cell that has a value is only tinted until it is visited, or its colour would pass for one.
+            mix(
+                theme.floor,
+                look_of(cell, goal, theme)[1],
+                0.25 if cell.on == "leave" or cell.then == "continue" else 1,
+            )
             for cell, goal in zip(grid.cells, grid.goal_kinds, strict=True)
             if cell
         ]
