@@ -1,6 +1,7 @@
 """The list of views."""
 
 from game.ui.views.maze.view import MazeView
+from game.ui.views.physical.cart_pole import CartPoleView
 from game.ui.views.view import View
 
-VIEWS: dict[str, type[View]] = {"maze": MazeView}
+VIEWS: dict[str, type[View]] = {"maze": MazeView, "cart-pole": CartPoleView}

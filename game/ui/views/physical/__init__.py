@@ -1,0 +1,1 @@
+"""Views of the worlds that pymunk moves: a shared base, and one file for each."""

@@ -1,0 +1,131 @@
+"""A flat cut through what an agent believes: two state variables vary, and the rest are held."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pygame
+from pygame import Surface
+
+from agents.arrays import Array, Bools, Floats
+from game.play.beliefs import Beliefs, row_sum, softmax
+from game.play.snapshot import Snapshot
+from game.ui.colour_maps import VALUES, VISITS, Scale, finite_range
+from game.ui.gui import Gui
+from game.ui.overlays import fill_of
+from game.ui.theme import Colour, Theme
+from game.worlds.physical.world import Physical
+from game.worlds.world import Observation
+
+Axes = tuple[int, int]  # the variable across, and the one up
+_REFRESH_SECONDS = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """Samples are numbered row by row from the top left. The last is the state that the cut goes through."""
+
+    axes: Axes
+    side: int  # samples along each axis, from one end of its range to the other
+    states: Floats
+    beliefs: Beliefs  # a row for each sample
+    overlays: tuple[str, ...]
+    theme: Theme
+
+    @cached_property
+    def known(self) -> Bools:
+        return self.beliefs.known()
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """What the colours stand for."""
+        visits = fill_of(self.overlays) == "visits"
+        return row_sum(self.beliefs.tries()).astype(float) if visits else self.beliefs.values()
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        fill, (low, high) = fill_of(self.overlays), finite_range(self.numbers[self.known])
+        if fill == "visits":
+            return Scale(VISITS, 0, max(high, 1), "Visits", logarithmic=True)
+        return Scale(VALUES, *_round_ends(low, high), "V(s)") if fill and self.known.any() else None
+
+    @cached_property
+    def colours(self) -> Array:
+        """uint8 (samples, 3)."""
+        blank = np.full((len(self.known), 3), self.theme.raised, np.uint8)
+        if self.scale is None:
+            return blank
+        return np.where(self.known[:, None], self.scale.colours.rgb[self.scale.shades(self.numbers)], blank)
+
+    @cached_property
+    def inks(self) -> list[Colour]:
+        """For marks on each sample's colour."""
+        if self.scale is None:
+            return [self.theme.text] * len(self.known)
+        return [self.scale.colours.ink(shade) for shade in self.scale.shades(self.numbers).tolist()]
+
+    @cached_property
+    def best(self) -> list[list[int]]:
+        """Each sample's greedy actions, or none where it has never been or the policy is not shown."""
+        best: list[list[int]] = [[] for _ in self.known]
+        if "policy" in self.overlays:
+            for sample, action in np.argwhere(self.beliefs.greedy() & self.known[:, None]).tolist():
+                best[sample].append(action)
+        return best
+
+    def worths(self, sample: int) -> Floats:
+        """Each action's Q, or its probability."""
+        q = self.beliefs.q[sample]
+        return softmax(q) if self.beliefs.stochastic else q
+
+    def picture(self, size: tuple[int, int]) -> Surface:
+        """The colours, blended smoothly."""
+        small = Surface((self.side, self.side), depth=32)
+        pygame.surfarray.blit_array(small, self.colours[:-1].reshape(self.side, self.side, 3).swapaxes(0, 1))
+        return pygame.transform.smoothscale(small, size)
+
+
+def _round_ends(low: float, high: float) -> tuple[float, float]:
+    """A little wider, so that the legend does not flicker as the cut moves."""
+    step = 10.0 ** math.floor(math.log10(min(max(high - low, 0.1), 1e300))) / 2
+    return math.floor(low / step) * step, math.ceil(high / step) * step
+
+
+def cut(world: Physical, state: Observation, axes: Axes, side: int) -> Floats:
+    """The states of a slice's samples."""
+    states = np.tile(np.array(state, float), (side * side + 1, 1))
+    (across, up), ranges = axes, world.ranges
+    states[:-1, across] = np.tile(np.linspace(*ranges[across], side), side)
+    states[:-1, up] = np.repeat(np.linspace(*ranges[up], side)[::-1], side)
+    return states
+
+
+class Slicer:
+    """Keeps a slice fresh, but no fresher than the eye can tell."""
+
+    def __init__(self, side: int) -> None:
+        self._side = side
+        self._slice: Slice | None = None
+        self._setting: object = None
+        self._content: object = None
+        self._made = 0.0
+
+    def slice(
+        self, gui: Gui, snapshot: Snapshot, world: Physical, beliefs: Beliefs, state: Observation, axes: Axes
+    ) -> Slice:
+        theme = gui.canvas.theme
+        # A live run's table changes in place, so only its sum can tell.
+        setting, content = (axes, snapshot.overlays, theme), (world, state, float(beliefs.q.sum()))
+        if self._slice and setting == self._setting:
+            if content == self._content:
+                return self._slice
+            if not gui.still and 0 <= gui.now - self._made < _REFRESH_SECONDS:
+                gui.animating = True
+                return self._slice
+        states = cut(world, state, axes, self._side)
+        self._slice = Slice(
+            axes, self._side, states, beliefs.at(world.encode(states)), snapshot.overlays, theme
+        )
+        self._setting, self._content, self._made = setting, content, gui.now
+        return self._slice

@@ -1,0 +1,146 @@
+"""What the views of physical worlds share: the pane, the motion, shoves and the agent's thoughts."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+import numpy as np
+from pygame import FRect, Vector2
+
+from game.play.snapshot import Actor, Pane, Snapshot
+from game.ui.canvas import Canvas
+from game.ui.gui import Control, Gui
+from game.ui.keys import Command, Key, Press
+from game.ui.layout import inset, take_top
+from game.ui.numbers import fixed
+from game.ui.theme import LARGE, PADDING, SMALL
+from game.ui.views.physical.motion import FALL_SECONDS, Crowd, Motion
+from game.ui.views.physical.shoving import Shoving
+from game.ui.views.physical.sight import Figure, Sight
+from game.ui.views.physical.slices import Slice
+from game.ui.views.view import Hands, View
+from game.worlds.catalogue import world_of
+from game.worlds.level import Level
+from game.worlds.physical.world import Physical
+from game.worlds.world import Pose
+
+_HEADING = 30
+_GHOST, _RIVAL, _WRECK = 0.16, 0.55, 0.6  # opacities
+_WIND_SPEED = 1.1  # widths of the scene a second
+
+
+class PhysicalView(View):
+    overlays = ("values", "policy", "visits")
+    mouse_hint = ("Click or flick", "Shove")
+    sideways_only: ClassVar[bool] = False
+
+    def __init__(self, name: str, leader: View | None = None) -> None:
+        super().__init__(name)
+        first = leader if isinstance(leader, PhysicalView) else None
+        self._shoving: Shoving = first._shoving if first else Shoving(self.sideways_only)
+        self._world: Physical | None = None
+        self._motions: list[Motion] = []
+        self._crowd = Crowd()
+        self._drift, self._seconds = Vector2(), 0.0
+
+    @abstractmethod
+    def paint(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> Vector2:
+        """Draw the world. Returns the point at which a shove hits it."""
+
+    @abstractmethod
+    def wind(self, level: Level, pose: Pose) -> Vector2: ...
+
+    @abstractmethod
+    def ending(self, level: Level, pose: Pose) -> str:
+        """Why an episode ended there, in a word or two."""
+
+    def world(self, level: Level) -> Physical:
+        if self._world is None or not (self._world.level is level or self._world.level == level):
+            world = world_of(level)
+            assert isinstance(world, Physical)
+            self._world = world
+        return self._world
+
+    def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None:
+        canvas, level, rect = gui.canvas, snapshot.level, rect.copy()
+        sight = self._sight(gui, snapshot, pane, None)
+        canvas.panel(rect)
+        area = inset(rect, PADDING, 10)
+        if min(area.size) < 2 * _HEADING:
+            return
+        heading = take_top(area, _HEADING)
+        with canvas.clipped(inset(rect, 4)):
+            body = self.paint(canvas, area, level, sight)
+            if hands:
+                self.handle(gui, rect, body, hands)
+        self._heading(canvas, heading, level, pane)
+
+    def handle(self, gui: Gui, rect: FRect, body: Vector2, hands: Hands) -> None:
+        """Offer the mouse what it can do to the world."""
+        gui.add(
+            Control(self.name, rect, pointer=partial(self._shoving.pointer, hands, body), focusable=False)
+        )
+        self._shoving.draw(gui, body)
+
+    def _sight(self, gui: Gui, snapshot: Snapshot, pane: Pane, ground: Slice | None) -> Sight:
+        theme, now, world = gui.canvas.theme, gui.now, self.world(snapshot.level)
+        if len(self._motions) != len(pane.actors):
+            self._motions = [Motion() for _ in pane.actors]
+        ghosts = self._crowd.poses(pane.ghosts, np.ptp(world.ranges, axis=1), snapshot.pace, now)
+        figures = [Figure(pose, theme.muted, _GHOST) for pose in ghosts]
+        lead, seconds = (0.0,) * len(world.pose_type._fields), 0.0
+        for actor, motion in sorted(
+            zip(pane.actors, self._motions, strict=True), key=lambda pair: _rank(pair[0])
+        ):
+            motion.follow(actor, snapshot, now)
+            gui.animating |= motion.moving(now)
+            for pose, age in motion.wrecks(now):
+                figures.append(Figure(pose, theme.bad, _WRECK * (1 - age / FALL_SECONDS), age))
+            lead, seconds = motion.pose(now), motion.steps(now) * world.step_seconds
+            opacity = _RIVAL if actor.role == "ghost" else 1.0
+            figures.append(Figure(lead, theme.role(actor.role), opacity, motion.fallen(now), actor))
+        # The air moves by the world's clock, so it slows and stops with everything else.
+        wind, passed = self.wind(snapshot.level, lead), min(max(seconds - self._seconds, 0), 0.1)
+        self._drift, self._seconds = self._drift + wind * (passed * _WIND_SPEED), seconds
+        return Sight(figures, lead, seconds, wind, self._drift, ground)
+
+    def _heading(self, canvas: Canvas, rect: FRect, level: Level, pane: Pane) -> None:
+        theme, actor, right = canvas.theme, _lead(pane), rect.right
+        if actor:
+            ended = actor.move is not None and actor.move.terminated
+            time = f"{fixed(actor.steps * self.world(level).step_seconds, 1)} s"
+            right = canvas.text(time, rect.midright, LARGE + 2, None, "Semibold", "midright").left - 12
+            if ended and self._motions[pane.actors.index(actor)].down:
+                words = self.ending(level, actor.pose)
+                right = canvas.text(
+                    words, (right, rect.centery + 1), SMALL + 2, theme.bad, "Semibold", "midright"
+                ).left
+        if pane.title:
+            colour = theme.role(actor.role) if actor else theme.text
+            canvas.text(pane.title, rect.midleft, LARGE - 1, colour, "Semibold", width=right - rect.x - 10)
+
+    def portrait(self, canvas: Canvas, rect: FRect, level: Level, poses: Sequence[Pose]) -> None:
+        """A thumbnail: the last pose is the actor's, and the others are ghosts."""
+        theme, lead = canvas.theme, poses[-1]
+        ghosts = [Figure(pose, theme.muted, 1.5 * _GHOST) for pose in poses[:-1]]
+        actor = Figure(lead, theme.accent, actor=Actor("", "agent", lead))
+        canvas.box(rect, theme.panel, 5)
+        with canvas.clipped(rect):
+            self.paint(canvas, inset(rect, 4), level, Sight([*ghosts, actor], lead, labelled=False))
+
+    def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
+        return [Command(Key.NUDGE, hint="Shove", on_press=partial(self._nudge, hands))] if hands else []
+
+    def _nudge(self, hands: Hands, press: Press) -> None:
+        if not press.repeat:
+            self._shoving.shove(hands, Vector2(press.direction[0], -press.direction[1]))
+
+
+def _rank(actor: Actor) -> int:
+    """Higher ranks are drawn in front."""
+    return ("ghost", "agent", "human").index(actor.role)
+
+
+def _lead(pane: Pane) -> Actor | None:
+    return max(reversed(pane.actors), key=_rank, default=None)
