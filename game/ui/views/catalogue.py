@@ -1,7 +1,14 @@
 """The list of views."""
 
 from game.ui.views.maze.view import MazeView
+from game.ui.views.physical.ball import BallView
 from game.ui.views.physical.cart_pole import CartPoleView
+from game.ui.views.physical.helicopter import HelicopterView
 from game.ui.views.view import View
 
-VIEWS: dict[str, type[View]] = {"maze": MazeView, "cart-pole": CartPoleView}
+VIEWS: dict[str, type[View]] = {
+    "maze": MazeView,
+    "cart-pole": CartPoleView,
+    "ball": BallView,
+    "helicopter": HelicopterView,
+}

@@ -69,6 +69,7 @@ class Track:
         hinge, colour = self.hinge(pose.position), figure.tint(figure.colour, theme)
         pole = figure.tint(theme.text if figure.fallen is None else theme.bad, theme)
         if figure.actor or figure.fallen is None:
+            canvas.box(FRect(hinge.x - 4.7 * unit, hinge.y, 9.4 * unit, 3.1 * unit), theme.panel, unit)
             canvas.box(FRect(hinge.x - 4.5 * unit, hinge.y, 9 * unit, 3.1 * unit), colour, unit)
         canvas.line(
             hinge,

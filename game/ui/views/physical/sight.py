@@ -33,4 +33,5 @@ class Sight:
     wind: Vector2 = field(default_factory=Vector2)
     drift: Vector2 = field(default_factory=Vector2)
     ground: Slice | None = None  # to be painted on the world itself
+    keyed: bool = False  # whether some pane has a legend for that, so that all leave room for one
     labelled: bool = True  # thumbnails have no words

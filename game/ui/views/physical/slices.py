@@ -1,8 +1,10 @@
 """A flat cut through what an agent believes: two state variables vary, and the rest are held."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import pygame
@@ -32,6 +34,7 @@ class Slice:
     beliefs: Beliefs  # a row for each sample
     overlays: tuple[str, ...]
     theme: Theme
+    _pictures: dict[tuple[int, int], Surface] = field(default_factory=dict)
 
     @cached_property
     def known(self) -> Bools:
@@ -79,16 +82,26 @@ class Slice:
         q = self.beliefs.q[sample]
         return softmax(q) if self.beliefs.stochastic else q
 
+    def arrows(self, world: Physical) -> Iterator[tuple[float, float, list[str], Colour]]:
+        """The policy at every other sample: x and y from −1 to 1, the best actions, and an ink."""
+        half = (self.side - 1) / 2
+        for row, column in product(range(1, self.side, 2), repeat=2):
+            sample = row * self.side + column
+            actions = [world.actions[action] for action in self.best[sample]]
+            yield column / half - 1, 1 - row / half, actions, self.inks[sample]
+
     def picture(self, size: tuple[int, int]) -> Surface:
         """The colours, blended smoothly."""
+        if size in self._pictures:
+            return self._pictures[size]
         small = Surface((self.side, self.side), depth=32)
         pygame.surfarray.blit_array(small, self.colours[:-1].reshape(self.side, self.side, 3).swapaxes(0, 1))
-        return pygame.transform.smoothscale(small, size)
+        return self._pictures.setdefault(size, pygame.transform.smoothscale(small, size))
 
 
 def _round_ends(low: float, high: float) -> tuple[float, float]:
     """A little wider, so that the legend does not flicker as the cut moves."""
-    step = 10.0 ** math.floor(math.log10(min(max(high - low, 0.1), 1e300))) / 2
+    step = 10.0 ** math.floor(math.log10(min(max(high - low, 0.1), 1e300))) / 5
     return math.floor(low / step) * step, math.ceil(high / step) * step
 
 

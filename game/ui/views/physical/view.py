@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -15,30 +16,40 @@ from game.ui.keys import Command, Key, Press
 from game.ui.layout import inset, take_top
 from game.ui.numbers import fixed
 from game.ui.theme import LARGE, PADDING, SMALL
+from game.ui.views.physical.layout import take_thoughts
 from game.ui.views.physical.motion import FALL_SECONDS, Crowd, Motion
 from game.ui.views.physical.shoving import Shoving
 from game.ui.views.physical.sight import Figure, Sight
-from game.ui.views.physical.slices import Slice
+from game.ui.views.physical.slices import Axes, Slicer
+from game.ui.views.physical.thoughts import SIDE, Thoughts
 from game.ui.views.view import Hands, View
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.physical.world import Physical
-from game.worlds.world import Pose
+from game.worlds.world import Observation, Pose
 
 _HEADING = 30
+_GROUND_SIDE = 15
 _GHOST, _RIVAL, _WRECK = 0.16, 0.55, 0.6  # opacities
 _WIND_SPEED = 1.1  # widths of the scene a second
 
 
 class PhysicalView(View):
     overlays = ("values", "policy", "visits")
-    mouse_hint = ("Click or flick", "Shove")
+    mouse_hint = ("Click", "Shove")
     sideways_only: ClassVar[bool] = False
+    painted: ClassVar[bool] = False  # whether the world itself wears a value map
+    thought_axes: ClassVar[Axes | None] = None  # for the map beside it, so as not to show the same twice
 
     def __init__(self, name: str, leader: View | None = None) -> None:
         super().__init__(name)
         first = leader if isinstance(leader, PhysicalView) else None
         self._shoving: Shoving = first._shoving if first else Shoving(self.sideways_only)
+        self._thoughts: Thoughts = first._thoughts if first else Thoughts()
+        self._beside, self._ground = Slicer(SIDE), Slicer(_GROUND_SIDE)
+        self._state: Observation = ()  # where the main actor is drawn
+        self._views: list[PhysicalView] = first._views if first else []  # one for each pane
+        self._views.append(self)
         self._world: Physical | None = None
         self._motions: list[Motion] = []
         self._crowd = Crowd()
@@ -64,7 +75,18 @@ class PhysicalView(View):
 
     def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None:
         canvas, level, rect = gui.canvas, snapshot.level, rect.copy()
-        sight = self._sight(gui, snapshot, pane, None)
+        world, sight = self.world(level), self._sight(gui, snapshot, pane)
+        self._state = sight.lead[: len(world.variables)]
+        thinkers = sum(other.beliefs is not None for other in snapshot.panes)
+        if thinkers and set(self.overlays) & set(snapshot.overlays):
+            place = take_thoughts(rect, len(snapshot.panes) if thinkers == 1 else 1)
+            self._think(gui, place, snapshot, thinkers == 1)
+            sight = replace(sight, keyed=self.painted)
+            if self.painted and pane.beliefs:
+                ground = self._ground.slice(
+                    gui, snapshot, world, pane.beliefs, _told(world, pane), world.map_axes
+                )
+                sight = replace(sight, ground=ground)
         canvas.panel(rect)
         area = inset(rect, PADDING, 10)
         if min(area.size) < 2 * _HEADING:
@@ -76,6 +98,25 @@ class PhysicalView(View):
                 self.handle(gui, rect, body, hands)
         self._heading(canvas, heading, level, pane)
 
+    def _think(self, gui: Gui, place: FRect, snapshot: Snapshot, alone: bool) -> None:
+        """The last pane draws all the thoughts, so that a lone thinker can have every pane's place."""
+        thoughts, index, count = self._thoughts, self._views.index(self), len(snapshot.panes)
+        thoughts.places[index] = place
+        if index != count - 1:
+            return
+        places, world = (
+            [thoughts.places.get(other, place) for other in range(count)],
+            self.world(snapshot.level),
+        )
+        axes = thoughts.axes or self.thought_axes or world.map_axes
+        for view, pane, own in zip(self._views, snapshot.panes, places, strict=False):
+            if pane.beliefs:
+                cut = view._beside.slice(gui, snapshot, world, pane.beliefs, _told(world, pane), axes)
+                colour = gui.canvas.theme.role(actor.role if (actor := _lead(pane)) else "agent")
+                thoughts.draw(
+                    gui, view.name, own.unionall(places) if alone else own, world, cut, view._state, colour
+                )
+
     def handle(self, gui: Gui, rect: FRect, body: Vector2, hands: Hands) -> None:
         """Offer the mouse what it can do to the world."""
         gui.add(
@@ -83,7 +124,7 @@ class PhysicalView(View):
         )
         self._shoving.draw(gui, body)
 
-    def _sight(self, gui: Gui, snapshot: Snapshot, pane: Pane, ground: Slice | None) -> Sight:
+    def _sight(self, gui: Gui, snapshot: Snapshot, pane: Pane) -> Sight:
         theme, now, world = gui.canvas.theme, gui.now, self.world(snapshot.level)
         if len(self._motions) != len(pane.actors):
             self._motions = [Motion() for _ in pane.actors]
@@ -103,7 +144,7 @@ class PhysicalView(View):
         # The air moves by the world's clock, so it slows and stops with everything else.
         wind, passed = self.wind(snapshot.level, lead), min(max(seconds - self._seconds, 0), 0.1)
         self._drift, self._seconds = self._drift + wind * (passed * _WIND_SPEED), seconds
-        return Sight(figures, lead, seconds, wind, self._drift, ground)
+        return Sight(figures, lead, seconds, wind, self._drift)
 
     def _heading(self, canvas: Canvas, rect: FRect, level: Level, pane: Pane) -> None:
         theme, actor, right = canvas.theme, _lead(pane), rect.right
@@ -135,6 +176,12 @@ class PhysicalView(View):
     def _nudge(self, hands: Hands, press: Press) -> None:
         if not press.repeat:
             self._shoving.shove(hands, Vector2(press.direction[0], -press.direction[1]))
+
+
+def _told(world: Physical, pane: Pane) -> Observation:
+    """The state as the agent knows it."""
+    actor, count = _lead(pane), len(world.variables)
+    return (actor.estimate or actor.pose[:count]) if actor else (0.0,) * count
 
 
 def _rank(actor: Actor) -> int:

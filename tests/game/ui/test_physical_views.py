@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from pygame import Surface, Vector2
+
+from agents.declare import knobs
+from game.play.beliefs import Beliefs
+from game.play.snapshot import Actor, Pane, Snapshot
+from game.ui.canvas import Canvas
+from game.ui.gui import Gui
+from game.ui.keys import Key, Press
+from game.ui.picture import frame
+from game.ui.stage import Stage
+from game.ui.theme import THEMES
+from game.ui.views.physical.motion import Motion
+from game.worlds.catalogue import level_from, world_of
+from game.worlds.world import Move
+
+each_world = pytest.mark.parametrize("name", ["cart-pole", "ball", "helicopter"])
+
+
+class Table:
+    """A stage with hands that only take notes."""
+
+    def __init__(self, name):
+        self.level, self.shoves = level_from({"world": name}), []
+        self.gui, self.stage = Gui(), Stage()
+
+    def edit(self, level, label="edit", stroke=None):
+        self.level = level
+
+    def shove(self, horizontal, vertical):
+        self.shoves.append((horizontal, vertical))
+
+    def draw(self, *panes, now=0.0):
+        self.gui.begin(Canvas(Surface((940, 560), depth=32), THEMES["dark"], 1.0), now)
+        self.stage.draw(self.gui, self.gui.canvas.area, shot(self.level, *panes), self)
+        self.gui.end()
+        return {control.name: control for control in self.gui.controls}
+
+
+def shot(level, *panes):
+    return Snapshot(level, panes, ("values", "policy"), pace=0.1)
+
+
+def pane(level, thinks=True):
+    world = world_of(level)
+    q = np.random.default_rng(0).random(world.shape[:2])
+    beliefs = Beliefs(q, np.ones(q.shape, int)) if thinks else None
+    return Pane("", (Actor("", "agent", world.env().pose),), beliefs, (world.env(1).pose,))
+
+
+@each_world
+def test_the_actor_shows_at_the_extremes_of_every_setting(name):
+    level = level_from({"world": name})
+    numbers = [knob for knob in knobs(type(level)).values() if knob.low is not None]
+    for end in ("low", "high"):
+        extreme = level.replace(**{knob.name: getattr(knob, end) for knob in numbers})
+        for panes in ([Pane()], [pane(extreme, False)], [pane(extreme)] * 3):
+            picture = frame(shot(extreme, *panes), (600, 400))
+            blue = (np.abs(picture - np.array(THEMES["dark"].accent)).max(axis=2) < 20).sum()
+            assert blue or not panes[0].actors
+
+
+@each_world
+def test_duel_worlds_match_in_size_and_a_still_one_sleeps(name):
+    table = Table(name)
+    controls = table.draw(pane(table.level, False), pane(table.level))
+    assert controls["board 0"].rect.size == controls["board 1"].rect.size
+    assert "board 1 across" in controls
+    assert not table.gui.animating
+
+
+def test_motion_glides_within_an_episode_but_not_across_a_restart():
+    motion, snapshot = Motion(), shot(level_from({"world": "cart-pole"}))
+    fall = Move((0,), 0, 1, (1,), True, False, 0)
+    motion.follow(Actor("", "agent", (0.0,), None, 1, 1), snapshot, 0)
+    motion.follow(Actor("", "agent", (1.0,), fall, 2, 2), snapshot, 1)
+    assert motion.pose(1.05) == pytest.approx((0.5,))
+    motion.follow(Actor("", "agent", (5.0,), None, 3, 1), snapshot, 1.1)
+    assert motion.pose(1.1) == (5.0,)
+    assert motion.wrecks(1.1) == [((1.0,), 0)]
+
+
+def test_a_click_pushes_the_pole_away_and_a_flick_along():
+    table = Table("cart-pole")
+    table.draw(pane(table.level))
+    for start, end in (((30, 200), (30, 200)), ((200, 200), (110, 200))):
+        table.gui.mouse_down(Vector2(start), 1)
+        table.gui.mouse_up(Vector2(end), 1)
+    assert table.shoves == [(1, 0), (-1, 0)]
+
+
+def test_the_target_follows_keys_and_mouse_within_its_reach():
+    table = Table("helicopter")
+    commands = table.stage.view(table.level).commands(table.gui, table)
+    next(command for command in commands if command.key is Key.PAN).run(Press("ctrl+up"))
+    assert table.level.target_y == 0.25
+    table.gui.mouse_down(Vector2(table.draw(pane(table.level))["board 0 target"].rect.center), 1)
+    table.gui.mouse_moved(Vector2(939, 559))
+    assert (table.level.target_x, table.level.target_y) == (2, -2)
