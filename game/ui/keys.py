@@ -37,7 +37,7 @@ class Key(Enum):
     USE = "Board", "Enter", "Press, paint, or toggle a wall", "enter"
     ZOOM_IN = "Board", "]", "Zoom in", "]", True
     ZOOM_OUT = "Board", "[", "Zoom out", "[", True
-    PAN = "Board", "Ctrl+arrows", "Pan", _CTRL_ARROWS, True
+    PAN = "Board", "Ctrl+arrows", "Pan, or move the target", _CTRL_ARROWS, True
 
     BRUSH = "Editor", "1 to 8", "Choose the brush", "1 2 3 4 5 6 7 8"
     SHAPE = "Editor", "S", "Paint, line, rectangle or fill", "s"

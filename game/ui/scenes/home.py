@@ -20,7 +20,6 @@ from game.ui.scenes.shelf import Card, Shelf
 from game.ui.stage import Stage
 from game.ui.theme import BODY, GAP, RADIUS, SMALL, TINY, mix
 from game.ui.thumbnails import Thumbnails
-from game.ui.views.catalogue import VIEWS
 from game.ui.widgets.buttons import button, button_row
 from game.ui.widgets.scroll import scrolling
 
@@ -156,7 +155,7 @@ class Home(Screen):
         area = inset(rect, 8)
         picture = take_left(area, _THUMBNAIL_WIDTH, 12)
         canvas.box(picture, theme.background, 7)
-        if card.opened and card.opened.level.world in VIEWS:
+        if card.opened:
             self._thumbnails.draw(gui, inset(picture, 4), card.name, card.opened.level)
         if card.path or card.draft:
             more = FRect(area.right - 26, area.y, 26, 22)

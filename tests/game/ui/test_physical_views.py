@@ -44,7 +44,7 @@ def shot(level, *panes):
 
 def pane(level, thinks=True):
     world = world_of(level)
-    q = np.random.default_rng(0).random(world.shape[:2])
+    q = np.random.default_rng(0).random((world.shape.rows, len(world.actions)))
     beliefs = Beliefs(q, np.ones(q.shape, int)) if thinks else None
     return Pane("", (Actor("", "agent", world.env().pose),), beliefs, (world.env(1).pose,))
 

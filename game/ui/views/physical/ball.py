@@ -23,6 +23,7 @@ from game.worlds.physical.stick import lean_of
 from game.worlds.world import Move, Pose
 
 _RADIUS, _THICKNESS, _FLOOR = 0.125, 0.08, -1.15
+_SMALLEST = 7  # a ball's radius in layout units, so that it shows in a thumbnail
 
 
 @lru_cache(maxsize=128)
@@ -54,7 +55,7 @@ def _centre(plate: Plate, edge: float, figure: Figure) -> Vector3:
 
 def _draw_ball(canvas: Canvas, plate: Plate, edge: float, figure: Figure) -> None:
     centre = _centre(plate, edge, figure)
-    at, radius = plate.project(centre), _RADIUS * plate.scale(centre)
+    at, radius = plate.project(centre), max(_RADIUS * plate.scale(centre), _SMALLEST)
     if not figure.actor and figure.fallen is None:
         foot = plate.project(centre - plate.normal * (_RADIUS / 2))
         canvas.sprite(_sphere(canvas.px(radius), canvas.theme.muted), foot, opacity=3 * figure.opacity)
@@ -120,7 +121,7 @@ class BallView(PhysicalView):
 
     def thumbnail(self, canvas: Canvas, rect: FRect, level: Level) -> None:
         assert isinstance(level, BallLevel)
-        spots = np.array([(-0.3, 0.2), (0.3, 0.3), (0.08, -0.1)]) * level.plate_size
+        spots = np.array([(-0.3, 0.2), (0.3, 0.3), (0.1, -0.2)]) * level.plate_size
         self.portrait(canvas, rect, level, [BallPose(0.16, -0.05, x, y, 0, 0, 0, 0) for x, y in spots])
 
     def narrate(self, level: Level, move: Move) -> str:

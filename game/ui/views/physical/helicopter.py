@@ -74,8 +74,8 @@ class HelicopterView(PhysicalView):
         at = self._at(pose.x, max(pose.y - 4 * fallen**2, min(pose.y, -AREA)))
         if not figure.actor:
             size *= 0.6 if figure.fallen is None else 1
-            turn = round(degrees / 6) * 6 % 360
-            canvas.icon("helicopter", at, size, figure.colour, turn, min(2 * figure.opacity, 1))
+            step = round(degrees / 6) * 6 % 360
+            canvas.icon("helicopter", at, size, figure.colour, step, min(2 * figure.opacity, 1))
             return
 
         def part(right: float, down: float) -> Vector2:
@@ -153,14 +153,14 @@ def _move_target(gui: Gui, hands: Hands, x: float, y: float) -> None:
 
 
 def _target(canvas: Canvas, at: Vector2, radius: float) -> None:
-    canvas.disc(at, radius + 1, INK, 4.5)
+    canvas.disc(at, radius + 1, canvas.theme.panel, 4.5)
     canvas.disc(at, radius, canvas.theme.good, 2.5)
     canvas.disc(at, radius / 5, canvas.theme.good)
 
 
 def _estimate(canvas: Canvas, at: Vector2, tilt: float, radius: float) -> None:
     arm = Vector2(radius, 0).rotate_rad(tilt)
-    for ink, thickness in ((INK, 4.0), (canvas.theme.violet, 2.0)):
+    for ink, thickness in ((canvas.theme.panel, 4.0), (canvas.theme.violet, 2.0)):
         for reach in (arm * 1.4, arm.rotate(90)):
             canvas.line(at - reach, at + reach, ink, thickness)
 

@@ -89,9 +89,9 @@ class Motion:
 
 def _continues(last: Actor, actor: Actor) -> bool:
     """Whether both belong to one episode. A step back counts too."""
-    earlier = last if actor.steps > last.steps else actor
+    earlier, later = (last, actor) if actor.serial >= last.serial else (actor, last)
     ended = earlier.move is not None and (earlier.move.terminated or earlier.move.truncated)
-    return not ended and actor.steps - last.steps in (-1, *range(1, _MOST_SKIPPED + 1))
+    return not ended and 0 < later.steps - earlier.steps <= _MOST_SKIPPED
 
 
 class Crowd:

@@ -46,8 +46,8 @@ class Plate:
     def paint(self, canvas: Canvas, picture: Surface) -> None:
         """Lay a square picture on top. Its edges are left rough, for a rim to cover."""
         corners = [self.at(*corner) * canvas.scale for corner in CORNERS]
-        origin = Vector2(np.floor(np.min(corners, axis=0)).tolist())
-        width, height = (int(side) + 2 for side in np.ptp(corners, axis=0))
+        origin = Vector2(np.floor(np.array(corners).min(axis=0)).tolist())
+        width, height = (int(side) + 2 for side in np.ptp(np.array(corners), axis=0))
         to_screen = np.array([self._seen(self._right), self._seen(self._away), (0, 0, 1)]).T
         if abs(np.linalg.det(to_screen)) < 0.02:  # edge on
             return

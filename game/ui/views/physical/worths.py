@@ -11,7 +11,7 @@ from game.ui.views.physical.slices import Slice
 from game.ui.widgets.tips import floating
 from game.worlds.physical.world import Physical
 
-_ROW, _CARD_ROW = 26, 18
+_ROW, _CARD_ROW, _WIDEST = 32, 18, 360
 
 
 def _number(cut: Slice, worth: float) -> str:
@@ -28,6 +28,7 @@ def worth_bars(canvas: Canvas, rect: FRect, world: Physical, cut: Slice, colour:
     low, high = (0, 1) if cut.beliefs.stochastic else (min(worths), max(worths))
     stick = len(worths) == 9
     area.h = min(area.h, _ROW * (3 if stick else len(worths)) + 8 * stick)
+    area.w = min(area.w, _WIDEST)
     lines = rows(area, 3 if stick else len(worths), 0)
     for action, (name, worth) in enumerate(zip(world.actions, worths, strict=True)):
         best, text = known and worth == max(worths), _number(cut, worth) if known else "?"
@@ -42,7 +43,9 @@ def worth_bars(canvas: Canvas, rect: FRect, world: Physical, cut: Slice, colour:
             canvas.text(name, take_left(bar, 38).midleft, SMALL, ink)
             cell = take_right(bar, 42, 4)
             bar = inset(bar, 0, max(bar.h - 10, 0) / 2)
-        canvas.text(text, cell.midright, SMALL - 1, ink, "Bold" if best else "", "midright", cell.w)
+        canvas.text(
+            text, (cell.x + 3, cell.centery), SMALL - 1, ink, "Bold" if best else "", width=cell.w - 3
+        )
         canvas.box(bar, theme.raised, 3)
         if known:
             share = (worth - low) / (high - low) if 0 < high - low < float("inf") else 1.0
