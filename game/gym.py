@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
@@ -21,8 +21,12 @@ from game.worlds.catalogue import world_of
 from game.worlds.maze.world import Maze
 from game.worlds.world import World
 
+if TYPE_CHECKING:
+    from game.ui.picture import Painter
+
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 _MAZE_FPS = 4
+_SHORT_SIDE = 480  # of a rendering, in layout units
 _LARGEST = float(np.finfo(np.float32).max)
 
 
@@ -76,6 +80,11 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         if world.step_seconds:
             self.metadata = self.metadata | {"render_fps": round(1 / world.step_seconds)}
         self._env = world.env()
+        self._painter: Painter | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For copying and pickling, which a drawing surface does not allow."""
+        return vars(self) | {"_painter": None}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -94,11 +103,12 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        from game.ui.picture import frame  # pygame loads only for those who draw
+        from game.ui.picture import Painter, rgb  # pygame loads only for those who draw
 
+        self._painter = self._painter or Painter(self._size, scale=min(self._size) / _SHORT_SIDE)
         pose, told = self._env.pose, self._env.observation
         actor = Actor("", "agent", pose, estimate=() if told == pose[: len(told)] else told)
-        return frame(Snapshot(self.world.level, (Pane(actors=(actor,)),)), self._size)
+        return rgb(self._painter.boards(Snapshot(self.world.level, (Pane(actors=(actor,)),))))
 
     def _observation(self) -> int | Array:
         told = self._env.observation

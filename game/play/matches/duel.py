@@ -63,7 +63,7 @@ class Duel(Match):
             fallen = " and ".join(side.name for side in (self.you, self.rival) if side.finished)
             lasted = round(self.seconds, 6)
             yours, theirs = ((lasted, not side.finished) for side in (self.you, self.rival))
-            self._end_round(yours, theirs, f"{fallen} fell after {lasted:.1f} s")
+            self._end_round(yours, theirs, f"{fallen} fell after {self.seconds:.1f} s")
 
     def _panes(self) -> tuple[Pane, ...]:
         return Pane(self.you.name, (self.you.actor(),)), Pane(
