@@ -63,7 +63,7 @@ class HelicopterView(PhysicalView):
         canvas.box(sky.inflate(4, 4), theme.bad, 4, 2)
         streaks(canvas, sky, sight.wind, sight.drift)
         if sight.labelled:
-            _target(canvas, self._at(level.target_x, level.target_y), sky.w / 24)
+            _target(canvas, self._at(level.target_x, level.target_y), sky.w / 11)
         for figure in sight.figures:
             self._draw_craft(canvas, level, figure, sight.seconds)
         return self._at(*sight.lead[:2])
@@ -155,7 +155,7 @@ def _move_target(gui: Gui, hands: Hands, x: float, y: float) -> None:
 def _target(canvas: Canvas, at: Vector2, radius: float) -> None:
     canvas.disc(at, radius + 1, canvas.theme.panel, 4.5)
     canvas.disc(at, radius, canvas.theme.good, 2.5)
-    canvas.disc(at, radius / 5, canvas.theme.good)
+    canvas.disc(at, min(radius / 4, 3), canvas.theme.good)
 
 
 def _estimate(canvas: Canvas, at: Vector2, tilt: float, radius: float) -> None:
