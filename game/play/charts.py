@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from game.play.run import Run
-from game.play.snapshot import Chart, Points, Series
+from game.play.snapshot import SPLIT_ROLES, Chart, Points, Series
 
 
 def _points(pairs: Iterable[Iterable[float]]) -> Points:
@@ -14,13 +14,13 @@ def _points(pairs: Iterable[Iterable[float]]) -> Points:
 def chart_of(runs: list[Run], best: float | None) -> Chart:
     """One run's returns while exploring and when greedy, or two runs' while exploring."""
     series = []
-    for pane, run in enumerate(runs):
+    for role, run in zip(SPLIT_ROLES, runs, strict=False):
         label = "exploring" if len(runs) == 1 else run.method.title
         if run.curve_before_edit:
             series.append(
-                Series(label, _points(run.curve_before_edit.points().tolist()), pane, before_edit=True)
+                Series(label, _points(run.curve_before_edit.points().tolist()), role, before_edit=True)
             )
-        series.append(Series(label, _points(run.curve.points().tolist()), pane))
+        series.append(Series(label, _points(run.curve.points().tolist()), role))
     if len(runs) == 1:
         series.append(Series("greedy", _points(runs[0].curve.greedy), greedy=True))
     discounted = runs[0].world.discounted_curve and runs[0].gamma < 1

@@ -76,7 +76,8 @@ class Live(Workbench):
         """Ticks, or sweeps, a second."""
         if self.planning:
             return self.pacer.chosen or _SWEEPS_A_SECOND
-        return min(self.pacer.rate, self.pacer.real_time) if self.steered else self.pacer.rate
+        humane = self.pacer.real_time / self.run.world.slowed_for_people
+        return min(self.pacer.rate, humane) if self.steered else self.pacer.rate
 
     @property
     def rung(self) -> int:
@@ -240,7 +241,7 @@ class Live(Workbench):
         return self.run.tuning.budget / self.run.world.shape.lanes
 
     def _apply(self, runs: list[Run], level: Level) -> None:
-        old_runs, old_level, old_gamma = self.runs, self.level, self.run.gamma
+        old_runs, old_level, old_gamma, old_curve = self.runs, self.level, self.run.gamma, self.run.curve
         self.trainer.history.to_present()
         super()._apply(runs, level)
         same_problem = level.same_world(old_level) and math.isclose(old_gamma, self.run.gamma)
@@ -249,7 +250,7 @@ class Live(Workbench):
         self.pacer.fit(self.run.world)
         if runs is not old_runs:
             self._begin()
-        elif not same_problem:
+        elif self.run.curve is not old_curve:  # which the run restarts when it has something to relearn
             self.pacer.ramp(self._budget(), after_edit=True)
         if self.planning and (runs is not old_runs or not same_problem):
             self.plan(self.planning.plan)

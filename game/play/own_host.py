@@ -138,7 +138,9 @@ class Host:
 
 
 def _first_line(function: Any) -> int | None:
-    code = getattr(vars(function).get("__init__") if isinstance(function, type) else function, "__code__", None)
+    code = getattr(
+        vars(function).get("__init__") if isinstance(function, type) else function, "__code__", None
+    )
     return getattr(code, "co_firstlineno", None)
 
 

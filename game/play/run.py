@@ -20,7 +20,7 @@ from game.play.beliefs import Beliefs
 from game.play.curve import Curve
 from game.play.drivers import driver_for
 from game.play.ledger import DISCOUNTED, RETURN, new_ledger
-from game.play.snapshot import Actor, Lit, Update
+from game.play.snapshot import Actor, Lit, Role, Update
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.world import Move
@@ -132,9 +132,9 @@ class Run:
         self.world = self.world.edited(level)
         self.driver.change_world(self.world)
         self._set_dials(old.agent)
-        if world_changed or gamma != self.gamma:
+        if gamma != self.gamma or (world_changed and self.world.needs_relearning(old)):
             self._restart_curve()
-            if level.agent.adapt and (gamma != self.gamma or self.world.needs_relearning(old)):
+            if level.agent.adapt:
                 self._adapt(world_changed)
 
     def beliefs(self) -> Beliefs:
@@ -142,11 +142,11 @@ class Run:
         values = None if critic is None else critic.q[:, 0]
         return Beliefs(self.table.q, self.table.visits, self._earlier_visits, values, self.method.stochastic)
 
-    def actor(self) -> Actor:
+    def actor(self, role: Role = "agent") -> Actor:
         episode, move = self.ledger.lanes[0], self.last[0] if self.last else None
         pose, told = self.driver.pose, self.driver.observation
         return Actor(
-            self.method.title, "human" if move and move.actor == "human" else "agent", pose, move, self.steps,
+            self.method.title, "human" if move and move.actor == "human" else role, pose, move, self.steps,
             int(episode.steps), float(episode.total), () if told == pose[: len(told)] else told,
         )  # fmt: skip
 
@@ -236,6 +236,8 @@ class Run:
         busy = np.flatnonzero(visits.ravel() > kept)
         self._earlier_visits.ravel()[busy] += visits.ravel()[busy] - kept
         visits.ravel()[busy] = kept
+        if critic := getattr(self.agent, "critic", None):
+            np.minimum(critic.visits, kept, out=critic.visits)
         if world_changed:
             self.table.carry[:] = 0
             for part in self._parts().values():

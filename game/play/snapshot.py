@@ -10,7 +10,8 @@ from game.worlds.level import Level
 from game.worlds.world import Move, Observation, Pose
 
 Points = tuple[tuple[float, float], ...]
-Role = Literal["agent", "human", "ghost"]
+Role = Literal["agent", "partner", "human", "ghost"]  # a partner is the second agent of a split view
+SPLIT_ROLES: tuple[Role, Role] = ("agent", "partner")
 
 
 class Part(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -76,7 +77,7 @@ class Pane(Part, frozen=True):
 class Series(Part, frozen=True):
     label: str
     points: Points  # (episode, return)
-    pane: int = 0  # whose colour it takes
+    role: Role = "agent"  # whose colour it takes
     greedy: bool = False
     before_edit: bool = False
 

@@ -4,7 +4,7 @@ import time
 
 from game.play.history import DEPTH, History
 from game.play.run import Run
-from game.play.snapshot import Counters, Pane, Snapshot
+from game.play.snapshot import SPLIT_ROLES, Counters, Pane, Role, Snapshot
 from game.worlds.world import Move
 
 _SHORTEST_CHUNK = 0.0002  # seconds; below this a call costs more than it trains
@@ -63,17 +63,21 @@ class Trainer:
     def present(self) -> Snapshot:
         first, split = self.runs[0], len(self.runs) > 1
         counters = Counters(first.steps, first.episodes, float(first.table.dials.epsilon))
-        return Snapshot(first.level, tuple(pane_of(run, split) for run in self.runs), counters=counters)
+        return Snapshot(
+            first.level,
+            tuple(pane_of(run, split, role) for run, role in zip(self.runs, SPLIT_ROLES, strict=False)),
+            counters=counters,
+        )
 
     def shown(self) -> Snapshot:
         return self.history.shown() if self.history.back else self.present()
 
 
-def pane_of(run: Run, titled: bool = False) -> Pane:
+def pane_of(run: Run, titled: bool = False, role: Role = "agent") -> Pane:
     ghosts = run.driver.ghosts
     return Pane(
         title=run.method.title if titled else "",
-        actors=(run.actor(),),
+        actors=(run.actor(role),),
         beliefs=run.beliefs(),
         ghosts=() if ghosts is None else tuple(map(tuple, ghosts.tolist())),
         lit=run.last[1] if run.last else None,

@@ -55,10 +55,6 @@ def rgb(surface: Surface) -> Array:
     )
 
 
-def frame(snapshot: Snapshot, size: tuple[int, int]) -> Array:
-    return rgb(Painter(size).boards(snapshot))
-
-
 def save_picture(surface: Surface, path: Path) -> None:
     with writing(path) as temporary, temporary.open("wb") as file:
         try:

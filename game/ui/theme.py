@@ -38,7 +38,7 @@ class Theme:
     floor: Colour  # also a cell that was never visited
 
     def role(self, role: str) -> Colour:
-        return {"agent": self.accent, "human": self.gold}.get(role, self.muted)
+        return {"agent": self.accent, "partner": self.violet, "human": self.gold}.get(role, self.muted)
 
 
 THEMES = {

@@ -14,6 +14,7 @@ from game.worlds.level import Level
 Observation = tuple[float, ...]
 # What a view needs in order to draw one copy of the world. It begins with the true state.
 Pose = tuple[float, ...]
+_HUMAN_STEP, _SLOWED_STEP = 0.05, 0.12  # seconds: a world with steps shorter than the first gets the second
 
 
 class Move(msgspec.Struct, frozen=True, array_like=True):
@@ -68,6 +69,12 @@ class World(ABC):
     @property
     @abstractmethod
     def tuning(self) -> Tuning: ...
+
+    @property
+    def slowed_for_people(self) -> int:
+        """How many times slower than real time it has to run for a person to keep up."""
+        quick = self.step_seconds is not None and self.step_seconds < _HUMAN_STEP
+        return round(_SLOWED_STEP / self.step_seconds) if self.step_seconds and quick else 1
 
     @property
     def episode_limit(self) -> int:

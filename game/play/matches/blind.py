@@ -92,8 +92,8 @@ class BlindDuel(Match):
         )
 
     def _chart(self) -> Chart:
-        pairs = zip((self.you, self.rival), self._returns, (1, 0), strict=True)
-        series = (Series(side.name, tuple(enumerate(returns, 1)), pane) for side, returns, pane in pairs)
+        pairs = zip((self.you, self.rival), self._returns, strict=True)
+        series = (Series(side.name, tuple(enumerate(returns, 1)), side.role) for side, returns in pairs)
         return Chart("Return in each episode", tuple(series))
 
     def _words(self) -> tuple[str, tuple[str, ...]]:

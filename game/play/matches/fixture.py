@@ -22,8 +22,6 @@ from game.worlds.physical.world import Physical
 from game.worlds.world import World
 
 _LONGEST_RACE = 5000  # moves; nobody presses more keys than this
-_HUMAN_STEP = 0.05  # seconds; a world that steps faster is slowed
-_SLOWED_STEP = 0.12
 _SECRET_MAZE = ("braided", 7, 11)
 
 
@@ -63,7 +61,7 @@ def modes_for(world: World) -> list[Mode]:
         ]
     about = "Physics that people can keep up with."
     duels = [Mode(Duel, f"{name} duel", about, made) for name, made in world.duels().items()]
-    slowed = round(_SLOWED_STEP / world.step_seconds) if world.step_seconds < _HUMAN_STEP else 1
+    slowed = world.slowed_for_people
     here = Mode(
         Duel,
         "This level" + f", {slowed}× slower" * (slowed > 1),

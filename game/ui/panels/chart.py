@@ -40,8 +40,13 @@ def _rendered(chart: Chart, size: tuple[int, int], scale: float, theme: Theme) -
 
 
 def _colour(theme: Theme, series: Series) -> Colour:
-    colour = theme.good if series.greedy else (theme.accent, theme.gold)[series.pane % 2]
+    colour = theme.good if series.greedy else theme.role(series.role)
     return mix(colour, theme.panel, 0.5) if series.before_edit else colour
+
+
+def _dotted(series: Series) -> bool:
+    """Dots tell the second line from the first without colour."""
+    return series.greedy or series.role != "agent"
 
 
 def _key(canvas: Canvas, rect: FRect, chart: Chart) -> None:
@@ -49,7 +54,7 @@ def _key(canvas: Canvas, rect: FRect, chart: Chart) -> None:
     named = [series for series in chart.series if not series.before_edit]
     for series in named:
         canvas.line((left, y), (left + 12, y), _colour(theme, series), 2)
-        if series.greedy or series.pane:
+        if _dotted(series):
             canvas.disc((left + 6, y), 3, _colour(theme, series))
         left = (
             canvas.text(
@@ -122,7 +127,6 @@ def _lines(
             for x, y in series.points
         ]
         canvas.curve(points, colour)
-        # Dots tell the second line from the first without colour.
-        for point in points[:: -max(len(points) // 6, 1)] if series.greedy or series.pane else points[-1:]:
+        for point in points[:: -max(len(points) // 6, 1)] if _dotted(series) else points[-1:]:
             canvas.disc(point, 2.5, colour)
     return span > _LONGEST_LINEAR

@@ -8,7 +8,7 @@ from game.play.snapshot import Actor, Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.keys import Key, Press
-from game.ui.picture import frame
+from game.ui.picture import Painter, rgb
 from game.ui.stage import Stage
 from game.ui.theme import THEMES
 from game.ui.views.physical.motion import Motion
@@ -36,6 +36,10 @@ class Table:
         self.stage.draw(self.gui, self.gui.canvas.area, shot(self.level, *panes), self)
         self.gui.end()
         return {control.name: control for control in self.gui.controls}
+
+
+def frame(snapshot, size):
+    return rgb(Painter(size).boards(snapshot))
 
 
 def shot(level, *panes):

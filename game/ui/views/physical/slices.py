@@ -129,7 +129,10 @@ class Slicer:
     ) -> Slice:
         theme = gui.canvas.theme
         # A live run's table changes in place, so only its sum can tell.
-        setting, content = (axes, snapshot.overlays, theme), (world, state, float(beliefs.q.sum()))
+        setting, content = (
+            (axes, snapshot.overlays, theme, world.actions),
+            (world, state, float(beliefs.q.sum())),
+        )
         if self._slice and setting == self._setting:
             if content == self._content:
                 return self._slice

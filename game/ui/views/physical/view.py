@@ -186,7 +186,7 @@ def _told(world: Physical, pane: Pane) -> Observation:
 
 def _rank(actor: Actor) -> int:
     """Higher ranks are drawn in front."""
-    return ("ghost", "agent", "human").index(actor.role)
+    return ("ghost", "partner", "agent", "human").index(actor.role)
 
 
 def _lead(pane: Pane) -> Actor | None:
