@@ -235,7 +235,7 @@ class Live(Workbench):
         self._chart = None
         self._warming = Job(lambda job: _prepare(runs))
         self.pacer.ramp(self._budget() - self.run.steps / self.run.world.shape.lanes)
-        self.fault = None
+        self.fault, self._wheel_left, self._steering = None, 0.0, None
 
     def _budget(self) -> float:
         return self.run.tuning.budget / self.run.world.shape.lanes
