@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from agents.errors import InputError
+from game.cli.endings import ending_like_ctrl_c, explain
 
 COMMANDS = {
     "levels": "list the built-in levels and your own",
@@ -29,16 +30,16 @@ def main(argv: list[str] | None = None) -> int:
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="replace")  # arrows and Greek letters, on a console that lacks them
     try:
-        _dispatch(sys.argv[1:] if argv is None else argv)
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"qarcade: {error}", file=sys.stderr)
-        return 2
+        with ending_like_ctrl_c():
+            _dispatch(sys.argv[1:] if argv is None else argv)
+        print(end="", flush=True)  # there is no sys.stdout to flush under pythonw
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again while it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        return explain(error)
     return 0
 
 

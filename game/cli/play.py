@@ -1,12 +1,12 @@
 """`qarcade [LEVEL]`: open the game."""
 
 import sys
-import traceback
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.errors import InputError
+from game.cli.endings import explain, on_first_ctrl_c
 from game.cli.options import add_agent, add_level, add_seed, add_settings, given_settings, notice
 
 if TYPE_CHECKING:
@@ -59,22 +59,11 @@ def play_demo(path: Path) -> None:
 def play(app: "App") -> None:
     """Run until the user quits. However it ends, unsaved work is written first."""
     try:
-        app.run()
-    except Exception:
-        notice(_log(traceback.format_exc()))
-        raise SystemExit(1) from None
+        with on_first_ctrl_c(app.quit):
+            app.run()
     finally:
-        for problem in app.shut_down():
-            notice(f"qarcade: {problem}")
-
-
-def _log(trace: str) -> str:
-    from game.files.storage import folder, unused_path, write_bytes
-
-    sorry = "qarcade: an unexpected error stopped the game. Unsaved work will be offered at the next start."
-    path = unused_path(folder("logs"), "error", ".log")
-    try:
-        write_bytes(path, f"Python {sys.version} on {sys.platform}\n\n{trace}".encode(errors="replace"))
-    except InputError:
-        return f"{sorry}\n{trace}"
-    return f"{sorry}\nThe details are in {path}"
+        statuses = [explain(problem) for problem in app.shut_down()]
+        if not statuses and sys.exception() and any(desk.unsaved for desk in app.desks.all):
+            notice("Unsaved work will be offered at the next start.")
+    if statuses:
+        raise SystemExit(min(statuses))

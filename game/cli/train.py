@@ -1,15 +1,13 @@
 """`qarcade train`: learn without a window."""
 
-import signal
 import threading
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agents.errors import InputError
+from game.cli.endings import on_first_ctrl_c
 from game.cli.options import add_agent, add_level, add_seed, add_settings, notice, require_start, whole
 from game.cli.progress import progress_bar
 from game.cli.report import (
@@ -65,14 +63,15 @@ def run(args: Namespace) -> None:
     since = counts_of(learner)
     if args.demo:
         _study(learner, args.demo)
-    with _interruptible() as interrupted:
+    interrupted = threading.Event()
+    with on_first_ctrl_c(interrupted.set):
         learner.prepare()
         seconds = _train(learner, args, interrupted)
         if args.save:
             save_agent(args.save, learner.trained())
             notice(f"Saved the agent to {args.save}")
     if interrupted.is_set():
-        notice(f"Stopped by Ctrl+C after {learner.steps:,} steps.")
+        notice(f"Interrupted after {learner.steps:,} steps.")
     if args.picture:
         overlays = ("q" if args.q else "values", "policy")
         write_picture(args.picture, Snapshot(learner.level, (pane_of(learner),), overlays))
@@ -93,22 +92,6 @@ def _study(learner: "Run", name: str) -> None:
     if not (count := study(learner, moves)):
         raise InputError(f"{name}: holds no move that could happen in this level")
     notice(f"Learned from {count:,} of the demo's {len(moves):,} moves")
-
-
-@contextmanager
-def _interruptible() -> Iterator[threading.Event]:
-    """The first Ctrl+C asks training to stop between steps, so that the table is whole. A second quits."""
-    interrupted = threading.Event()
-
-    def stop(*_: object) -> None:
-        interrupted.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    earlier = signal.signal(signal.SIGINT, stop)
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, earlier)
 
 
 def _train(learner: "Run", args: Namespace, interrupted: threading.Event) -> float:

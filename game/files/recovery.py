@@ -2,11 +2,13 @@
 
 import atexit
 import json
+import sys
+import tempfile
 import threading
 import uuid
 import weakref
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,8 +16,9 @@ import msgspec
 
 from agents.declare import checked
 from agents.errors import InputError
-from game.files.levels import LEVEL_SUFFIX, Opened, save_level
-from game.files.storage import blaming, folder, newest_first, read_bytes, unused_path, write_bytes
+from game.files.level_text import level_text
+from game.files.levels import LEVEL_SUFFIX, Opened
+from game.files.storage import blaming, folder, newest_first, read_bytes, write_bytes, write_new
 from game.play.jobs import Job
 from game.worlds.catalogue import data_of, level_from
 
@@ -35,7 +38,7 @@ class _File(msgspec.Struct):
 class Draft:
     opened: Opened  # the unsaved level, with the name and path that it came from
     file: Path
-    time: float  # of the last edit, in seconds since the epoch
+    data: bytes = field(repr=False)  # what the file held when it was read
 
 
 class Keeper:
@@ -76,6 +79,14 @@ class Keeper:
         if self.failure:
             raise self.failure
 
+    def close(self) -> None:
+        """The last flush. Work that has no place in the user's folders goes to the temporary folder."""
+        _keepers.discard(self)
+        try:
+            self.flush()
+        except InputError as error:
+            raise InputError(f"{error}{_rescued(self._latest) if self._latest else ''}") from None
+
     def _want(self, opened: Opened | None) -> None:
         with self._lock:
             self._latest, self._changed = opened, True
@@ -99,7 +110,7 @@ class Keeper:
             else:
                 _remove(self.file)
             if self._resumed:
-                _remove(self._resumed.file)
+                _remove_unchanged(self._resumed)
             self.failure = self._resumed = None
         except InputError as error:
             self.failure = error
@@ -111,14 +122,19 @@ _keepers: weakref.WeakSet[Keeper] = weakref.WeakSet()
 @atexit.register
 def _flush_all() -> None:
     """A job does not hold up quitting, even after an uncaught exception, so the last edit needs this."""
-    failures = []
     for keeper in list(_keepers):
         try:
-            keeper.flush()
+            keeper.close()
         except InputError as error:
-            failures.append(error)
-    if failures:
-        raise failures[0]
+            print(f"qarcade: {error}", file=sys.stderr)
+
+
+def _rescued(opened: Opened) -> str:
+    try:
+        path = _as_level_file(opened, Path(tempfile.gettempdir()))
+    except (InputError, OSError):
+        return f". The unsaved changes to {opened.title} are lost."
+    return f". The unsaved changes to {opened.title} are in {path}"
 
 
 def drafts() -> list[Draft]:
@@ -126,24 +142,34 @@ def drafts() -> list[Draft]:
     found = []
     for file in newest_first(folder("recovery"), DRAFT_SUFFIX):
         with suppress(ValueError, RecursionError, OSError):
-            saved = checked(json.loads(read_bytes(file, _LARGEST_FILE)), _File)
+            saved = checked(json.loads(data := read_bytes(file, _LARGEST_FILE)), _File)
             opened = Opened(level_from(saved.level), saved.name, Path(saved.path) if saved.path else None)
-            found.append(Draft(opened, file, file.stat().st_mtime))
+            found.append(Draft(opened, file, data))
     return found
 
 
 def discard(draft: Draft) -> Path:
     """Put the draft in the trash as a level, which `library.restore` can bring back."""
-    trashed = unused_path(folder("trash"), draft.opened.title, LEVEL_SUFFIX)
-    save_level(trashed, draft.opened.level)
-    _remove(draft.file)
+    trashed = _as_level_file(draft.opened, folder("trash"))
+    _remove_unchanged(draft)
     return trashed
+
+
+def _as_level_file(opened: Opened, parent: Path) -> Path:
+    return write_new(parent, opened.title, LEVEL_SUFFIX, level_text(opened.level).encode())
 
 
 def _encoded(opened: Opened) -> bytes:
     """JSON, because writing a big map as TOML would take frames from the window."""
     path = str(opened.path.absolute()) if opened.path else None
     return json.dumps(msgspec.structs.asdict(_File(1, opened.name, path, data_of(opened.level)))).encode()
+
+
+def _remove_unchanged(draft: Draft) -> None:
+    """Another copy of the game may have put later edits in the file since it was read."""
+    with blaming(draft.file, "removed"), suppress(FileNotFoundError):
+        if draft.file.read_bytes() == draft.data:
+            draft.file.unlink()
 
 
 def _remove(file: Path) -> None:

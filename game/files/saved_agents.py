@@ -1,6 +1,7 @@
 """Saved agents: a signature line, a CRC-32 of the rest, then one MessagePack map."""
 
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,16 @@ from agents.errors import InputError
 from agents.luck import MAX_SEED
 from agents.method import Method
 from game.files.packing import Packed, pack, unpack
-from game.files.storage import begins_with, blaming, check_writable, read_bytes, write_bytes
+from game.files.storage import (
+    begins_with,
+    blaming,
+    check_writable,
+    folder,
+    read_bytes,
+    write_bytes,
+    write_new,
+    writing,
+)
 from game.play.run import Run, Trained
 from game.worlds.catalogue import data_of, level_from, world_of
 
@@ -38,10 +48,28 @@ class _File(_Version):
 
 
 def save_agent(path: Path, trained: Trained) -> None:
+    write_bytes(path, _encode(trained))
+
+
+def save_own_agent(title: str, trained: Trained) -> Path:
+    """Among the user's agents, under a name that is free."""
+    return write_new(folder("agents"), title, AGENT_SUFFIX, _encode(trained))
+
+
+def save_at_quit(trained: Trained) -> None:
+    """The one before stays too, or a short look or a second window would cost a long training."""
+    last, before = (folder("agents") / f"at-{when}-quit{AGENT_SUFFIX}" for when in ("last", "previous"))
+    with writing(last) as temporary:
+        temporary.write_bytes(_encode(trained))
+        with suppress(FileNotFoundError):
+            last.replace(before)
+
+
+def _encode(trained: Trained) -> bytes:
     arrays = {name: pack(array) for name, array in trained.arrays.items()}
     numbers = trained.seed, trained.steps, trained.episodes, trained.epsilon, trained.alpha
     body = msgspec.msgpack.encode(_File(AGENT_FORMAT, data_of(trained.level), *numbers, arrays))
-    write_bytes(path, SIGNATURE + zlib.crc32(body).to_bytes(4) + body)
+    return SIGNATURE + zlib.crc32(body).to_bytes(4) + body
 
 
 def is_agent(path: Path) -> bool:

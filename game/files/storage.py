@@ -2,9 +2,12 @@
 
 import os
 import re
-import tempfile
-from collections.abc import Iterator
+import shutil
+import time
+import uuid
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +17,8 @@ from agents.errors import InputError
 
 Folder = Literal["levels", "agents", "demos", "exports", "settings", "recovery", "trash", "logs"]
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # device names on Windows
+_SCRATCH = ".qarcade-writing-"
+_ABANDONED = 3600.0  # seconds without a change, after which a scratch folder's writer must have been killed
 
 
 def folder(kind: Folder) -> Path:
@@ -33,13 +38,28 @@ def as_text(text: str) -> str:
     return text if text[:1].isalnum() else f"'{text}"
 
 
+def _names(parent: Path, title: str, suffix: str) -> Iterator[Path]:
+    stem = file_stem(title)
+    return (parent / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+
+
 def unused_path(parent: Path, title: str, suffix: str) -> Path:
-    stem, number = file_stem(title), 1
-    path = parent / f"{stem}{suffix}"
-    while os.path.lexists(path):
-        number += 1
-        path = parent / f"{stem}-{number}{suffix}"
-    return path
+    return next(path for path in _names(parent, title, suffix) if not os.path.lexists(path))
+
+
+def claim_path(parent: Path, title: str, suffix: str, taken: Container[str] = ()) -> Path:
+    """A new, empty file. Creating it at once keeps a second copy of the game from choosing the same name."""
+    with blaming(parent, "written"):
+        parent.mkdir(parents=True, exist_ok=True)
+        return next(p for p in _names(parent, title, suffix) if p.stem not in taken and _created(p))
+
+
+def _created(path: Path) -> bool:
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True
 
 
 @contextmanager
@@ -75,13 +95,12 @@ def writing(path: Path) -> Iterator[Path]:
     """A temporary path that becomes `path` only if the block succeeds, so no half-written file is left."""
     with blaming(path, "written"):
         path = Path(os.path.realpath(path))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # A folder of its own lets the file keep its name, and the permissions of any other new file.
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
-            temporary = Path(scratch) / path.name
+        _check_replaceable(path)
+        with _scratch(path) as temporary:
             yield temporary
-            with temporary.open("r+b") as file:
-                os.fsync(file.fileno())
+            _sync(temporary)
+            with suppress(OSError):  # there is no old file, or the disk knows no permissions
+                shutil.copymode(path, temporary)
             temporary.replace(path)
 
 
@@ -90,14 +109,63 @@ def write_bytes(path: Path, data: bytes) -> None:
         temporary.write_bytes(data)
 
 
+def write_new(parent: Path, title: str, suffix: str, data: bytes, taken: Container[str] = ()) -> Path:
+    """A whole file that replaces none. It is named last, so that a kill leaves no empty one in a list."""
+    with blaming(parent, "written"), _scratch(parent / "new") as temporary:
+        temporary.write_bytes(data)
+        _sync(temporary)
+        return move_new(temporary, parent, title, suffix, taken)
+
+
+def move_new(source: Path, parent: Path, title: str, suffix: str, taken: Container[str] = ()) -> Path:
+    target = claim_path(parent, title, suffix, taken)
+    try:
+        # Only a copy can reach another disk, as from a level on a memory stick to the trash.
+        same_disk = source.stat().st_dev == target.stat().st_dev
+        return source.replace(target) if same_disk else Path(shutil.move(source, target))
+    except OSError:
+        target.unlink()
+        raise
+
+
+@contextmanager
+def _scratch(path: Path) -> Iterator[Path]:
+    """A folder of its own lets the file keep its name, and the permissions of any other new file."""
+    for old in path.parent.glob(f"{_SCRATCH}*"):
+        with suppress(OSError):
+            if time.time() - max(part.stat().st_mtime for part in (old, *old.iterdir())) > _ABANDONED:
+                shutil.rmtree(old)
+    # Not with `tempfile`, which on Windows tries name after name in a folder that it may not write to.
+    (scratch := path.parent / f"{_SCRATCH}{uuid.uuid4().hex[:8]}").mkdir(parents=True)
+    try:
+        yield scratch / path.name
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _sync(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+def _check_replaceable(path: Path) -> None:
+    """Renaming over a device, a pipe or a write-protected file would succeed, and destroy it."""
+    if path.is_dir():
+        raise InputError("is a folder")
+    if path.exists() and not path.is_file():
+        raise InputError("cannot be written: it is not an ordinary file")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError("cannot be written: it is read-only")
+
+
 def check_writable(path: Path) -> None:
     """Fail before a long job, rather than after it."""
     with blaming(path, "written"):
-        if path.is_dir():
-            raise InputError("is a folder")
+        _check_replaceable(path)
         if not path.parent.is_dir():
             raise InputError(f"cannot be written: there is no folder {path.parent}")
-        tempfile.TemporaryFile(dir=path.parent).close()
+        with _scratch(path) as temporary:
+            temporary.write_bytes(b"room")
 
 
 def refuse_existing(path: Path) -> None:
@@ -105,15 +173,10 @@ def refuse_existing(path: Path) -> None:
         raise InputError(f"{path}: already exists; choose another name, or add --force to replace it")
 
 
-def move(source: Path, target: Path) -> Path:
-    with blaming(source, "moved"):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        return source.rename(target)
-
-
 def trash(path: Path) -> Path:
     """Delete recoverably. Returns where the file went."""
-    return move(path, unused_path(folder("trash"), path.stem, path.suffix))
+    with blaming(path, "moved"):
+        return move_new(path, folder("trash"), path.stem, path.suffix)
 
 
 def newest_first(parent: Path, suffix: str) -> list[Path]:

@@ -1,6 +1,7 @@
 """Learning curves of several contenders over many seeds."""
 
 import multiprocessing
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -142,7 +143,7 @@ def _workers(experiment: Experiment, jobs: int) -> Iterator[tuple[Executor, thre
         return
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
-    processes = ProcessPoolExecutor(min(jobs, 61), context, _ignore_interrupts)  # Windows allows no more
+    processes = ProcessPoolExecutor(min(jobs, 61), context, _start_worker)  # Windows allows no more
     try:
         yield processes, None
     except BaseException as error:
@@ -155,5 +156,13 @@ def _workers(experiment: Experiment, jobs: int) -> Iterator[tuple[Executor, thre
         processes.shutdown(cancel_futures=True)
 
 
-def _ignore_interrupts() -> None:
+def _start_worker() -> None:
+    """Ctrl+C is for the parent to answer. If that is killed, a worker would otherwise wait for ever."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()

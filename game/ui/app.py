@@ -10,14 +10,13 @@ from typing import Any
 from agents.declare import Knob, changed
 from agents.errors import InputError
 from game.files.preferences import load_preferences, save_preferences
-from game.files.storage import folder, unused_path
 from game.play.jobs import Job
 from game.ui.canvas import Canvas
 from game.ui.desk import Desks
 from game.ui.events import Events
 from game.ui.filing import Filing
 from game.ui.keys import Command, Key
-from game.ui.picture import save_picture
+from game.ui.picture import save_screenshot
 from game.ui.recording import Recording
 from game.ui.routes import Routes
 from game.ui.scenes.dialogs import Message
@@ -168,18 +167,21 @@ class App:
         except InputError as error:
             self.open(Message(self, "That did not work", str(error)))
 
-    def shut_down(self) -> list[str]:
-        """Finish every write. Returns what went wrong."""
+    def shut_down(self) -> list[Exception]:
+        """Finish every write. Returns what went wrong; no step's failure stops the steps after it."""
         problems = []
-        self.recording.close()
-        for scene in reversed(self.scenes):
-            scene.closed()
-        for finish in (*(job.result for job, _ in self.errands), self.desks.close):
+        for step in self._closing_steps():
             try:
-                finish()
-            except InputError as error:
-                problems.append(str(error))
+                step()
+            except Exception as error:
+                problems.append(error)
         return problems
+
+    def _closing_steps(self) -> Iterator[Callable[[], object]]:
+        yield self.recording.close
+        yield from [scene.closed for scene in reversed(self.scenes)]
+        yield from self.desks.closing_steps()
+        yield from [job.result for job, _ in self.errands]  # listed last, since closing adds to them
 
     def _chores(self, now: float) -> None:
         if self._toast[0] and now > self._toast[1]:
@@ -193,5 +195,5 @@ class App:
 
     def _screenshot(self) -> None:
         self.draw()
-        picture, path = self.window.surface.copy(), unused_path(folder("exports"), "screenshot", ".png")
-        self.errand(lambda: save_picture(picture, path), lambda _: self.say(f"Saved {path}"))
+        picture = self.window.surface.copy()
+        self.errand(lambda: save_screenshot(picture), lambda path: self.say(f"Saved {path}"))

@@ -1,5 +1,6 @@
 """An open level with its agent. It outlives the screens that show it, so leaving loses nothing."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,8 +8,7 @@ from agents.errors import InputError
 from game.files.levels import Opened
 from game.files.own_agent import reload, watcher_for
 from game.files.recovery import Draft, Keeper
-from game.files.saved_agents import AGENT_SUFFIX, save_agent
-from game.files.storage import folder
+from game.files.saved_agents import save_at_quit
 from game.play.live import Live
 from game.play.run import Run
 from game.ui.stage import Stage
@@ -45,13 +45,18 @@ class Desk:
         self._keep()
         return self._unsaved
 
+    @property
+    def on_disk(self) -> Level | None:
+        """The level that its file held when it was opened or last saved, if that is known."""
+        return self._saved
+
     def is_of(self, opened: Opened) -> bool:
         """Whether it came from the same place, and that still holds what it was opened or saved with."""
         ours = self._opened
         return (ours.name, ours.path, ours.level) == (opened.name, opened.path, opened.level)
 
     def saved_as(self, opened: Opened) -> None:
-        self._opened, self._saved, self._kept = opened, opened.level, None
+        self._opened, self._saved, self._kept = replace(opened, notes=()), opened.level, None
         if opened.level.title != self.live.level.title:
             self.live.edit(self.live.level.replace(title=opened.level.title), "title")
         self._keep()
@@ -68,6 +73,11 @@ class Desk:
             return self._reload()
         earlier, self._failure = self._failure, self.keeper.failure
         return f"Unsaved changes are not safe: {self._failure}" if self._failure and not earlier else None
+
+    def close(self) -> None:
+        if self.unsaved:
+            self.keeper.keep(self.opened)  # again, since another copy of the game may have taken the draft
+        self.keeper.close()
 
     def _keep(self) -> None:
         level = self.live.level
@@ -116,11 +126,10 @@ class Desks:
     def tend(self) -> str | None:
         return self.all[0].tend() if self.all else None
 
-    def close(self) -> None:
+    def closing_steps(self) -> list[Callable[[], object]]:
         """Write every draft, and keep the last agent so that a stray quit costs no training."""
-        for desk in self.all:
-            desk.tend()
-        for desk in self.all:
-            desk.keeper.flush()
+        return [*(desk.close for desk in self.all), self._keep_agent]
+
+    def _keep_agent(self) -> None:
         if self.all and (run := self.all[0].live.run).steps and run.world.shape.rows <= _QUICK_TO_SAVE:
-            save_agent(folder("agents") / f"at-last-quit{AGENT_SUFFIX}", run.trained())
+            save_at_quit(run.trained())

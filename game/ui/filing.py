@@ -13,8 +13,8 @@ from game.files import library
 from game.files.demos.collection import is_demo
 from game.files.level_text import level_text
 from game.files.levels import MAP_FORMATS, Opened, open_file, open_text
-from game.files.saved_agents import AGENT_SUFFIX, is_agent, load_agent, save_agent
-from game.files.storage import folder, unused_path
+from game.files.saved_agents import is_agent, load_agent, save_own_agent
+from game.files.storage import folder
 from game.play.run import Run
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
@@ -113,7 +113,7 @@ class Filing:
         if desk.opened.path is None:
             self.save_level_as(desk)
         else:
-            self._save(desk, partial(library.save, desk.opened))
+            self._save(desk, partial(library.save, desk.opened, desk.on_disk))
 
     def save_level_as(self, desk: Desk) -> None:
         def save(title: str) -> None:
@@ -126,14 +126,14 @@ class Filing:
     def _save(self, desk: Desk, write: Callable[[], Opened]) -> None:
         def saved(opened: Any) -> None:
             desk.saved_as(opened)
-            self._app.say(f"Saved {opened.path}")
+            self._app.say(". ".join([f"Saved {opened.path}", *opened.notes]))
 
         self._app.errand(write, saved)
 
     def save_agent(self, desk: Desk) -> None:
         def save(title: str) -> None:
-            path, trained = unused_path(folder("agents"), named(title), AGENT_SUFFIX), desk.live.run.trained()
-            self._app.errand(partial(save_agent, path, trained), lambda _: self._app.say(f"Saved {path}"))
+            write = partial(save_own_agent, named(title), desk.live.run.trained())
+            self._app.errand(write, lambda path: self._app.say(f"Saved {path}"))
 
         suggestion = f"{desk.title} {desk.live.run.method.title}"[:200]
         self._app.open(

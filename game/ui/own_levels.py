@@ -38,7 +38,7 @@ class OwnLevels:
         def renamed(opened: Opened) -> None:
             for desk in self._app.desks.on_file(path):
                 desk.saved_as(opened)
-            self._tell(f"Renamed to {opened.title}", opened.path)
+            self._tell(". ".join([f"Renamed to {opened.title}", *opened.notes]), opened.path)
 
         def accept(text: str) -> None:
             self._app.errand(partial(library.rename, path, named(text)), renamed)

@@ -1,5 +1,6 @@
 """Snapshots as pictures, with no window."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +8,7 @@ import pygame
 from pygame import Surface
 
 from agents.arrays import Array
-from agents.errors import InputError
-from game.files.storage import writing
+from game.files.storage import folder, write_bytes, write_new
 from game.play.snapshot import Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
@@ -56,8 +56,13 @@ def rgb(surface: Surface) -> Array:
 
 
 def save_picture(surface: Surface, path: Path) -> None:
-    with writing(path) as temporary, temporary.open("wb") as file:
-        try:
-            pygame.image.save(surface, file, "picture.png")
-        except pygame.error as error:
-            raise InputError(f"cannot be written: {error}") from None
+    write_bytes(path, _png(surface))
+
+
+def save_screenshot(surface: Surface) -> Path:
+    return write_new(folder("exports"), "screenshot", ".png", _png(surface))
+
+
+def _png(surface: Surface) -> bytes:
+    pygame.image.save(surface, file := BytesIO(), "picture.png")
+    return file.getvalue()

@@ -1,0 +1,67 @@
+"""How the program ends when it is told to, or when something goes wrong."""
+
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from agents.errors import InputError
+
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+
+
+@contextmanager
+def ending_like_ctrl_c() -> Iterator[None]:
+    """A closed terminal or a `kill` saves and clears up, as Ctrl+C does. Under `nohup` it is left alone."""
+    unclaimed = [number for number in _ENDINGS if signal.getsignal(number) == signal.SIG_DFL]
+    for number in unclaimed:
+        signal.signal(number, _interrupt)
+    try:
+        yield
+    finally:
+        for number in unclaimed:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    if number != signal.SIGTERM:
+        signal.signal(number, lambda *_: None)  # a closing terminal says so twice
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
+
+
+@contextmanager
+def on_first_ctrl_c(ask_to_stop: Callable[[], object]) -> Iterator[None]:
+    """The first lets the work stop between steps, so that what is saved is whole. A second quits."""
+
+    def stop(*_: object) -> None:
+        ask_to_stop()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    earlier = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+
+def explain(error: Exception) -> int:
+    """Tell the user, and return the exit status. A fault of our own goes to a log."""
+    print(f"qarcade: {error if isinstance(error, InputError) else _logged(error)}", file=sys.stderr)
+    return 2 if isinstance(error, InputError) else 1
+
+
+def _logged(error: Exception) -> str:
+    trace = "".join(traceback.format_exception(error))
+    cause = f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": ")[:200]
+    sorry = f"stopped by an unexpected error ({cause})"
+    try:
+        from game.files.storage import folder, write_new
+
+        text = f"Python {sys.version} on {sys.platform}\n{sys.argv}\n\n{trace}"
+        path = write_new(folder("logs"), "error", ".log", text.encode(errors="replace"))
+    except (InputError, ImportError):
+        return f"{sorry}\n{trace}"
+    return f"{sorry}\nThe details are in {path}"
