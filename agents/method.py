@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from agents.arrays import Array
 from agents.replay import StillTrue
@@ -23,6 +23,7 @@ class Agent(Protocol):
     def table(self) -> Table: ...
     def act(self, state: State, lane: int) -> int: ...
     def learn(self, step: Step) -> None: ...
+    def _asdict(self) -> dict[str, Any]: ...
 
 
 @runtime_checkable
@@ -42,6 +43,12 @@ class Episodic(Protocol):
     """Holds the episode under way, so learning from another episode needs a blank one."""
 
     def blank(self) -> "Episodic": ...
+
+
+@runtime_checkable
+class Imagining(Protocol):
+    def paths(self) -> tuple[tuple[int, ...], ...]:
+        """The rows along each path that it simulated in the last step."""
 
 
 @dataclass(frozen=True)

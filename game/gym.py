@@ -16,7 +16,7 @@ from agents.luck import MAX_SEED, Purpose, generator
 from agents.model import Model
 from game.files.levels import open_level
 from game.files.saved_agents import load_agent
-from game.play.snapshot import Actor, Pane, Snapshot
+from game.play.snapshot import Actor, Pane, Snapshot, estimate_of
 from game.worlds.catalogue import world_of
 from game.worlds.maze.world import Maze
 from game.worlds.world import World
@@ -106,8 +106,9 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         from game.ui.picture import Painter, rgb  # pygame loads only for those who draw
 
         self._painter = self._painter or Painter(self._size, scale=min(self._size) / _SHORT_SIDE)
-        pose, told = self._env.pose, self._env.observation
-        actor = Actor("", "agent", pose, estimate=() if told == pose[: len(told)] else told)
+        actor = Actor(
+            "", "agent", self._env.pose, estimate=estimate_of(self._env.pose, self._env.observation)
+        )
         return rgb(self._painter.boards(Snapshot(self.world.level, (Pane(actors=(actor,)),))))
 
     def _observation(self) -> int | Array:
@@ -124,7 +125,7 @@ def _observation_space(world: World) -> spaces.Space[Any]:
 def load_policy(path: str | os.PathLike[str], seed: int = 0) -> Callable[[Any], int]:
     """A saved agent's greedy action for an observation. `seed` decides between actions that tie."""
     run = load_agent(Path(path))
-    world, q, dice = run.world, run.table.q, generator(seed, Purpose.EVALUATION)
+    world, beliefs, dice = run.world, run.beliefs(), generator(seed, Purpose.EVALUATION)
     space = _observation_space(world)
 
     def act(observation: Any) -> int:
@@ -133,9 +134,7 @@ def load_policy(path: str | os.PathLike[str], seed: int = 0) -> Callable[[Any], 
             raise InputError(
                 f"{path}: {observation!r} is not an observation of its {world.level.world} level"
             )
-        values = q[seen] if isinstance(world, Maze) else q[world.encode(seen[None])[0]].sum(axis=0)
-        best = np.flatnonzero(values == values.max())
-        return int(best[0] if len(best) == 1 else dice.choice(best))
+        return beliefs.choose(seen[None] if isinstance(world, Maze) else world.encode(seen[None])[0], dice)
 
     return act
 

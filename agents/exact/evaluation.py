@@ -3,7 +3,7 @@
 import numpy as np
 
 from agents.arrays import Floats
-from agents.exact.backup import TOLERANCE, by_action
+from agents.exact.backup import by_action
 from agents.exact.elimination import Chain, chain_values
 from agents.exact.graph import Report
 from agents.model import Model
@@ -11,12 +11,10 @@ from agents.model import Model
 _ROUNDING = 1e-15
 
 
-def policy_values(
-    model: Model, gamma: float, policy: Floats, tolerance: float = TOLERANCE, report: Report | None = None
-) -> Floats:
+def policy_values(model: Model, gamma: float, policy: Floats, report: Report | None = None) -> Floats:
     """V of each state under (states, actions) probabilities. A row of zeros stops there, with no reward.
 
-    The only error is rounding, whatever the tolerance.
+    The only error is rounding.
     """
     return chain_values(_chain(model, gamma, policy), report or (lambda: None))
 

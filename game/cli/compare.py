@@ -74,11 +74,14 @@ def _contenders(level: "Level", args: Namespace) -> "list[Contender]":
         raise InputError(
             f"that makes {count} curves and {count * args.seeds:,} runs; the limits are {limits}"
         )
-    contenders = []
+    contenders, methods = [], []
     for agent in dict.fromkeys(agents):
         for suffix, variant in variants.items():
             chosen, method = options.with_agent(variant, agent)
             contenders.append(Contender(agent + suffix, chosen, None if method.compiled else method))
+            methods.append(method)
+    varied = [args.vary[0].replace("-", "_")] if args.vary else []
+    options.warn_of_unused([*options.given_settings(args), *varied], methods)
     return contenders
 
 

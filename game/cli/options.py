@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from agents.declare import changed, helps, knobs
@@ -118,15 +118,17 @@ def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
 
 
 def require_start(level: "Level", name: str) -> None:
-    if getattr(level, "start_missing", False):
+    if level.start_missing:
         raise InputError(f'{name}: map has no start; mark one with S, or set start = "anywhere"')
 
 
-def warn_of_unused(args: Namespace, methods: "list[Method]") -> None:
+def warn_of_unused(names: Iterable[str], methods: "list[Method]") -> None:
     """Say so if a flag belongs to some other method, since it would silently do nothing."""
     from agents.catalogue import METHODS
 
-    for name in given_settings(args):
+    for name in names:
         readers = [method.name for method in METHODS.values() if name in method.settings]
         if readers and not any(name in method.settings for method in methods):
             notice(f"{flag(name)} has no effect here: it is a setting of {' and '.join(readers)}")
+        elif name.startswith("epsilon") and all(method.stochastic for method in methods):
+            notice(f"{flag(name)} has no effect here: {methods[0].name} explores by its own probabilities")

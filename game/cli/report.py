@@ -39,7 +39,7 @@ def write_picture(path: Path, snapshot: "Snapshot") -> None:
     from game.ui.picture import Painter, save_picture
 
     size = _PICTURE
-    if shape := getattr(snapshot.level, "shape", None):
+    if shape := snapshot.level.shape:
         # As wide as the maze and its legend, and large enough for a pixel a cell.
         cell = max(min(160, 1400 // shape[1], 1000 // shape[0]), 2)
         size = max(shape[1] * cell + 140, 480), max(shape[0] * cell + 48, 200)

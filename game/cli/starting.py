@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from agents.errors import InputError
 from agents.method import Method
-from game.cli.options import notice, opened, warn_of_unused, with_agent, with_flags
+from game.cli.options import given_settings, notice, opened, warn_of_unused, with_agent, with_flags
 from game.files.levels import Opened
 from game.files.saved_agents import load_agent
-from game.play.run import Run, check_fit
-from game.worlds.catalogue import world_of
-from game.worlds.level import Level
+from game.files.storage import readable
+from game.play.fit import check_fit, kind_of
+from game.play.run import Run
 
 
 def starting_run(args: Namespace) -> tuple[Opened, Run]:
@@ -21,7 +21,7 @@ def starting_run(args: Namespace) -> tuple[Opened, Run]:
         found = opened(args)
         level, method = with_agent(found.level, args.agent)
         found, run = replace(found, level=level), Run(level, args.seed or 0, method)
-    warn_of_unused(args, [run.method])
+    warn_of_unused(given_settings(args), [run.method])
     return found, run
 
 
@@ -30,16 +30,21 @@ def _loaded(args: Namespace) -> tuple[Opened, Run]:
     run = load_agent(args.load, args.seed)
     if args.agent and (method := with_agent(run.level, args.agent)[1]) is not run.method:
         run = _as_method(run, method, args)
-    found = opened(args) if args.level else Opened(run.level, args.load.stem)
+    found = opened(args) if args.level else Opened(run.level, readable(args.load.stem))
     level = with_flags(found.level.replace(agent=run.level.agent), args)
-    if _kind(level) != _kind(run.level):
+    if kind_of(level) != kind_of(run.level):
         raise InputError(
-            f"{args.load}: was trained on {_kind(run.level)}, but {args.level} is {_kind(level)}"
+            f"{args.load}: was trained on {kind_of(run.level)}, but {args.level} is {kind_of(level)}"
         )
     if not level.same_world(run.level):
         notice(f"{args.load}: was trained on another version of this world; it keeps what it learned")
     check_fit(run.method, level)
+    if args.initial_q is not None:
+        notice("--initial-q has no effect here: a saved agent has its values already")
+    other_buffer = level.agent.replay_size != run.level.agent.replay_size
     run.edit(level)
+    if other_buffer:  # its size is fixed when an agent is built
+        run = Run.resume(run.trained(), method=run.method)
     return replace(found, level=level), run
 
 
@@ -47,10 +52,3 @@ def _as_method(run: Run, method: Method, args: Namespace) -> Run:
     if method.compiled or run.method.stochastic:
         raise InputError(f"{args.load}: holds a {run.method.name} agent, not {args.agent}")
     return Run.resume(run.trained(), method=method)
-
-
-def _kind(level: Level) -> str:
-    """Equal for two levels exactly when one table fits both."""
-    if shape := getattr(level, "shape", None):
-        return f"a {shape[0]}×{shape[1]} maze"
-    return f"a {level.world} with {len(world_of(level).actions)} actions"

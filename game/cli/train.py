@@ -35,7 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     length.add_argument(
         "--steps", type=whole(0, _MOST), metavar="N", help="default: a budget that suits the level"
     )
-    length.add_argument("--episodes", type=whole(0, _MOST), metavar="N")
+    length.add_argument(
+        "--episodes", type=whole(0, _MOST), metavar="N", help="those from random starts count too"
+    )
     add_seed(parser)
     parser.add_argument("--save", type=Path, metavar="FILE", help="save the trained agent")
     parser.add_argument("--load", type=Path, metavar="FILE", help="carry on from a saved agent")
@@ -137,8 +139,9 @@ def _report(
     if isinstance(world, Maze):
         print_maze(world, beliefs, args.q)
     exact = f"exact, from the start, γ = {learner.gamma:g}"
+    recent = f"undiscounted mean of the last {len(learner.recent)} episodes from the start"
     notes = {
-        "recent_return": ("Return while exploring", "mean of the last 100 episodes, undiscounted"),
+        "recent_return": ("Return while exploring", recent),
         "greedy_return": ("Greedy return", exact if best else "mean of 100 fresh episodes"),
         "optimal_return": ("Best possible", exact),
     }
@@ -148,6 +151,6 @@ def _report(
     }
     for key, value in returns.items():
         lines[notes[key][0]] = (
-            "no episode has finished" if value is None else f"{value:z.4f}  ({notes[key][1]})"
+            "no episode from the start has finished" if value is None else f"{value:z.4f}  ({notes[key][1]})"
         )
     print_summary(lines)

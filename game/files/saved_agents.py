@@ -21,7 +21,8 @@ from game.files.storage import (
     write_new,
     writing,
 )
-from game.play.run import Run, Trained
+from game.play.run import Run
+from game.play.trained import Trained
 from game.worlds.catalogue import data_of, level_from, world_of
 
 AGENT_SUFFIX = ".agent"

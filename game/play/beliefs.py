@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from agents.arrays import Bools, Floats, Ints
 
 Rows = Any  # anything that indexes the table's rows
+Entries = TypeVar("Entries", Floats, Bools)
 
 
-def row_max(table: Floats) -> Floats:
+def row_max(table: Entries) -> Entries:
     """`table.max(axis=-1)`, ten times quicker for so few columns."""
     return reduce(np.maximum, np.moveaxis(table, -1, 0))
 
@@ -53,6 +54,12 @@ class Beliefs:
         """Every action that ranks first."""
         q = self.q[rows]
         return q == row_max(q)[..., None]
+
+    def choose(self, state: Ints, dice: np.random.Generator) -> int:
+        """A greedy action in one encoded state, with ties broken at random."""
+        values = self.q[state].sum(axis=0)
+        best = np.flatnonzero(values == values.max())
+        return int(best[0] if len(best) == 1 else dice.choice(best))
 
     def at(self, states: Ints) -> "Beliefs":
         """One row for each of some (count, width) encoded states."""

@@ -65,7 +65,7 @@ def greedy_return(
 def mistaken(q: Floats, exact: Floats) -> Bools:
     """Rows in which some greedy action is not optimal."""
     wrong = (q == row_max(q)[..., None]) & (exact != row_max(exact)[..., None])
-    return row_max(wrong)  # type: ignore[return-value]
+    return row_max(wrong)
 
 
 def optimal_share(maze: Maze, beliefs: Beliefs, exact: Floats) -> float:

@@ -3,28 +3,26 @@
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from agents.errors import InputError
 from game.play.analyst import Analyst
-from game.play.charts import chart_of
 from game.play.jobs import Job
-from game.play.judge import computed_beliefs
 from game.play.pacer import FASTEST_WATCHED, Pacer
 from game.play.planning import Planning
+from game.play.presenter import Presenter
 from game.play.run import Run
-from game.play.snapshot import Chart, Pane, Snapshot
+from game.play.snapshot import Snapshot
 from game.play.trainer import Trainer
-from game.play.watchdog import EndlessLoop, watchdog
+from game.play.watchdog import EndlessLoop, watchdog_for
+from game.play.wheel import Wheel
 from game.play.workbench import Workbench
 from game.worlds.level import Level, Plan
 
-_WHEEL_SECONDS = 1.5  # the agent waits this long after a person's last key
 _SINGLE_STEP_PACE = 0.25
 _SWEEPS_A_SECOND = 2.0  # at the automatic speed
-_CHART_SECONDS = 0.1
 _LOADING_SECONDS = 1.0
 
 
@@ -37,9 +35,6 @@ class Live(Workbench):
         self.fault: str | None = None  # what went wrong in the user's own agent
         self.steps_a_second = 0.0  # as measured
         self.planning: Planning | None = None
-        self._wheel_left = 0.0
-        self._steering: int | None = None
-        self._chart: tuple[float, Chart] | None = None
         self._warming: Job[None] | None = None
         self._begin()
         self.plan(run.level.view.plan if self.solvable else None)
@@ -60,7 +55,7 @@ class Live(Workbench):
 
     @property
     def steered(self) -> bool:
-        return self._wheel_left > 0
+        return self._wheel.held
 
     @property
     def busy(self) -> bool:
@@ -110,13 +105,13 @@ class Live(Workbench):
 
     def _train(self, seconds: float, deadline: float) -> None:
         trainer, steered = self.trainer, self.steered
-        self._wheel_left -= seconds
+        self._wheel.seconds_left -= seconds
         if self.fault:
             return
         if steered:
             if self.run.world.step_seconds:
                 for _ in range(int(self.pacer.due(seconds, self.rate))):
-                    trainer.watch(self._steering)
+                    trainer.watch(self._wheel.action)
         elif not self.pacer.paused and self.rate > FASTEST_WATCHED:
             if ticks := self.pacer.due(seconds, self.rate):
                 trainer.hurry(ticks, deadline)
@@ -154,9 +149,10 @@ class Live(Workbench):
             return
         action = self.run.world.steer(horizontal, vertical)
         if horizontal or vertical:
-            self._wheel_left, self.trainer.owed_history = _WHEEL_SECONDS, 0
+            self._wheel.grip()
+            self.trainer.owed_history = 0
         if self.run.world.step_seconds:
-            self._steering = self._steering if action is None else action
+            self._wheel.action = self._wheel.action if action is None else action
         elif action is not None:
             self._watch(action)
 
@@ -175,42 +171,13 @@ class Live(Workbench):
         self.analyst.reset(keep_optimum=True)
 
     def snapshot(self) -> Snapshot:
-        shown, best = self.trainer.shown(), self.analyst.optimum
-        panes, verdict = shown.panes, self.analyst.verdict
-        assert shown.counters
-        counters = replace(shown.counters, optimal_moves=verdict.optimal_moves if verdict else None)
-        chart = self._fresh_chart(best.start_value if best else self.run.world.best_return)
-        if self.planning:
-            panes = (Pane(self.planning.sweep.title, beliefs=self.planning.sweep.beliefs),)
-            counters, chart = self.planning.figures(best)
-        current = best if shown.level is self.level else None
-        if self.level.view.beside == "exact" and self.solvable:
-            exact = (
-                Pane("Exact optimum", beliefs=computed_beliefs(current.q)) if current else Pane("Solving…")
-            )
-            panes = (replace(panes[0], title=panes[0].title or self.run.method.title), exact)
-        moves, self.trainer.moves = tuple(self.trainer.moves), []
-        return Snapshot(
-            shown.level,
-            panes,
-            self.overlays,
-            exact=current.q if current else None,
-            counters=counters,
-            chart=chart,
-            pace=self._pace(),
-            moves=moves,
-        )
+        shown = self._presenter.snapshot(self.planning, self.pacer.paused)
+        return replace(shown, overlays=self.overlays, pace=self._pace())
 
     def _pace(self) -> float:
         if self.pacer.paused or (self.steered and not self.run.world.step_seconds):
             return 0.0 if self.trainer.owed_history else _SINGLE_STEP_PACE / (2 if self.steered else 1)
         return 1 / self.rate if self.rate <= FASTEST_WATCHED else 0.0
-
-    def _fresh_chart(self, best: float | None) -> Chart:
-        now = time.perf_counter()
-        if self._chart is None or self.pacer.paused or now - self._chart[0] > _CHART_SECONDS:
-            self._chart = now, chart_of(self.runs, best)
-        return self._chart[1]
 
     def _watch(self, action: int | None) -> None:
         if self.ready:
@@ -221,7 +188,7 @@ class Live(Workbench):
     @contextmanager
     def _catching_faults(self) -> Iterator[None]:
         try:
-            with nullcontext() if self.run.method.compiled else watchdog():
+            with watchdog_for(self.run.method):
                 yield
         except (InputError, EndlessLoop) as error:
             self.fail(error)
@@ -232,10 +199,10 @@ class Live(Workbench):
     def _begin(self) -> None:
         runs = self.runs
         self.trainer, self._begun = Trainer(runs), time.perf_counter()
-        self._chart = None
+        self._presenter, self._wheel = Presenter(self.trainer, self.analyst), Wheel()
         self._warming = Job(lambda job: _prepare(runs))
         self.pacer.ramp(self._budget() - self.run.steps / self.run.world.shape.lanes)
-        self.fault, self._wheel_left, self._steering = None, 0.0, None
+        self.fault = None
 
     def _budget(self) -> float:
         return self.run.tuning.budget / self.run.world.shape.lanes

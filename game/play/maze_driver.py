@@ -11,7 +11,7 @@ from agents.table import Step, Table
 from game.play.driver import Driver
 from game.play.ledger import Ledger, begin_episode, experience, may_continue, out_of_time
 from game.worlds.maze.rules import ACTIONS, OFFSETS, Chances, draw_move
-from game.worlds.maze.world import Maze
+from game.worlds.maze.world import Maze, MazeEnv
 from game.worlds.world import Move, Observation, Pose, World
 
 _ACTIONS, _MOVES = len(ACTIONS), len(OFFSETS)
@@ -116,6 +116,12 @@ class MazeDriver(Driver):
         return self._maze.move(
             walker.origin, int(walker.action), int(walker.went), bool(walker.truncated), actor
         )
+
+    def begin_like(self, env: MazeEnv) -> None:
+        """Begin an episode with the start, and the slips to come, of one that has just been reset."""
+        self._luck.position = env.luck.position
+        self._walker.state, self._walker.placed = self._maze.grid.number(env.observation), True
+        begin_episode(self.ledger, self.agent.table, 0, True)
 
     def change_world(self, world: World) -> None:
         assert isinstance(world, Maze)

@@ -2,45 +2,30 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from agents.arrays import Array, Floats, Ints
 from agents.catalogue import method_named
-from agents.errors import InputError
 from agents.luck import Purpose, generator
-from agents.method import Agent, Kept, Memory, Method, Plan
-from agents.replay import Replay
+from agents.method import Agent, Method, Plan
 from agents.schedule import first_alpha, first_epsilon, set_dials
-from agents.settings import Settings
 from agents.table import Table, new_table
+from game.play.adapting import Schedules, drop_false_memories, set_visits_aside
 from game.play.beliefs import Beliefs
 from game.play.curve import Curve
 from game.play.drivers import driver_for
+from game.play.fit import check_fit
+from game.play.insight import lit_by
 from game.play.ledger import DISCOUNTED, RETURN, new_ledger
-from game.play.snapshot import Actor, Lit, Role, Update
+from game.play.parts import critic_of, parts_of
+from game.play.snapshot import Actor, Lit, Role, estimate_of
+from game.play.trained import Trained, arrays_of, check_arrays, restore
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.world import Move
 
 UNLIMITED = 2**62
-_EPSILON_AFTER_EDIT = 0.5
-_LIT_ROWS = 2048
-
-
-@dataclass(frozen=True)
-class Trained:
-    """All that is saved of an agent."""
-
-    level: Level
-    seed: int
-    steps: int
-    episodes: int
-    epsilon: float
-    alpha: float
-    arrays: dict[str, Array]
 
 
 class Run:
@@ -49,24 +34,28 @@ class Run:
     Building a run compiles nothing. `prepare` does, and is safe to call from a thread.
     """
 
-    def __init__(self, level: Level, seed: int = 0, method: Method | None = None) -> None:
+    def __init__(self, level: Level, seed: int = 0, method: Method | None = None, steps: int = 0) -> None:
+        """`steps` were taken in an earlier sitting, whose luck must not come round again."""
         self.level, self.seed = level, seed
         self.method = method or method_named(level.agent.name)
         self.world = world_of(level)
         check_fit(self.method, level)
         shape, settings, compiled = self.world.shape, level.agent, self.method.compiled
-        self.table = new_table(shape, seed, compiled)
-        self._set_dials(None)
+        luck = int(np.random.SeedSequence([seed, steps]).generate_state(1)[0]) if steps else seed
+        self.table = new_table(shape, luck, compiled)
+        self._schedules = Schedules()
+        self._set_dials()
         self._fill_table()
-        self.agent: Agent = self.method.build(Plan(self.table, shape, settings, self.tuning, seed))
+        self.agent: Agent = self.method.build(Plan(self.table, shape, settings, self.tuning, luck))
         self.ledger = new_ledger(shape.lanes, compiled)
-        self.driver = driver_for(self.world, self.agent, self.ledger, seed, compiled)
+        self.ledger.tally.steps = steps
+        self.driver = driver_for(self.world, self.agent, self.ledger, luck, compiled)
         self.curve = Curve()
         self.curve_before_edit: Curve | None = None
         self.recent: deque[float] = deque(maxlen=100)  # undiscounted returns
         self.on_episodes: Callable[[Floats], None] | None = None  # gets each counted episode's log row
         self.edited_at = (0, 0, 0)  # steps, episodes and terminated episodes at the last edit
-        self._earlier_visits: Ints | None = None
+        self._earlier_visits: Ints | None = None  # set aside to raise α again
         self.last: tuple[Move, Lit] | None = None  # if the latest step was watched
 
     @property
@@ -116,7 +105,7 @@ class Run:
         finally:
             report.watched = False
         self._take_episodes()
-        self.last = move, self._lit(chosen=action is None)
+        self.last = move, lit_by(self.agent, self.method, self.world.shape.width == 1, action is not None)
         return move
 
     def touched_rows(self) -> Ints | None:
@@ -131,14 +120,15 @@ class Run:
         gamma = self.gamma
         self.world = self.world.edited(level)
         self.driver.change_world(self.world)
-        self._set_dials(old.agent)
+        self._set_dials()
+        self._schedules.switch(self.table.dials, old.agent, level.agent, self.tuning)
         if gamma != self.gamma or (world_changed and self.world.needs_relearning(old)):
             self._restart_curve()
             if level.agent.adapt:
                 self._adapt(world_changed)
 
     def beliefs(self) -> Beliefs:
-        critic: Table | None = getattr(self.agent, "critic", None)
+        critic = critic_of(self.agent)
         values = None if critic is None else critic.q[:, 0]
         return Beliefs(self.table.q, self.table.visits, self._earlier_visits, values, self.method.stochastic)
 
@@ -147,12 +137,8 @@ class Run:
         pose, told = self.driver.pose, self.driver.observation
         return Actor(
             self.method.title, "human" if move and move.actor == "human" else role, pose, move, self.steps,
-            int(episode.steps), float(episode.total), () if told == pose[: len(told)] else told,
+            int(episode.steps), float(episode.total), estimate_of(pose, told),
         )  # fmt: skip
-
-    def buffer(self) -> tuple[int, int] | None:
-        replay: Replay | None = getattr(self.agent, "replay", None)
-        return (int(replay.ring.held), len(replay.action)) if replay and self.level.agent.replay else None
 
     def trained(self) -> Trained:
         """A copy of what has been learned."""
@@ -164,91 +150,55 @@ class Run:
 
     @classmethod
     def resume(cls, trained: Trained, seed: int | None = None, method: Method | None = None) -> "Run":
-        run = cls(trained.level, trained.seed if seed is None else seed, method)
-        run._earlier_visits = np.zeros_like(run.table.visits)
-        arrays = run._arrays()
-        for name, array in arrays.items():
-            saved = trained.arrays.get(name)
-            if saved is None or (saved.shape, saved.dtype) != (array.shape, array.dtype):
-                raise InputError(f"its table {name} does not fit its level")
-            if saved.dtype.kind == "f" and not np.isfinite(saved).all():
-                raise InputError(f"its table {name} holds something that is not a number")
-            if name.endswith("visits") and (saved < 0).any():
-                raise InputError(f"its table {name} holds a negative count")
-        for name, part in run._parts().items():
-            if isinstance(part, Kept):
-                part.restore({key: trained.arrays[f"{name}.{key}"] for key in part.saved()})
-            elif isinstance(part, Table):
-                part.q[:], part.visits[:] = trained.arrays[f"{name}.q"], trained.arrays[f"{name}.visits"]
-        run._earlier_visits[:] = trained.arrays["earlier_visits"]
-        run.ledger.tally.steps, run.ledger.tally.episodes = trained.steps, trained.episodes
+        run = cls(trained.level, trained.seed if seed is None else seed, method, trained.steps)
+        check_arrays(trained.arrays, run._arrays())
+        restore(run.agent, trained.arrays)
+        run._earlier_visits = trained.arrays["earlier_visits"].copy()
+        run.ledger.tally.episodes = trained.episodes
         run.table.dials.epsilon, run.table.dials.alpha = trained.epsilon, trained.alpha
         return run
 
     def inherit(self, other: "Run", ours: Ints, theirs: Ints) -> None:
         """Take over some rows of another run's tables, as after resizing a maze."""
-        for name, part in self._parts().items():
-            if isinstance(part, Table):
-                source = other._parts()[name]
-                part.q[ours], part.visits[ours] = source.q[theirs], source.visits[theirs]
+        sources = parts_of(other.agent, Table)
+        for name, table in parts_of(self.agent, Table).items():
+            table.q[ours], table.visits[ours] = sources[name].q[theirs], sources[name].visits[theirs]
+        self.table.visits[ours] = other.beliefs().tries(theirs)
         self._adapt(world_changed=False)
 
-    def _parts(self) -> dict[str, Any]:
-        return self.agent._asdict()  # type: ignore[attr-defined]
-
     def _arrays(self) -> dict[str, Array]:
-        earlier = self._earlier_visits
-        arrays: dict[str, Array] = {
-            "earlier_visits": np.zeros_like(self.table.visits) if earlier is None else earlier
-        }
-        for name, part in self._parts().items():
-            if isinstance(part, Table):
-                arrays |= {f"{name}.q": part.q, f"{name}.visits": part.visits}
-            elif isinstance(part, Kept):
-                arrays |= {f"{name}.{key}": array for key, array in part.saved().items()}
-        return arrays
+        earlier = np.zeros_like(self.table.visits) if self._earlier_visits is None else self._earlier_visits
+        return {"earlier_visits": earlier, **arrays_of(self.agent)}
 
-    def _set_dials(self, old: Settings | None) -> None:
-        settings, dials = self.level.agent, self.table.dials
-        self.tuning = self.method.tune(self.world.tuning, self.world.shape, settings)
-        set_dials(dials, settings, self.tuning)
-        if old is None or (old.epsilon, old.epsilon_decay) != (settings.epsilon, settings.epsilon_decay):
-            dials.epsilon = first_epsilon(settings)
-        if old is None or (old.alpha, old.alpha_decay) != (settings.alpha, settings.alpha_decay):
-            dials.alpha = first_alpha(settings, self.tuning)
+    def _set_dials(self) -> None:
+        self.tuning = self.method.tune(self.world.tuning, self.world.shape, self.level.agent)
+        set_dials(self.table.dials, self.level.agent, self.tuning)
 
     def _fill_table(self) -> None:
-        initial = self.level.agent.initial_q
-        if initial == "random":
-            self.table.q[:] = generator(self.seed, Purpose.INITIAL_Q).random(self.table.q.shape)
-        elif initial := (self.tuning.initial_q if initial is None else initial):
-            self.table.q[:] = initial
+        settings, table = self.level.agent, self.table
+        table.dials.epsilon, table.dials.alpha = first_epsilon(settings), first_alpha(settings, self.tuning)
+        if settings.initial_q == "random":
+            table.q[:] = generator(self.seed, Purpose.INITIAL_Q).random(table.q.shape)
+        elif initial := (self.tuning.initial_q if settings.initial_q is None else settings.initial_q):
+            table.q[:] = initial
 
     def _adapt(self, world_changed: bool) -> None:
-        """Raise ε and α again wherever they decay, and drop memories that are no longer true."""
-        settings, dials, visits = self.level.agent, self.table.dials, self.table.visits
-        dials.epsilon = max(dials.epsilon, min(first_epsilon(settings), _EPSILON_AFTER_EDIT))
-        dials.alpha = first_alpha(settings, self.tuning)
+        self._schedules.rewind(self.table.dials, self.level.agent, self.tuning)
         if self._earlier_visits is None:
-            self._earlier_visits = np.zeros_like(visits)
-        # Back to half of the first α, not all of it, so that one unlucky step does not wipe a value.
-        kept = max(1, int(1 / dials.alpha_fade)) if dials.alpha_fade else UNLIMITED
-        busy = np.flatnonzero(visits.ravel() > kept)
-        self._earlier_visits.ravel()[busy] += visits.ravel()[busy] - kept
-        visits.ravel()[busy] = kept
-        if critic := getattr(self.agent, "critic", None):
-            np.minimum(critic.visits, kept, out=critic.visits)
+            self._earlier_visits = np.zeros_like(self.table.visits)
+        set_visits_aside(self.agent, self._earlier_visits)
         if world_changed:
-            self.table.carry[:] = 0
-            for part in self._parts().values():
-                if isinstance(part, Memory):
-                    part.revise(self.world.still_true)
+            drop_false_memories(self.agent, self.world.still_true)
 
     def _restart_curve(self) -> None:
         # One drag is many edits, and should not push the old curve off the chart.
         if self.curve.count >= 20 or (self.curve.count and self.curve_before_edit is None):
             self.curve_before_edit = self.curve
         self.curve = Curve(self.curve.last_episode)
+        self.recent.clear()
+        for episode in self.ledger.lanes:
+            if episode.steps:  # its return mixes the old rules with the new, so it belongs on neither curve
+                episode.counted = False
         self.edited_at = (self.steps, self.episodes, int(self.ledger.tally.terminated))
 
     def _take_episodes(self) -> None:
@@ -258,26 +208,3 @@ class Run:
             self.recent.extend(episodes[-100:, RETURN].tolist())
             if self.on_episodes:
                 self.on_episodes(episodes)
-
-    def _lit(self, chosen: bool) -> Lit:
-        report, formula, method = self.table.report, self.method.formula, self.method
-        update = None
-        if formula and report.updates:
-            numbers = (report.before, report.alpha, report.reward, report.gamma, report.future, report.after)
-            update = Update(formula.entry, formula.reward, formula.future, *map(float, numbers))
-        explored = bool(report.explored) if chosen and method.compiled and not method.stochastic else None
-        if self.world.shape.width > 1:
-            return Lit(explored, update)
-        touched = self.table.touched[: min(report.touched, _LIT_ROWS)].tolist()
-        extra = len(touched) - (not self.level.agent.replay_only) if method.extra_updates else 0
-        paths = self.agent.paths() if hasattr(self.agent, "paths") else ()
-        note = f"{extra} {method.extra_updates}" if extra > 0 else ""
-        return Lit(explored, update, tuple(dict.fromkeys(touched)), note, paths)
-
-
-def check_fit(method: Method, level: Level) -> None:
-    """Decline, with the reason, a method or settings that cannot work on this level."""
-    if method.needs_cells and level.world != "maze":
-        raise InputError(f"{method.name} cannot run on {level.world}: {method.needs_cells}")
-    if level.agent.replay_only and not level.agent.replay and "replay" in method.settings:
-        raise InputError("replay_only needs replay of 1 or more, or nothing would be learned")

@@ -11,6 +11,7 @@ from game.worlds.world import Move, Observation, Pose
 
 Points = tuple[tuple[float, float], ...]
 Role = Literal["agent", "partner", "human", "ghost"]  # a partner is the second agent of a split view
+Winner = Literal[0, 1] | None  # a side of a match; None for a draw, or for no result yet
 SPLIT_ROLES: tuple[Role, Role] = ("agent", "partner")
 
 
@@ -27,6 +28,10 @@ class Actor(Part, frozen=True):
     steps: int = 0  # in this episode
     score: float = 0.0
     estimate: Observation = ()  # what it is told, where that is not the truth
+
+
+def estimate_of(pose: Pose, told: Observation) -> Observation:
+    return () if told == pose[: len(told)] else told
 
 
 class Update(Part, frozen=True):
@@ -97,6 +102,17 @@ class Counters(Part, frozen=True):
     sweeps: int | None = None  # while a planner is on show
 
 
+class Row(Part, frozen=True):
+    label: str
+    cells: tuple[str, str]  # one for each side of a match
+    winner: Winner = None
+
+
+class Table(Part, frozen=True):
+    title: str
+    rows: tuple[Row, ...]
+
+
 class Scoreboard(Part, frozen=True):
     title: str
     names: tuple[str, str]
@@ -106,6 +122,14 @@ class Scoreboard(Part, frozen=True):
     banner: str = ""  # a countdown or a result, over the boards
     detail: tuple[str, ...] = ()
     serial: int = 0  # differs from one match to the next
+    rounds: int = 0
+    winners: tuple[Winner, ...] = ()  # of each round so far
+    winner: Winner = None  # of the round or the match that has just ended
+    between_rounds: bool = False  # or after the last
+    final: bool = False  # the match is over
+    banner_age: float = 0.0  # seconds
+    meter: tuple[str, float] | None = None  # a label and a share
+    tables: tuple[Table, ...] = ()
 
 
 class Snapshot(Part, frozen=True):

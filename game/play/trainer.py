@@ -3,6 +3,7 @@
 import time
 
 from game.play.history import DEPTH, History
+from game.play.parts import replay_of
 from game.play.run import Run
 from game.play.snapshot import SPLIT_ROLES, Counters, Pane, Role, Snapshot
 from game.worlds.world import Move
@@ -74,12 +75,12 @@ class Trainer:
 
 
 def pane_of(run: Run, titled: bool = False, role: Role = "agent") -> Pane:
-    ghosts = run.driver.ghosts
+    ghosts, replay = run.driver.ghosts, replay_of(run.agent)
     return Pane(
         title=run.method.title if titled else "",
         actors=(run.actor(role),),
         beliefs=run.beliefs(),
         ghosts=() if ghosts is None else tuple(map(tuple, ghosts.tolist())),
         lit=run.last[1] if run.last else None,
-        buffer=run.buffer(),
+        buffer=(int(replay.ring.held), len(replay.action)) if replay and run.level.agent.replay else None,
     )

@@ -1,5 +1,6 @@
 """Undo and redo, for edits and for anything that replaces an agent."""
 
+import math
 from dataclasses import dataclass
 
 from game.play.run import Run
@@ -44,7 +45,7 @@ class Undo:
         for age, moment in enumerate(reversed(self.past)):
             fresh = [run for run in moment.runs if id(run) not in seen]
             seen.update(map(id, fresh))
-            held += 1000 + len(getattr(moment.level, "map", ""))
+            held += 1000 + math.prod(moment.level.shape or ())
             held += sum(run.world.shape.rows * _BYTES_A_ROW for run in fresh)
             if held > _MOST_BYTES and age:
                 del self.past[:-age]

@@ -4,7 +4,9 @@ import ctypes
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+from agents.method import Method
 
 PATIENCE = 3.0  # seconds of computing; waiting in a debugger does not count
 
@@ -16,8 +18,12 @@ class EndlessLoop(BaseException):
         return f"still running after {PATIENCE:g} seconds; does a loop here never end?"
 
 
+def watchdog_for(method: Method) -> AbstractContextManager[None]:
+    return nullcontext() if method.compiled else _watchdog()
+
+
 @contextmanager
-def watchdog() -> Iterator[None]:
+def _watchdog() -> Iterator[None]:
     """Raises EndlessLoop wherever this thread is, if the block computes for too long."""
     thread, began, finished = threading.get_ident(), time.process_time(), threading.Event()
 

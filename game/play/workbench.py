@@ -5,10 +5,10 @@ import numpy as np
 from agents.catalogue import METHODS, method_named
 from agents.declare import changed
 from agents.method import Method
-from game.play.run import Run, check_fit
+from game.play.fit import check_fit, kind_of
+from game.play.run import Run
 from game.play.undo import Moment, Undo
 from game.worlds.level import Level
-from game.worlds.maze.level import MazeLevel
 
 
 class Workbench:
@@ -31,14 +31,17 @@ class Workbench:
         if level == self.level:
             return
         check_fit(self.run.method, level)
-        if getattr(level, "shape", None) != getattr(self.level, "shape", None):
-            self._replace(_with_partner(resized(self.run, level)), label, stroke=stroke)
-        elif not _fits_table(self.run, level):
+        other_view = level.view.beside != self.level.view.beside
+        if level.shape != self.level.shape:
+            runs = list(map(resized, self.runs, _levels_for(self.runs, level)))
+            self._replace(_with_partner(runs[0]) if other_view else runs, label, stroke=stroke)
+        elif kind_of(level) != kind_of(self.level):  # a cart-pole gains an action with `coast`
             self._replace(_with_partner(Run(level, self.run.seed, self.run.method)), label, stroke=stroke)
-        elif level.view.beside != self.level.view.beside:
+        elif other_view and level.view.beside in METHODS:
             # A fair comparison starts both agents afresh.
-            fresh = Run(level, self.run.seed, self.run.method) if level.view.beside in METHODS else self.run
-            self._replace(_with_partner(fresh), label, level)
+            self.adopt(Run(level, self.run.seed, self.run.method), label)
+        elif other_view and len(self.runs) > 1:
+            self._replace([self.run], label, level)
         else:
             self.undo.note(Moment(label, self.level, self.runs), stroke)
             self._apply(self.runs, level)
@@ -70,10 +73,13 @@ class Workbench:
 
     def _apply(self, runs: list[Run], level: Level) -> None:
         self.runs = runs
-        for run in runs:
-            wanted = level if run is runs[0] else _partner_level(level, run.method.name)
+        for run, wanted in zip(runs, _levels_for(runs, level), strict=True):
             if run.level != wanted:
                 run.edit(wanted)
+
+
+def _levels_for(runs: list[Run], level: Level) -> list[Level]:
+    return [level, *(_partner_level(level, run.method.name) for run in runs[1:])]
 
 
 def _partner_level(level: Level, name: str) -> Level:
@@ -87,14 +93,9 @@ def _with_partner(run: Run) -> list[Run]:
     return [run, Run(_partner_level(run.level, name), run.seed, method_named(name))]
 
 
-def _fits_table(run: Run, level: Level) -> bool:
-    """False if the world gains or loses an action, as a cart-pole does with `coast`."""
-    return isinstance(level, MazeLevel) or run.world.edited(level).shape == run.world.shape
-
-
 def resized(old: Run, level: Level) -> Run:
     """A run on a maze of another size, which keeps what was learned about the cells in both."""
-    assert isinstance(level, MazeLevel) and isinstance(old.level, MazeLevel)
+    assert level.shape and old.level.shape
     run = Run(level, old.seed, old.method)
     row, column = np.indices(tuple(map(min, level.shape, old.level.shape))).reshape(2, -1)
     run.inherit(old, row * level.shape[1] + column, row * old.level.shape[1] + column)

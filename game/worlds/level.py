@@ -34,6 +34,16 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
     def world(self) -> str:
         return str(self.__struct_config__.tag)
 
+    @property
+    def shape(self) -> tuple[int, int] | None:
+        """Rows and columns, in a world of cells."""
+        return None
+
+    @property
+    def start_missing(self) -> bool:
+        """Such a level can be solved and edited, but an episode has nowhere to begin."""
+        return False
+
     def cleaned(self) -> Self:
         """This level in its normal form. Raises InputError for what field types alone cannot rule out."""
         return self

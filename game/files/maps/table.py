@@ -42,7 +42,7 @@ def delimiter_of(lines: list[Line]) -> str | None:
         return ","
     texts = [line.text for line in lines if line.text.strip()]
     # Tabs that only indent every line alike, or trail, split nothing.
-    indents = {re.match("\t*", text).end() for text in texts}  # type: ignore[union-attr]
+    indents = {len(text) - len(text.lstrip("\t")) for text in texts}
     tabbed = len(indents) > 1 or any("\t" in text.strip() for text in texts)
     texts = [text for text in texts if not _WORD.search(text)] or texts
     for delimiter in ";\t," if tabbed else ";,":

@@ -13,7 +13,7 @@ from game.play.matches.duel import Duel
 from game.play.matches.match import Match
 from game.play.matches.opponent import GRADES, Opponent, Report, guest, trained_to
 from game.play.matches.race import Race
-from game.play.run import Trained
+from game.play.trained import Trained
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.maze.generators import generate
@@ -23,6 +23,12 @@ from game.worlds.world import World
 
 _LONGEST_RACE = 5000  # moves; nobody presses more keys than this
 _SECRET_MAZE = ("braided", 7, 11)
+_FOR_PEOPLE = "Physics that people can keep up with."
+_DUELS = {
+    "Easy": "Gentle physics, with time to think.",
+    "Medium": "Livelier, once you have the knack.",
+    "Hard": "For quick hands.",
+}
 
 
 @dataclass(frozen=True)
@@ -59,8 +65,10 @@ def modes_for(world: World) -> list[Mode]:
             Mode(BlindDuel, "Blind duel, secret maze", "Learn a maze that neither of you has seen.", None),
             Mode(BlindDuel, "Blind duel, this maze", "Only the cell you are in, and the rewards.", level),
         ]
-    about = "Physics that people can keep up with."
-    duels = [Mode(Duel, f"{name} duel", about, made) for name, made in world.duels().items()]
+    duels = [
+        Mode(Duel, f"{name} duel", _DUELS.get(name, _FOR_PEOPLE), made)
+        for name, made in world.duels().items()
+    ]
     slowed = world.slowed_for_people
     here = Mode(
         Duel,
@@ -111,11 +119,7 @@ def _blind_duel(mode: Mode, rival: str | Entrant, seed: int, player: str) -> Bli
     assert isinstance(maze, Maze)
     level = with_limit(maze.level, min(max(80, 3 * int(maze.grid.standing.sum())), _LONGEST_RACE))
     if isinstance(rival, Entrant):
-        return BlindDuel(
-            level,
-            seed,
-            rival.name,
-            blind_learner(level, rival.trained.level.agent, seed, rival.method),
-            player,
-        )
-    return BlindDuel(level, seed, GRADES[rival].title, blind_learner(level, LEARNERS[rival], seed), player)
+        name, learner = rival.name, blind_learner(level, rival.trained.level.agent, seed, rival.method)
+    else:
+        name, learner = GRADES[rival].title, blind_learner(level, LEARNERS[rival], seed)
+    return BlindDuel(level, seed, name, learner, player)

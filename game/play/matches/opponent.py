@@ -1,7 +1,7 @@
 """The agent's side of a match."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from agents.method import Method
 from agents.settings import Settings
 from game.play.beliefs import Beliefs
 from game.play.chunks import in_chunks
+from game.play.fit import kind_of
 from game.play.judge import from_start, greedy_return, optimum
-from game.play.run import Run, Trained
+from game.play.run import Run
+from game.play.trained import Trained
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.maze.world import Maze
@@ -56,8 +58,7 @@ class Opponent:
         world = self.run.world
         if self._dice.random() < self.epsilon:
             return int(self._dice.integers(len(world.actions)))
-        best = self.beliefs.at(world.encode(np.array([observation], float))).greedy(0)
-        return int(self._dice.choice(np.flatnonzero(best)))
+        return self.beliefs.choose(world.encode(np.array([observation], float))[0], self._dice)
 
     def improved(self, report: Report) -> "Opponent":
         """A copy with twice the experience, and half the exploration."""
@@ -70,12 +71,11 @@ class Opponent:
 
 def guest(name: str, trained: Trained, level: Level, method: Method | None = None) -> Opponent:
     """An agent that has already learned, moved to the match's level."""
-    theirs, ours = world_of(trained.level), world_of(level)
-    same_grid = getattr(trained.level, "shape", None) == getattr(level, "shape", None)
-    if (type(theirs), theirs.shape) != (type(ours), ours.shape) or not same_grid:
+    if kind_of(trained.level) != kind_of(level):
         raise InputError(f"{name} was trained on a level of another kind or size, and cannot play this one.")
-    moved = level.replace(agent=trained.level.agent)
-    return Opponent(name, Run.resume(replace(trained, level=moved), method=method))
+    run = Run.resume(trained, method=method)
+    run.edit(level.replace(agent=trained.level.agent))  # or it would practise on a model of the old level
+    return Opponent(name, run)
 
 
 def trained_to(grade: Grade, level: Level, seed: int, report: Report) -> Opponent:
@@ -113,11 +113,9 @@ def _target(run: Run, grade: Grade, report: Report) -> float | None:
         lasting = _ROOKIE_SECONDS / (world.episode_limit * world.step_seconds)
         return world.best_return * (min(lasting, grade.skill) if grade is GRADES["rookie"] else grade.skill)
     best = optimum(world, run.gamma, lambda: report(0.0))
-    assert best is not None
-    maze = run.world
-    assert isinstance(maze, Maze)
-    at_random = np.full(run.table.q.shape, 1 / len(maze.actions))
-    floor = from_start(maze, policy_values(maze.model, run.gamma, at_random, report=lambda: report(0.0)))
+    assert best is not None and isinstance(world, Maze)
+    at_random = np.full(run.table.q.shape, 1 / len(world.actions))
+    floor = from_start(world, policy_values(world.model, run.gamma, at_random, report=lambda: report(0.0)))
     # A random walk can be so bad that almost anything would close most of the gap.
     gap = min(best.start_value - floor, max(abs(best.start_value), 1.0))
     return best.start_value - (1 - grade.skill) * gap if np.isfinite(best.start_value) else None

@@ -39,7 +39,7 @@ def _own_card(path: Path) -> Card:
 
 
 def _size(opened: Opened) -> str:
-    shape = getattr(opened.level, "shape", None)
+    shape = opened.level.shape
     return f"{shape[0]}×{shape[1]} maze" if shape else opened.level.world
 
 

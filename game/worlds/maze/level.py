@@ -86,7 +86,6 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
 
     @property
     def start_missing(self) -> bool:
-        """Such a level can be solved and edited, but an episode has nowhere to begin."""
         return self.start == "marked" and START not in self.map
 
     def symbol(self, position: Position) -> str:

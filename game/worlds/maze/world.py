@@ -101,14 +101,14 @@ class MazeEnv(Env):
 
     def reset(self, seed: int) -> None:
         grid = self._maze.grid
-        self._luck = stream(seed, Purpose.WORLD, compiled=False)
+        self.luck = stream(seed, Purpose.WORLD, compiled=False)
         self._steps = 0
-        self.observation = self.pose = grid.position(grid.starts[below(self._luck, len(grid.starts))])
+        self.observation = self.pose = grid.position(grid.starts[below(self.luck, len(grid.starts))])
 
     def step(self, action: int) -> Move:
         maze = self._maze
         self._steps += 1
-        went = int(draw_move(maze.chances, self._luck, action))
+        went = int(draw_move(maze.chances, self.luck, action))
         move = maze.move(maze.grid.number(self.observation), action, went, self._steps >= maze.episode_limit)
         self.observation = self.pose = move.next_state
         return move

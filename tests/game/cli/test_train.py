@@ -1,10 +1,12 @@
 import os
 import sys
+from argparse import ArgumentParser
 
 import numpy as np
 import pytest
 
-from game.cli import main
+from game.cli import main, train
+from game.cli.starting import starting_run
 from game.files.own_agent import template
 from game.files.saved_agents import load_agent
 from tests.commands import answer, refusal, start, strict_json
@@ -43,9 +45,37 @@ def test_a_saved_agent_loads_whole_and_goes_on(level, tmp_path, capsys):
     assert answer(capsys, "train", level, "--load", path, "--steps", 10)["steps"] == 50_010
 
 
-def test_a_flag_of_another_method_is_pointed_out(capsys):
-    assert main(["train", "cliff", "--steps", "1", "--planning-steps", "5"]) == 0
-    assert "--planning-steps has no effect here" in capsys.readouterr().err
+def test_each_sitting_of_a_saved_agent_has_new_luck(tmp_path, capsys):
+    path, tries = tmp_path / "a.agent", []
+    answer(capsys, "train", "noisy-maze", "--epsilon", 1, "--steps", 1, "--save", path)
+    for _ in range(2):
+        answer(capsys, "train", "--load", path, "--steps", 300, "--save", path)
+        tries.append(load_agent(path).table.visits)
+    assert np.abs(tries[1] - 2 * tries[0]).sum() > 10  # the same walk twice would leave 1
+
+
+def test_flags_change_a_loaded_agent_only_as_far_as_they_say(tmp_path, capsys):
+    path = tmp_path / "a.agent"
+    answer(capsys, "train", "cliff", "--epsilon-decay", 0.5, "--episodes", 2, "--save", path)
+    answer(capsys, "train", "--load", path, "--epsilon-decay", 0.1, "--episodes", 1, "--save", path)
+    assert load_agent(path).table.dials.epsilon == pytest.approx(0.025)
+    parser = ArgumentParser()
+    train.add_arguments(parser)
+    _, run = starting_run(parser.parse_args(["--load", str(path), "--replay-size", "7"]))
+    assert (len(run.agent.replay.action), run.episodes) == (7, 3)
+
+
+@pytest.mark.parametrize(
+    ("words", "flag"),
+    [
+        ("train cliff --planning-steps 5", "--planning-steps"),
+        ("train cliff --agent actor-critic --epsilon 0.1", "--epsilon"),
+        ("compare cliff --jobs 1 --vary planning-steps 0 5", "--planning-steps"),
+    ],
+)
+def test_a_setting_that_does_nothing_is_pointed_out(words, flag, capsys):
+    assert main([*words.split(), "--steps", "1"]) == 0
+    assert f"{flag} has no effect here" in capsys.readouterr().err
 
 
 def test_bad_input_gets_one_message_and_loses_nothing(tmp_path, capsys):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from agents.catalogue import METHODS
+from agents.settings import Settings
 from game.files.levels import built_in
 from game.files.own_agent import load_method, template
 from game.play.curve import Curve
@@ -141,6 +142,59 @@ def test_a_split_view_starts_two_agents_on_one_seed_and_charts_both():
     sarsa.advance(live.run.steps)
     assert np.array_equal(sarsa.table.q, live.runs[1].table.q)
     assert [series.label for series in live.snapshot().chart.series] == ["Q-learning", "SARSA"]
+
+
+def beside(live, name):
+    live.edit(live.level.replace(view=replace(live.level.view, beside=name)))
+
+
+@pytest.mark.parametrize("name", ["", "exact"])
+def test_leaving_a_split_view_dismisses_the_second_agent_and_keeps_the_first(name):
+    live = live_on(MAZE)
+    beside(live, "sarsa")
+    first = live.run
+    beside(live, name)
+    assert live.runs == [first]
+    live.travel(back=True)
+    assert [run.method.name for run in live.runs] == ["q-learning", "sarsa"]
+
+
+def test_resizing_keeps_what_both_agents_of_a_split_view_learned_and_their_visits():
+    live = live_on(MAZE.replace(view=replace(MAZE.view, beside="sarsa")))
+    for run in live.runs:
+        run.advance(20_000)
+    live.edit(toggle_walls(live.level, [(0, 2)]))
+    before = [run.beliefs().copy() for run in live.runs]
+    live.edit(resize(live.level, 7, 12))
+    for run, beliefs in zip(live.runs, before, strict=True):
+        assert np.array_equal(run.table.q[:72], beliefs.q)
+        assert np.array_equal(run.beliefs().tries()[:72], beliefs.tries())
+
+
+def test_undoing_a_slider_puts_a_decayed_epsilon_back():
+    live = live_on(MAZE.replace(agent=Settings(epsilon_decay=0.5)))
+    live.run.advance(episodes=3)
+    live.edit(live.level.replace(agent=Settings(epsilon=0.7)))
+    assert live.run.table.dials.epsilon == 0.7
+    live.travel(back=True)
+    assert live.run.table.dials.epsilon == 1 / 8
+
+
+def test_an_episode_that_an_edit_interrupts_is_on_no_curve():
+    live = live_on(level_from({"map": "S.G", "slip": {}, "step_reward": -3, "agent": {"gamma": 1}}))
+    live.steer(1, 0)
+    live.edit(live.level.with_setting("step_reward", -1))
+    for _ in range(3):
+        live.steer(1, 0)
+    assert (live.run.episodes, list(live.run.recent)) == (2, [0])
+    assert live.run.curve.points().tolist() == [[1, 0]]
+
+
+def test_the_count_of_extra_updates_ignores_another_methods_switch():
+    settings = Settings(name="dyna-q", planning_steps=5, replay=1, replay_only=True)
+    run = Run(MAZE.replace(agent=settings))
+    run.step()
+    assert run.last[1].extra == "5 planned"
 
 
 def test_the_curve_and_its_reference_line_share_one_discount():

@@ -44,7 +44,7 @@ class Handling:
     def pointer(self, hands: Hands | None, frame: Frame, pointer: Pointer) -> None:
         if hands is None or pointer.button not in self.tool.buttons:
             self.camera.centre -= pointer.moved / frame.units
-        elif getattr(hands.level, "shape", None) == frame.shape:
+        elif hands.level.shape == frame.shape:
             self.cursor, self.hovered = None, (cell := frame.cell(pointer.at))
             if pointer.phase == "down":
                 self.tool.press(hands, cell, erase=pointer.button == 3)
@@ -79,7 +79,7 @@ class Handling:
             Command(Key.ZOOM_OUT, partial(self.zoom, -1)),
             Command(Key.PAN, on_press=self._pan),
         ]
-        if hands and self.cursor and self.frame and getattr(hands.level, "shape", None) == self.frame.shape:
+        if hands and self.cursor and self.frame and hands.level.shape == self.frame.shape:
             commands.append(Command(Key.USE, partial(self.tool.enter, hands, self.cursor)))
         return commands
 
