@@ -30,6 +30,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINE = {"jit_options": {**_OPTIONS, "forceinline": True}, "strict": False}
 _IMPORT = re.compile(rb"^from ((?:agents|game)\.[\w.]+) import", re.MULTILINE)
+_SEAL = "checksum"
 _unregistered: list[Callable[..., Any]] = []
 _compiling = threading.Lock()
 _waits: list[float] = []
@@ -106,6 +107,8 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
     def build(cached: bool) -> Any:
         dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
         if cached:
+            if not _is_sealed(folder):
+                shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True, exist_ok=True)
             shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
             try:
@@ -113,6 +116,8 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
             finally:
                 numba.config.CACHE_DIR = shared
         dispatcher.compile(signature)
+        if cached and not _is_sealed(folder):
+            (folder / _SEAL).write_bytes(_checksum(folder))
         return dispatcher
 
     try:
@@ -123,6 +128,15 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         # A damaged, full or read-only cache fails in many ways, and should cost only time.
         shutil.rmtree(folder, ignore_errors=True)
         return build(cached=False)
+
+
+def _is_sealed(folder: Path) -> bool:
+    """numba would run machine code that a power cut has damaged, and crash at every start."""
+    return (folder / _SEAL).is_file() and (folder / _SEAL).read_bytes() == _checksum(folder)
+
+
+def _checksum(folder: Path) -> bytes:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.rglob("*.nb[ci]")))).digest()
 
 
 def _cache_folder(function: Callable[..., Any], first: type, signature: tuple[Any, ...]) -> Path:

@@ -19,6 +19,7 @@ from game.files.recovery import Keeper, discard, drafts
 from game.files.saved_agents import load_agent, save_at_quit
 from game.play.run import Run
 from game.worlds.maze.edits import new_level
+from tests.commands import answer
 from tests.playing import Player
 from tests.real_window import MAIN
 
@@ -165,3 +166,10 @@ def test_training_that_is_told_to_end_saves_first(tmp_path, monkeypatch, name):
     finally:
         signal.signal(number, earlier)
     assert load_agent(tmp_path / "a.agent").steps == 50
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_text_still_gives_json_and_a_copy(home, capsys):
+    storage.write_bytes(path := home / "levels" / os.fsdecode(b"caf\xe9.toml"), b'map = "S.G"')
+    assert library.duplicate(open_file(path)).title == "caf? copy"
+    assert "caf?" in [level["name"] for level in answer(capsys, "levels")["levels"]]

@@ -1,5 +1,6 @@
 """How the program ends when it is told to, or when something goes wrong."""
 
+import errno
 import signal
 import sys
 import traceback
@@ -49,6 +50,10 @@ def on_first_ctrl_c(ask_to_stop: Callable[[], object]) -> Iterator[None]:
 
 def explain(error: Exception) -> int:
     """Tell the user, and return the exit status. A fault of our own goes to a log."""
+    if isinstance(error, MemoryError):
+        error = InputError("there is not enough free memory for this")
+    elif isinstance(error, OSError) and error.errno == errno.ENOSPC:  # files of ours name themselves
+        error = InputError("the output cannot be written: no space left on device")
     print(f"qarcade: {error if isinstance(error, InputError) else _logged(error)}", file=sys.stderr)
     return 2 if isinstance(error, InputError) else 1
 

@@ -13,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from game.cli.report import print_json, printable
     from game.files.levels import built_in, built_in_names, open_file, own_name, own_paths
+    from game.files.storage import readable
 
     found = [(name, built_in(name)) for name in built_in_names()]
     for path in own_paths():
@@ -26,7 +27,7 @@ def run(args: Namespace) -> None:
             "title": opened.title,
             "world": opened.level.world,
             "summary": opened.level.summary,
-            "path": str(opened.path) if opened.path else None,
+            "path": readable(str(opened.path)) if opened.path else None,
         }
         for name, opened in found
     ]

@@ -14,15 +14,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from game.files.own_agent import template
-    from game.files.storage import blaming
+    from game.files.storage import blaming, check_writable, write_bytes
 
     path: Path = args.file
     with blaming(path, "written"):
         if path.suffix != ".py":
             raise InputError("must end in .py")
-        try:
-            with path.open("xb") as file:
-                file.write(template())
-        except FileExistsError:
-            raise InputError("already exists; choose another name") from None
+        if path.exists():
+            raise InputError("already exists; choose another name")
+    check_writable(path)
+    write_bytes(path, template())
     print(f"Wrote {path}. Watch it learn with: qarcade noisy-maze --agent {path}")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from agents.errors import InputError
-from game.files.storage import as_text, check_writable, writing
+from game.files.storage import as_text, check_writable, readable, writing
 from game.play.experiment import MEASURES, Results
 from game.play.intervals import interval
 
@@ -52,7 +52,7 @@ def write_figure(path: Path, results: Results, measure: str, title: str) -> None
         axes = figure.subplots()
         lines = _draw_curves(axes, results, measure)
         _label(axes, results, measure, title)
-        labels = [contender.label for contender in results.experiment.contenders]
+        labels = [readable(contender.label) for contender in results.experiment.contenders]
         columns = max(1, min(len(labels), 80 // (8 + max(map(len, labels)))))
         figure.legend(lines, labels, loc="outside lower center", ncols=columns, frameon=False)
         with writing(path) as temporary:

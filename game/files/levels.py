@@ -14,7 +14,7 @@ from game.files.level_text import level_text, parse_level
 from game.files.maps import picture
 from game.files.maps.detection import READERS, is_python_list, read_map
 from game.files.maps.drawing import Drawing, finished
-from game.files.storage import blaming, folder, newest_first, read_bytes, write_bytes
+from game.files.storage import blaming, folder, newest_first, read_bytes, readable, write_bytes
 from game.worlds.level import Level
 
 LEVEL_SUFFIX = ".toml"
@@ -57,7 +57,7 @@ def own_paths() -> list[Path]:
 
 def own_name(path: Path) -> str:
     """The name that `open_level` finds an own level by. It keeps its suffix if a built-in has the name."""
-    return path.name if path.stem in built_in_names() else path.stem
+    return readable(path.name if path.stem in built_in_names() else path.stem)
 
 
 def open_level(name: str, map_format: str | None = None) -> Opened:
@@ -82,10 +82,10 @@ def open_file(path: Path, map_format: str | None = None) -> Opened:
     with blaming(path):
         data = read_bytes(path, _LARGEST_FILE)
         if map_format == "png" or (map_format is None and data.startswith(picture.SIGNATURE)):
-            return _imported(picture.read(data), path.stem)
+            return _imported(picture.read(data), readable(path.stem))
         if map_format is None and path.suffix.lower() == LEVEL_SUFFIX:
             map_format = "level"
-        opened = _from_text(decoded(data), path.stem, map_format)
+        opened = _from_text(decoded(data), readable(path.stem), map_format)
         is_built_in = path.resolve().is_relative_to(Path(str(files("assets"))).resolve())
         return opened if opened.notes or is_built_in else replace(opened, path=path)
 

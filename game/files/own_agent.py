@@ -11,7 +11,7 @@ from agents.method import Method, Plan
 from agents.schedule import Tuning
 from agents.settings import Settings
 from agents.table import Shape
-from game.files.storage import read_bytes
+from game.files.storage import read_bytes, readable
 from game.play.own_host import AgentError, Host, OwnAgent, blamed
 from game.play.run import Run
 
@@ -65,7 +65,8 @@ def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
 
 def load_method(path: Path) -> Method:
     """The file is checked for syntax now, and run whenever a `Run` is built with the method."""
-    return Method(path.name, path.stem, "Your own agent.", _Source(path), None, compiled=False, tune=_tune)
+    name, title = readable(path.name), readable(path.stem)
+    return Method(name, title, "Your own agent.", _Source(path), None, compiled=False, tune=_tune)
 
 
 def reload(run: Run) -> None:

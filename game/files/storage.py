@@ -33,9 +33,14 @@ def file_stem(title: str) -> str:
     return f"{stem}-1" if _RESERVED.fullmatch(stem) else stem
 
 
+def readable(name: str) -> str:
+    """A file's name can hold bytes that are not text, which no file or figure could then take."""
+    return name.encode(errors="replace").decode()
+
+
 def as_text(text: str) -> str:
     """For a CSV file: a spreadsheet would run a user's words as a formula, if they began like one."""
-    return text if text[:1].isalnum() else f"'{text}"
+    return readable(text if text[:1].isalnum() else f"'{text}")
 
 
 def _names(parent: Path, title: str, suffix: str) -> Iterator[Path]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ from game.files.demos.collection import is_demo
 from game.files.level_text import level_text
 from game.files.levels import MAP_FORMATS, Opened, open_file, open_text
 from game.files.saved_agents import is_agent, load_agent, save_own_agent
-from game.files.storage import folder
+from game.files.storage import folder, readable
 from game.play.run import Run
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
@@ -36,7 +37,9 @@ class Filing:
     def __init__(self, app: "App") -> None:
         self._app = app
         self.own, self.demos = OwnLevels(app), OwnDemos(app)
-        self._browsed = Path.cwd()  # where the last file was picked
+        self._browsed = Path.home()  # where the last file was picked
+        with suppress(OSError):  # the current folder may have been deleted
+            self._browsed = Path.cwd()
 
     def commands(self) -> list[Command]:
         return [
@@ -68,7 +71,7 @@ class Filing:
             self._open(partial(open_file, path), map_format)
 
     def _show_agent(self, path: Path, run: Run) -> None:
-        self._app.go.level(Opened(run.level, path.stem), run)
+        self._app.go.level(Opened(run.level, readable(path.stem)), run)
         self._app.say(f"Loaded {path.name}: {run.method.title}, after {run.steps:,} steps")
 
     def paste(self) -> None:

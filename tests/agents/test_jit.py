@@ -26,12 +26,20 @@ def test_a_kernel_is_compiled_only_once(cache):
     assert [came_from_cache(), came_from_cache()] == [False, True]
 
 
-@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-def test_a_damaged_cache_costs_only_time_and_is_rebuilt(cache, suffix):
+def cut_short(data):
+    return data[:40]
+
+
+def with_a_hole(data):
+    return data[:500] + bytes(len(data[500:1500])) + data[1500:]
+
+
+@pytest.mark.parametrize(("suffix", "damage"), [("nbi", cut_short), ("nbc", cut_short), ("nbc", with_a_hole)])
+def test_a_damaged_cache_costs_only_time_and_is_rebuilt(cache, suffix, damage):
     came_from_cache()
     (path,) = cache.rglob(f"*.{suffix}")
-    path.write_bytes(path.read_bytes()[:40])
-    assert [came_from_cache() for _ in range(3)] == [False, False, True]
+    path.write_bytes(damage(path.read_bytes()))
+    assert [came_from_cache(), came_from_cache()] == [False, True]
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(cache):
