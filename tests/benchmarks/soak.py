@@ -30,10 +30,8 @@ def main(minutes=30):
                     player.frames()
             recorded = sum(path.stat().st_size for path in Path(folder).glob("demos/*")) / 2**20
             steps = sum(desk.live.run.steps for desk in desks)
-            print(
-                f"minute {minute}: {_megabytes():.0f} MB in memory, {recorded:.1f} MB recorded, {steps:,} steps",
-                flush=True,
-            )
+            print(f"minute {minute}: {_megabytes():.0f} MB in memory,", end=" ")
+            print(f"{recorded:.1f} MB recorded, {steps:,} steps", flush=True)
         assert player.close() == []
 
 
