@@ -61,6 +61,15 @@ class Lesson:
                 run.curve.add_greedy(run.curve.last_episode, value)
             yield self._snapshot(0.0 if now > FASTEST_WATCHED else 1 / now)
 
+    def from_the_start(self) -> None:
+        """Train on, unseen, past the episodes that begin at random."""
+        assert isinstance(self.run.world, Maze)
+        grid = self.run.world.grid
+        self._trainer.history.clear()
+        self.run.advance(episodes=1)
+        while grid.number(self.run.step().state) not in grid.starts:
+            self.run.advance(episodes=1)
+
     def _snapshot(self, pace: float) -> Snapshot:
         run, best, shown = self.run, self._best, self._trainer.present()
         moves, self._trainer.moves = tuple(self._trainer.moves), []
@@ -83,10 +92,12 @@ def maze_learning() -> Iterator[Snapshot]:
     lesson = Lesson(built_in("two-ways-round").level, seed=1)
     yield from lesson.play(2, 6)
     yield from lesson.play(6, 20, 300_000)
+    lesson.from_the_start()
     yield from lesson.play(3, 8)
     lesson.edit(walled(lesson.run.level, 1, 5))
     yield from lesson.play(1, 8)
     yield from lesson.play(3.5, 200, 600_000)
+    lesson.from_the_start()
     yield from lesson.play(3.5, 8)
     lesson.overlays = ("q",)
     yield from lesson.play(2, 8)
@@ -95,7 +106,7 @@ def maze_learning() -> Iterator[Snapshot]:
 def cart_pole_learning() -> Iterator[Snapshot]:
     lesson = Lesson(built_in("cart-pole").level, seed=0)
     yield from lesson.play(2.5, 25)
-    yield from lesson.play(7, 130, 2500)
+    yield from lesson.play(6, 130, 500)
     yield from lesson.play(5, 50)
 
 

@@ -122,8 +122,8 @@ def _trust_routes(run: Run, lesson: _Lesson) -> None:
     """
     table = getattr(run.agent, "critic", run.table)
     for row, (returned, action) in _best_exits(lesson, run.gamma).items():
-        too_hopeful = (table.visits[row] == 0) & (table.q[row] > returned)
-        table.q[row, too_hopeful] = returned - _MARGIN * abs(returned)
+        too_hopeful = (table.visits[row] == 0) & (table.q[row] >= returned)
+        table.q[row, too_hopeful] = returned - _MARGIN * (abs(returned) or 1.0)
         if table is run.table and too_hopeful[action]:
             table.q[row, action] = returned
 

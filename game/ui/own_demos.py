@@ -37,9 +37,11 @@ class OwnDemos:
         self._deleted: list[Path] = []
 
     def look(self, then: Callable[[list[Entry]], object]) -> None:
+        """The one being recorded is left out, or it could be deleted from under the recorder."""
+
         def read() -> list[Entry]:
             self._app.recording.wait()
-            return entries()
+            return [entry for entry in entries() if entry.path != self._app.recording.path]
 
         self._app.errand(read, then)
 

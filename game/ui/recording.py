@@ -35,6 +35,11 @@ class Recording:
         self._ended: Scribe | None = None  # the match before
         self._last: tuple[float, Snapshot | None] = (0.0, None)
 
+    @property
+    def path(self) -> Path | None:
+        """The file that is being written."""
+        return self._scribe.path if self._scribe else None
+
     def command(self, hinted: bool = False) -> Command:
         return Command(Key.RECORD, self.toggle, ("Stop recording" if self.on else "Record") * hinted)
 

@@ -116,6 +116,8 @@ class Demo:
         offset = frames[place[1]].boards[pane].table
         if not offset:
             return None
+        if offset == frames[place[1]].exact:
+            return self._exact(offset, bounds)
         known = self._tables.pop(pane, None)
         if known and known[0] == (offset, bounds) and known[1] <= place:
             first, beliefs = known[1][1] + 1 if known[1][0] == place[0] else 0, known[2]

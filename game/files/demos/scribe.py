@@ -23,6 +23,7 @@ _NAP = 0.1
 class Scribe:
     def __init__(self, create: Callable[[], Path], linger: float = math.inf) -> None:
         """`create` makes an empty file. The demo ends at most `linger` seconds after its last change."""
+        self.path: Path | None = None  # once the file exists
         self.saw_moves = self._swamped = False
         self._create, self._linger = create, linger
         self._queue: SimpleQueue[Take | float] = SimpleQueue()  # a number is the time of the end
@@ -52,7 +53,7 @@ class Scribe:
         return path
 
     def _work(self, job: Job[Path]) -> Path:
-        path = self._create()
+        path = self.path = self._create()
         with blaming(path, "written"), path.open("wb") as file:
 
             def write(data: bytes) -> None:

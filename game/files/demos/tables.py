@@ -62,9 +62,9 @@ def beliefs_of(table: Table, bounds: Bounds) -> Beliefs:
     shape = bounds.rows, len(bounds.actions)
     q = _unpacked(table.q, shape, _VALUE_BITS)
     critic = None if table.critic is None else _unpacked(table.critic, shape[:1], _VALUE_BITS)
-    require(
-        bounds.cells or all(np.isfinite(part).all() for part in (q, critic) if part is not None), "a value"
-    )
+    if not bounds.cells:
+        # Views average over tiles, which infinities of both signs would spoil.
+        q, critic = q.clip(-LARGEST, LARGEST), None if critic is None else critic.clip(-LARGEST, LARGEST)
     if table.visits is None:
         return replace(computed_beliefs(q, critic), stochastic=table.stochastic)
     visits = _unpacked(table.visits, shape, _VISIT_BITS)

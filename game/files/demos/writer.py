@@ -119,7 +119,11 @@ class DemoWriter:
             self._level = level, self._levels.write(level)
         if exact is not None and exact is not self._exact[0]:
             self._exact = exact, self._append(TABLE, encoded(table_of(computed_beliefs(exact))))
-        boards = (Board(_light(pane), t.offset) for pane, t in zip(snapshot.panes, self._tables, strict=True))
+        # Views treat a board specially if it shows the very table that is the snapshot's optimum.
+        boards = (
+            Board(_light(pane), self._exact[1] if pane.beliefs and pane.beliefs.q is exact else table.offset)
+            for pane, table in zip(snapshot.panes, self._tables, strict=True)
+        )
         return Frame(
             0.0, self._level[1], tuple(boards), snapshot.overlays, 0 if exact is None else self._exact[1],
             snapshot.counters, None, snapshot.scoreboard, snapshot.pace,

@@ -23,7 +23,7 @@ from game.ui.widgets.scroll import scrolling
 if TYPE_CHECKING:
     from game.ui.app import App
 
-_CARD_HEIGHT, _THUMBNAIL_WIDTH, _NARROWEST_CARD = 132, 190, 480
+_CARD_HEIGHT, _THUMBNAIL_WIDTH, _NARROWEST_CARD = 112, 170, 480
 _ADVICE = f"{Key.RECORD.cap} records whatever you watch, edit or play. Drop a demo on the window to play it."
 Action = tuple[Key, str, Callable[[], object]]
 
@@ -91,7 +91,7 @@ class Demos(Screen):
         canvas, across = self.gui.canvas, max(int(rect.w // _NARROWEST_CARD), 1)
         canvas.text(_ADVICE, take_top(rect, 30, 4).midleft, BODY, canvas.theme.muted, width=rect.w)
         rect.w -= 6
-        with scrolling(self.gui, "demos", rect) as rest:
+        with scrolling(self.gui, "demos", rect, on_panel=False) as rest:
             for section, group in groupby(self.entries, lambda entry: entry.section):
                 canvas.text(section, take_top(rest, 26, 4).midleft, SMALL + 1, canvas.theme.muted, "Semibold")
                 for index, entry in enumerate(group):
@@ -123,7 +123,7 @@ class Demos(Screen):
         if entry.level:
             self._thumbnails.draw(gui, picture, name, entry.level)
             canvas.paragraph(
-                f"{entry.level.title or entry.level.world}\n{entry.result}", area, SMALL, theme.muted
+                " · ".join(filter(None, (entry.level.title, entry.result))), area, SMALL, theme.muted
             )
             canvas.icon("play", take_left(foot, 12, 6).center, 12, theme.accent)
             length = clock(entry.duration) + ", cut off" * entry.cut
