@@ -23,9 +23,9 @@ def dragged(level, **sliders):
     return level.replace(agent=changed(level.agent, **sliders))
 
 
-def trained(level, seed=0, **sliders):
+def trained(level, seed=0, steps=None, **sliders):
     run = Run(dragged(level, **sliders), seed)
-    run.advance(run.tuning.budget)
+    run.advance(steps or run.tuning.budget)
     return run
 
 

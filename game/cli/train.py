@@ -139,7 +139,7 @@ def _report(
     if isinstance(world, Maze):
         print_maze(world, beliefs, args.q)
     exact = f"exact, from the start, γ = {learner.gamma:g}"
-    recent = f"undiscounted mean of the last {len(learner.recent)} episodes from the start"
+    recent = f"undiscounted mean of episodes from the start: the last {len(learner.recent)}"
     notes = {
         "recent_return": ("Return while exploring", recent),
         "greedy_return": ("Greedy return", exact if best else "mean of 100 fresh episodes"),

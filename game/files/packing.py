@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import msgspec
 import numpy as np
@@ -10,9 +10,11 @@ import numpy as np
 from agents.arrays import Array
 from agents.errors import InputError
 
+Dtype = Literal["<f8", "<f4", "<i8", "<i4", "<i2", "<u2", "|u1", "|i1", "|b1"]
+
 
 class Packed(msgspec.Struct, frozen=True):
-    dtype: Literal["<f8", "<f4", "<i8", "<i4", "<i2", "<u2", "|u1", "|i1", "|b1"]
+    dtype: Dtype
     shape: Annotated[tuple[Annotated[int, msgspec.Meta(ge=0)], ...], msgspec.Meta(max_length=4)]
     data: bytes
 
@@ -23,7 +25,8 @@ class Packed(msgspec.Struct, frozen=True):
 
 
 def pack(array: Array) -> Packed:
-    return Packed(array.dtype.str, array.shape, zlib.compress(np.ascontiguousarray(array).data, 1))  # type: ignore[arg-type]
+    dtype = cast(Dtype, array.dtype.str)
+    return Packed(dtype, array.shape, zlib.compress(np.ascontiguousarray(array).data, 1))
 
 
 def unpack(packed: Packed, limit: int) -> Array:

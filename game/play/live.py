@@ -212,7 +212,8 @@ class Live(Workbench):
         self.trainer.history.to_present()
         super()._apply(runs, level)
         same_problem = level.same_world(old_level) and math.isclose(old_gamma, self.run.gamma)
-        self.analyst.reset(keep_optimum=same_problem)
+        # Where there is no solver, the best return follows the episode limit, which is the agent's setting.
+        self.analyst.reset(keep_optimum=same_problem and self.solvable)
         self.trainer.slow_down()
         self.pacer.fit(self.run.world)
         if runs is not old_runs:

@@ -10,6 +10,7 @@ from agents.arrays import Bools, Floats, Ints
 from agents.jit import kernel
 from agents.method import Agent, Episodic
 from agents.table import Step
+from game.play.parts import critic_of
 from game.play.run import Run
 from game.worlds.maze.world import Maze
 from game.worlds.world import Move, World
@@ -120,7 +121,7 @@ def _trust_routes(run: Run, lesson: _Lesson) -> None:
 
     Where every step costs, a move never tried would keep its first value of 0, and so beat the whole route.
     """
-    table = getattr(run.agent, "critic", run.table)
+    table = critic_of(run.agent) or run.table
     for row, (returned, action) in _best_exits(lesson, run.gamma).items():
         too_hopeful = (table.visits[row] == 0) & (table.q[row] >= returned)
         table.q[row, too_hopeful] = returned - _MARGIN * (abs(returned) or 1.0)

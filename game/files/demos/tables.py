@@ -9,7 +9,7 @@ from game.files.demos.schema import Table
 from game.files.packing import Packed, pack, unpack
 from game.play.beliefs import Beliefs, row_max
 from game.play.demos.bounds import LARGEST, Bounds, require
-from game.play.demos.recorder import Row, computed
+from game.play.demos.recorder import Row
 from game.play.judge import computed_beliefs
 
 # How many of a 32-bit float's 23 fraction bits are dropped.
@@ -53,7 +53,7 @@ def table_of(beliefs: Beliefs) -> Table:
     codes: Array = _codes(q, _VALUE_BITS)
     # A runner-up that rounds to a tie is put one step below the best.
     codes -= (codes == row_max(codes)[:, None]) & (q < row_max(q)[:, None])
-    visits = None if computed(beliefs) else _packed(_codes(beliefs.tries(), _VISIT_BITS))
+    visits = None if beliefs.computed else _packed(_codes(beliefs.tries(), _VISIT_BITS))
     critic = None if beliefs.critic is None else _packed(_codes(beliefs.critic, _VALUE_BITS))
     return Table(_packed(codes), visits, critic, beliefs.stochastic)
 
@@ -77,7 +77,7 @@ def put_row(beliefs: Beliefs, row: Row) -> None:
     require(0 <= row.number < rows and len(row.q) == len(row.visits) == actions, "a table's row")
     require(min(row.visits) >= 0 and max(row.visits) <= _MOST_VISITS, "a count of visits")
     beliefs.q[row.number] = _tame(row.q)
-    if not computed(beliefs):
+    if not beliefs.computed:
         beliefs.visits[row.number] = row.visits
     if beliefs.critic is not None and row.value is not None:
         beliefs.critic[row.number] = _tame(row.value)

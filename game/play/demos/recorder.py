@@ -118,7 +118,7 @@ class _Follower:
         # Copying a big table would cost a frame, so it is read a moment later, as it is written.
         if beliefs and beliefs.q.size <= _QUICK_TO_COPY:
             copy = beliefs.copy()
-            return Beliefs(copy.q, beliefs.visits, None, copy.critic) if computed(beliefs) else copy
+            return Beliefs(copy.q, beliefs.visits, None, copy.critic) if beliefs.computed else copy
         return beliefs
 
     def rows(self, snapshot: Snapshot, pane: Pane) -> tuple[Row, ...]:
@@ -137,10 +137,5 @@ class _Follower:
         return tuple(map(Row, numbers, q, visits, values))
 
 
-def computed(beliefs: Beliefs) -> bool:
-    """Whether it is a solver's result, which has no visits."""
-    return not beliefs.visits.strides[0]
-
-
 def _form(beliefs: Beliefs) -> object:
-    return beliefs.q.shape, beliefs.stochastic, beliefs.critic is None, computed(beliefs)
+    return beliefs.q.shape, beliefs.stochastic, beliefs.critic is None, beliefs.computed

@@ -29,12 +29,16 @@ class Simulation:
             luck=luck,
         )
         self._compiled = compiled
+        self._world = world
+        self._bodies: Bodies | None = None  # built on use: one drag of a slider is many edits
         self.change_world(world)
 
     def change_world(self, world: "Physical") -> None:
-        """Carry on from the same poses, with new bodies."""
+        """Carry on from the same poses."""
+        # Joints remember their last impulse, so new bodies for the same physics would change the run.
+        if not world.level.same_world(self._world.level):
+            self._bodies = None
         self._world = world
-        self._bodies: Bodies | None = None  # built on use: one drag of a slider is many edits
         self._level = _numbers_of(world.level) if self._compiled else world.level
         self._push = world.push_bodies if self._compiled else world.push_bodies.python
         self._read = world.read_bodies if self._compiled else world.read_bodies.python

@@ -5,15 +5,9 @@ import pytest
 from agents.exact.optimal import optimal_values
 from game.files.levels import built_in
 from game.play.judge import optimum
-from game.play.run import Run
 from game.worlds.catalogue import level_from
+from tests.course import trained
 from tests.random_mazes import SHORTEST_PATH, perfect_maze, scattered_maze, shortfall
-
-
-def trained(level, seed, steps=None):
-    run = Run(level, seed)
-    run.advance(steps or run.tuning.budget)
-    return run
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -81,6 +81,15 @@ def test_a_shove_moves_the_shown_lane_alone(name, speed):
     assert shoved.driver.ghosts[:, :2] == pytest.approx(plain.driver.ghosts[:, :2], abs=0.1)
 
 
+def test_an_edit_that_leaves_the_physics_alone_leaves_the_run_alone():
+    run = trained("cart-pole", 3000)
+    run.edit(CART_POLE.replace(title="Mine"))
+    run.advance(3000)
+    plain = trained("cart-pole", 6000)
+    assert run.driver.pose == plain.driver.pose
+    assert np.array_equal(run.table.q, plain.table.q)
+
+
 def test_evaluation_leaves_training_alone():
     run = trained("cart-pole", 3000)
     returns = run.world.greedy_returns(run.table.q, 10, seed=1)
