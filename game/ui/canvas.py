@@ -55,6 +55,11 @@ class Canvas:
         with self.clipped(rect):
             self.surface.fblits([(strip, (area.x, y)) for y in range(area.y, area.bottom, 32)])
 
+    def fade(self, rect: FRect, colour: Colour, downward: bool) -> None:
+        area = self.pixels(rect)
+        if area.w > 0 and area.h > 0:
+            self.surface.blit(sprites.fade(area.size, colour, downward), area)
+
     def box(self, rect: FRect, colour: Colour, radius: float = RADIUS, outline: float = 0) -> None:
         """A rounded rectangle: filled, or an outline of that thickness."""
         area = self.pixels(rect)

@@ -22,6 +22,7 @@ class Key(Enum):
     BESIDE = "Overlays", "B", "Split view", "b"
     PLAN = "Overlays", "I", "Planning, sweep by sweep", "i"
     LESSON = "Overlays", "L", "Lesson, last step or coach", "l"
+    PANELS = "Overlays", "H", "Hide or show the panels", "h"
     FORMULA = "Overlays", "F", "Other form of the update", "f"
 
     RUN = "Learning", "Space", "Run or pause", "space"

@@ -91,6 +91,16 @@ def box(size: tuple[int, int], colour: Colour, corner: int, edge: int) -> Surfac
     return sprite
 
 
+@lru_cache(maxsize=16)
+def fade(size: tuple[int, int], colour: Colour, downward: bool) -> Surface:
+    """From clear to the solid colour."""
+    sprite, (width, height) = Surface(size, pygame.SRCALPHA), size
+    for row in range(height):
+        opacity = min(round(300 * (row + 1) / height), 255)
+        sprite.fill((*colour, opacity), (0, row if downward else height - 1 - row, width, 1))
+    return sprite
+
+
 @lru_cache(maxsize=96)
 def font(size: int, weight: Weight) -> pygame.Font:
     pygame.font.init()
@@ -107,7 +117,9 @@ def label(text: str, size: int, colour: Colour, weight: Weight = "") -> Surface:
     """One line of text."""
     line = _printable(text[:400]).replace("\n", " ")
     face = font(size, weight)
-    return face.render(line if face.size(line)[0] else " ", True, colour)
+    if not face.size(line)[0]:  # SDL refuses it, and in the tiniest fonts even a space has no width
+        return Surface((face.size(" ")[0], face.get_height()), pygame.SRCALPHA)
+    return face.render(line, True, colour)
 
 
 @lru_cache(maxsize=3000)

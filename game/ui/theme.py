@@ -86,6 +86,7 @@ def miniature(theme: Theme) -> Theme:
 
 @lru_cache(maxsize=512)
 def mix(first: Colour, second: Colour, share: float) -> Colour:
-    """`share` of the way from the first colour to the second."""
+    """`share` of the way from the first colour to the second, and never past either."""
+    share = min(max(share, 0.0), 1.0)
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
     return red, green, blue

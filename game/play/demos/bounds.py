@@ -18,7 +18,7 @@ from game.worlds.world import Move
 FARTHEST = 1e4  # no body gets near this, in metres, newtons or anything else
 LARGEST = 1e30  # of a return or a count
 _MOST_PANES, _MOST_ACTORS, _MOST_GHOSTS, _MOST_TRAILS = 4, 8, 256, 16
-_MOST_SERIES, _MOST_POINTS, _SLOWEST_PACE = 16, 10_000, 3600
+_MOST_SERIES, _MOST_POINTS, _MOST_LINES, _SLOWEST_PACE = 16, 10_000, 100, 3600
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,12 @@ def check_snapshot(snapshot: Snapshot, bounds: Bounds) -> None:
         shares = counters.epsilon, counters.optimal_moves or 0
         require(min(counters.steps, counters.episodes) >= 0, "a counter")
         require(all(0 <= share <= 1 for share in shares), "a counter")
-    if snapshot.scoreboard:
-        require(all(0 <= wins < 10**6 for wins in snapshot.scoreboard.wins), "the score")
+    if board := snapshot.scoreboard:
+        require(all(0 <= wins < 10**6 for wins in board.wins), "the score")
+        lines = len(board.detail) + sum(1 + len(table.rows) for table in board.tables)
+        require(0 <= board.rounds <= _MOST_LINES and lines <= _MOST_LINES, "the scoreboard's length")
+        share = board.meter[1] if board.meter else 0
+        require(0 <= board.banner_age <= _SLOWEST_PACE and 0 <= share <= LARGEST, "the scoreboard")
     for move in snapshot.moves:
         _check_move(move, bounds)
     for pane in snapshot.panes:

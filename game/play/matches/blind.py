@@ -1,14 +1,20 @@
 """Both start knowing nothing, and get only the cell they are in and the rewards."""
 
+import math
+
 from msgspec.structs import replace
 
+from agents.errors import InputError
 from agents.method import Method
 from agents.settings import Settings
 from game.play.matches.match import Match, Side, figure
 from game.play.matches.race import path_of
+from game.play.maze_driver import MazeDriver
 from game.play.run import Run
 from game.play.snapshot import Chart, Pane, Series, Trail
+from game.play.watchdog import EndlessLoop, watchdog_for
 from game.worlds.level import Level
+from game.worlds.maze.world import MazeEnv
 from game.worlds.world import Observation
 
 _STEP_SECONDS = 0.12
@@ -35,12 +41,15 @@ class BlindDuel(Match):
     """Each round is one episode each. The agent plays its own, out of sight, after the person's."""
 
     title = "Blind duel"
+    goal = "Find the best way, blind"
+    rules = "Like the agent, you know only where you have stood and what each move paid."
     rounds = 7
     plays_every_round = True
 
     def __init__(self, level: Level, seed: int, name: str, learner: Run, player: str = "human") -> None:
         super().__init__(level, seed, player)
         self._name, self._learner = name, learner
+        self._fault: tuple[str, ...] = ()  # what went wrong with the agent in this round
         self._seen: dict[Observation, None] = {}
         self._returns: tuple[list[float], list[float]] = ([], [])
 
@@ -58,6 +67,9 @@ class BlindDuel(Match):
     def _set_up(self, seed: int) -> None:
         self.you = self._side(self.your_name, "human", seed)
         self.rival = Side(self._name, "agent", self.you.pose)
+        assert isinstance(self._learner.driver, MazeDriver) and isinstance(self.you.env, MazeEnv)
+        self._learner.driver.begin_like(self.you.env)
+        self._fault = ()
         self._seen[self.you.pose] = None
 
     def steer(self, horizontal: int, vertical: int) -> None:
@@ -69,14 +81,23 @@ class BlindDuel(Match):
     def _play(self, seconds: float) -> None:
         if not self.you.finished:
             return
-        for _ in range(max(_AGENT_STEPS_A_FRAME, self.world.episode_limit // 60)):
-            if not self.rival.finished:
-                self._note(self.rival, self._learner.step())
+        try:
+            self._move_rival()
+        except (InputError, EndlessLoop) as fault:  # a student's agent that fails forfeits the round
+            self._returns[0].append(self.you.score)
+            self._fault = (str(fault),)
+            self._end_round((self.you.score,), (-math.inf,), (figure(self.you.score), "failed"))
         if self.rival.finished:
             scores = [round(side.score, 9) for side in (self.you, self.rival)]
             for returns, score in zip(self._returns, scores, strict=True):
                 returns.append(score)
-            self._end_round((scores[0],), (scores[1],), " against ".join(map(figure, scores)))
+            self._end_round((scores[0],), (scores[1],), (figure(scores[0]), figure(scores[1])))
+
+    def _move_rival(self) -> None:
+        with watchdog_for(self._learner.method):
+            for _ in range(max(_AGENT_STEPS_A_FRAME, self.world.episode_limit // 60)):
+                if not self.rival.finished:
+                    self._note(self.rival, self._learner.step())
 
     def _panes(self) -> tuple[Pane, ...]:
         if self.phase != "over":
@@ -99,12 +120,8 @@ class BlindDuel(Match):
     def _words(self) -> tuple[str, tuple[str, ...]]:
         last = f", last reward {figure(self.you.moves[-1].reward, signed=True)}" if self.you.moves else ""
         note = f"Return {figure(self.you.score)}{last}"
-        if self.phase in ("review", "over"):
-            return note, (f"#{self.result()}", *reversed(self.summaries))
-        rules = "Like the agent, you know only where you have stood and what each move paid."
+        if not self.playing:
+            return note, (f"#{self.result()}", *self._fault)
         moves = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
-        return note, (
-            "#Find the best way, blind",
-            rules,
-            "The agent plays its episode…" if self.you.finished else moves,
-        )
+        now = "The agent plays its episode…" if self.you.finished else moves
+        return note, (f"#{self.goal}", now) if self.played else (f"#{self.goal}", self.rules, now)

@@ -10,6 +10,8 @@ STORM_SECONDS = 60.0  # until the storm is at full strength
 
 class Duel(Match):
     title = "Balance duel"
+    goal = "Last one standing wins"
+    rules = "Hold the arrow keys to steer. The gusts grow until one of you falls."
     unit = "s"
     opponent: Opponent
 
@@ -60,10 +62,11 @@ class Duel(Match):
             side.env.storm = storm
             self._take(side, chosen)
         if self.you.finished or self.rival.finished:
-            fallen = " and ".join(side.name for side in (self.you, self.rival) if side.finished)
             lasted = round(self.seconds, 6)
             yours, theirs = ((lasted, not side.finished) for side in (self.you, self.rival))
-            self._end_round(yours, theirs, f"{fallen} fell after {self.seconds:.1f} s")
+            fell = f"fell at {self.seconds:.1f} s"
+            words = fell if self.you.finished else "stood", fell if self.rival.finished else "stood"
+            self._end_round(yours, theirs, words)
 
     def _panes(self) -> tuple[Pane, ...]:
         return Pane(self.you.name, (self.you.actor(),)), Pane(
@@ -71,11 +74,11 @@ class Duel(Match):
         )
 
     def _words(self) -> tuple[str, tuple[str, ...]]:
-        if self.phase in ("review", "over"):
-            return "Same start, same gusts", (f"#{self.result()}", *self.summaries)
-        idle = "your last push holds" if self.world.steer(0, 0) is None else "nothing is done"
-        rules = (
-            f"Hold the arrow keys to steer. With no key down, {idle}. The gusts grow until one of you falls."
-        )
-        storm = f"Storm: {len(self.you.moves) * self._step_seconds / STORM_SECONDS:.0%}"
-        return "Same start, same gusts", ("#Last one standing wins", rules, storm, *self.summaries)
+        note = "Same start, same gusts"
+        if not self.playing:
+            return note, (f"#{self.result()}",)
+        held = ("With no key down, your last push holds.",) * (self.world.steer(0, 0) is None)
+        return note, (f"#{self.goal}", self.rules, *held)
+
+    def _meter(self) -> tuple[str, float]:
+        return "Storm", round(len(self.you.moves) * self._step_seconds / STORM_SECONDS, 2)

@@ -9,14 +9,14 @@ from typing import Literal
 from msgspec.structs import replace
 
 from game.play.matches.opponent import Opponent
-from game.play.snapshot import Actor, Chart, Pane, Role, Scoreboard, Snapshot
+from game.play.snapshot import Actor, Chart, Pane, Role, Row, Scoreboard, Snapshot, Table, Winner, estimate_of
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.world import Env, Move, Observation, Pose
 
 Phase = Literal["countdown", "playing", "review", "over"]
 _BEAT = 0.6  # seconds to each number of the countdown
-_BANNER_SECONDS = 1.8  # then the boards are left clear, to be studied
+_ROUND_BANNER, _MATCH_BANNER = 1.8, 3.0  # seconds; then the boards are left clear, to be studied
 _serials = count(1)
 
 
@@ -49,7 +49,7 @@ class Side:
 
     def actor(self) -> Actor:
         told = self.env.observation if self.env and self.role == "agent" else ()
-        estimate = () if told == self.pose[: len(told)] else told
+        estimate = estimate_of(self.pose, told)
         last = self.moves[-1] if self.moves else None
         return Actor(
             self.name, self.role, self.pose, last, self.serial, len(self.moves), self.score, estimate
@@ -60,6 +60,8 @@ class Match(ABC):
     """Side 0 is the person. `player` is who that is in the record: "human", or "scripted" for a script."""
 
     title: str
+    goal: str
+    rules: str
     rounds = 3
     plays_every_round = False  # or it ends once one side cannot be caught
     unit = ""  # of `best_round`
@@ -73,11 +75,10 @@ class Match(ABC):
         self.wins = [0, 0]
         self.round = 0
         self.best_round: float | None = None  # the person's
-        self.summaries: list[str] = []
+        self.played: list[Row] = []  # one for each finished round
         self.cues: list[str] = []  # sounds, for the screen to take
         self.phase: Phase = "review"
         self._clock = 0.0
-        self._winner: int | None = None
         self._moves: list[Move] = []
 
     @abstractmethod
@@ -105,19 +106,37 @@ class Match(ABC):
     def _chart(self) -> Chart | None:
         return None
 
+    def _meter(self) -> tuple[str, float] | None:
+        return None
+
+    def _tables(self) -> tuple[Table, ...]:
+        """By default, the rounds so far, with the latest first."""
+        return (Table("Round", tuple(reversed(self.played))),) if self.played else ()
+
     @property
     def your_name(self) -> str:
         return "You" if self.player == "human" else "Scripted player"
 
     @property
-    def winner(self) -> int | None:
+    def winner(self) -> Winner:
         """Of the match so far."""
-        return None if self.wins[0] == self.wins[1] else int(self.wins[1] > self.wins[0])
+        return _higher((self.wins[0],), (self.wins[1],))
+
+    @property
+    def playing(self) -> bool:
+        return self.phase in ("countdown", "playing")
 
     @property
     def moving(self) -> bool:
         """Whether anything changes without a key press."""
-        return self.phase in ("countdown", "playing") or self._clock < _BANNER_SECONDS
+        return self.playing or bool(self._banner())
+
+    @property
+    def _just_won(self) -> Winner:
+        """Of the round just played or, once it is over, of the match."""
+        if self.playing or not self.played:
+            return None
+        return self.winner if self.phase == "over" else self.played[-1].winner
 
     def next_round(self) -> None:
         if self.phase == "review":
@@ -137,21 +156,41 @@ class Match(ABC):
                 self.phase, self._clock = "playing", 0.0
 
     def snapshot(self, overlays: tuple[str, ...] = ()) -> Snapshot:
-        note, detail = self._words()
-        title = f"{self.title} · round {self.round} of {self.rounds}"
-        sides = (self.you.name, self.rival.name), (self.you.role, self.rival.role)
-        board = Scoreboard(
-            title, *sides, (self.wins[0], self.wins[1]), note, self._banner(), detail, serial=self.serial
-        )
+        board = self._scoreboard()
         panes = self._panes() if overlays else tuple(replace(pane, beliefs=None) for pane in self._panes())
         moves, self._moves = tuple(self._moves), []
         return Snapshot(
             self.level, panes, overlays, chart=self._chart(), scoreboard=board, pace=self.pace, moves=moves
         )
 
+    def _scoreboard(self) -> Scoreboard:
+        (note, detail), banner = self._words(), self._banner()
+        return Scoreboard(
+            title=f"{self.title} · round {self.round} of {self.rounds}",
+            names=(self.you.name, self.rival.name),
+            roles=(self.you.role, self.rival.role),
+            wins=(self.wins[0], self.wins[1]),
+            note=note,
+            banner=banner,
+            detail=detail,
+            serial=self.serial,
+            rounds=self.rounds,
+            winners=tuple(row.winner for row in self.played),
+            winner=self._just_won,
+            between_rounds=not self.playing,
+            final=self.phase == "over",
+            banner_age=round(self._clock, 3) if banner and not self.playing else 0.0,
+            meter=self._meter(),
+            tables=self._tables(),
+        )
+
+    def for_the_record(self, shown: Snapshot) -> Snapshot:
+        """With the beliefs that the player was not shown, so that a replay can turn overlays on."""
+        return shown if shown.overlays else replace(shown, panes=self._panes())
+
     def result(self) -> str:
         """In words, for the round just played or, once it is over, for the match."""
-        winner, what = (self.winner, "the match") if self.phase == "over" else (self._winner, "the round")
+        winner, what = self._just_won, "the match" if self.phase == "over" else "the round"
         if winner is None:
             return f"{what.capitalize()} is a draw"
         name = (self.you, self.rival)[winner].name
@@ -163,7 +202,8 @@ class Match(ABC):
     def _banner(self) -> str:
         if self.phase == "countdown":
             return str(max(math.ceil(self._beats() - self._clock / _BEAT), 1))
-        return self.result() if self.phase != "playing" and self._clock < _BANNER_SECONDS else ""
+        seconds = _MATCH_BANNER if self.phase == "over" else _ROUND_BANNER
+        return self.result() if not self.playing and self._clock < seconds else ""
 
     def _side(self, name: str, role: Role, seed: int) -> Side:
         env = self.world.env(seed)
@@ -177,18 +217,22 @@ class Match(ABC):
         side.note(move)
         self._moves.append(move)
 
-    def _end_round(self, yours: tuple[float, ...], theirs: tuple[float, ...], summary: str) -> None:
+    def _end_round(self, yours: tuple[float, ...], theirs: tuple[float, ...], words: tuple[str, str]) -> None:
         """The higher tuple wins. The first of yours counts toward `best_round`."""
-        self._winner = None if yours == theirs else int(theirs > yours)
-        if self._winner is not None:
-            self.wins[self._winner] += 1
+        winner = _higher(yours, theirs)
+        if winner is not None:
+            self.wins[winner] += 1
         self.best_round = yours[0] if self.best_round is None else max(self.best_round, yours[0])
-        self.summaries.append(f"Round {self.round}: {summary}")
+        self.played.append(Row(str(self.round), words, winner))
         left = self.rounds - self.round
         decided = not left or (abs(self.wins[0] - self.wins[1]) > left and not self.plays_every_round)
         self.phase, self._clock = "over" if decided else "review", 0.0
         cues = ("victory", "defeat") if decided else ("win", "lose")
-        self.cues.append(cues[(self.winner if decided else self._winner) != 0])
+        self.cues.append(cues[self._just_won != 0])
+
+
+def _higher(yours: tuple[float, ...], theirs: tuple[float, ...]) -> Winner:
+    return None if yours == theirs else 1 if theirs > yours else 0
 
 
 def figure(value: float, signed: bool = False) -> str:

@@ -1,6 +1,6 @@
 """Two walkers, one start, the same luck. The higher return wins."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -9,12 +9,14 @@ from game.play.judge import discount_of
 from game.play.matches.match import Match, Side, figure
 from game.play.matches.opponent import Opponent
 from game.play.matches.review import Review, discounted_return, review
-from game.play.snapshot import Pane, Trail
+from game.play.snapshot import Pane, Row, Table, Trail
 from game.worlds.level import Level
 from game.worlds.maze.world import Maze, MazeEnv
 from game.worlds.world import Move
 
 _STEP_SECONDS = 0.14
+_MOVES_LISTED = 8
+_ARROWS = "↑→↓←·"  # by action; the last is a slip that goes nowhere
 _HURRY = 2.5  # once the person has finished, the rival's speed grows by this factor every second
 
 
@@ -24,6 +26,8 @@ def path_of(side: Side) -> tuple[tuple[float, ...], ...]:
 
 class Race(Match):
     title = "Race"
+    goal = "Highest return wins"
+    rules = "Each arrow key moves you both. You share your luck: when you slip, your rival slips too."
     world: Maze
 
     def __init__(
@@ -83,7 +87,7 @@ class Race(Match):
         yours, theirs = (
             (round(side.score, 9), round(discounted_return(side.moves, self._gamma), 9)) for side in sides
         )
-        self._end_round(yours, theirs, f"{figure(self.you.score)} against {figure(self.rival.score)}")
+        self._end_round(yours, theirs, (figure(self.you.score), figure(self.rival.score)))
 
     def _panes(self) -> tuple[Pane, ...]:
         trails: tuple[Trail, ...] = ()
@@ -99,33 +103,51 @@ class Race(Match):
         note = f"Return {figure(self.you.score)} against {figure(self.rival.score)}"
         if not self._reviews:
             moves = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
-            return note, ("#Highest return wins", self._rules(), moves, *self.summaries)
-        discount = f", discounted by γ = {self._gamma:g}" if self._gamma < 1 else ""
-        words = [f"#{self.result()}", f"The best play expects {figure(self._reviews[0].expected)}{discount}."]
-        for side, found in zip((self.you, self.rival), self._reviews, strict=True):
-            words += [f"#{side.name}: {figure(side.score)} in {len(side.moves):,} moves", _verdict(found)]
-        if self._reviews[0].mistakes:
-            words.append("Red tags mark your moves that were not optimal, with what each cost on average.")
-        return note, (*words, *self.summaries)
+            return note, (f"#{self.goal}", self.rules, moves)
+        tags = "Red tags mark your mistakes, with what each costs on average."
+        return note, (f"#{self.result()}", tags if self._reviews[0].mistakes else "Every move was optimal.")
 
-    def _rules(self) -> str:
-        return "Each arrow key is one move for both of you. Your luck is the same: when you slip, so does it."
+    def _tables(self) -> tuple[Table, ...]:
+        return (*super()._tables(), *self._review_tables()) if self._reviews else (self._latest_moves(),)
+
+    def _latest_moves(self) -> Table:
+        longest = max(len(self.you.moves), len(self.rival.moves))
+        rows = (
+            Row(f"{index + 1:,}", (_move_words(self.you, index), _move_words(self.rival, index)))
+            for index in range(longest)[: -_MOVES_LISTED - 1 : -1]
+        )
+        return Table("Move", tuple(rows))
+
+    def _review_tables(self) -> tuple[Table, ...]:
+        def row(label: str, words: Callable[[Review], str]) -> Row:
+            return Row(label, (words(self._reviews[0]), words(self._reviews[1])))
+
+        counts = (
+            Row("Moves", (f"{len(self.you.moves):,}", f"{len(self.rival.moves):,}")),
+            row("Mistakes", lambda found: f"{len(found.mistakes):,}"),
+        )
+        terms = (
+            row("Best play expects", lambda found: figure(found.expected)),
+            row("Mistakes cost", lambda found: figure(-found.cost)),
+            row("Luck", lambda found: "?" if found.luck is None else figure(found.luck, signed=True)),
+            row(f"Sum, at γ = {self._gamma:g}", lambda found: figure(found.discounted)),
+        )
+        return Table("Skill and luck", terms), Table("This round", counts)
 
 
-def _verdict(found: Review) -> str:
-    count = len(found.mistakes)
-    skill = (
-        f"{count:,} mistake{'s' * (count > 1)} cost {figure(found.cost)}."
-        if count
-        else "Every move was optimal."
-    )
-    return skill if found.luck is None else f"{skill} Luck added {figure(found.luck, signed=True)}."
+def _move_words(side: Side, index: int) -> str:
+    if index >= len(side.moves):
+        return ""
+    move = side.moves[index]
+    slip = f" slip {_ARROWS[move.went]}" * (move.went != move.action)
+    return f"{_ARROWS[move.action]}{slip}   {figure(move.reward, signed=True)}"
 
 
 class GhostRace(Race):
     """Against a recorded episode, which keeps the luck that it had."""
 
     title = "Ghost race"
+    rules = "Each arrow key is one move for you, and one move of the recording."
     rounds = 1
 
     def __init__(self, level: Level, seed: int, name: str, moves: Sequence[Move], exact: Floats) -> None:
@@ -143,6 +165,3 @@ class GhostRace(Race):
 
     def _move_rival(self) -> None:
         self._note(self.rival, replace(self._recorded[len(self.rival.moves)], actor="ghost"))
-
-    def _rules(self) -> str:
-        return "Each arrow key is one move for you, and one move of the recording."

@@ -107,6 +107,7 @@ def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None, 
         "edit" if edited else count(min(series.points[0][0] for series in drawn))
     ) + ", log scale" * logarithmic
     canvas.text(origin, (after.x - 10 * edited, axis.centery), TINY, theme.muted)
+    unit = unit.removesuffix("s") if last == 1 else unit
     canvas.text(f"{count(last, 1e5)} {unit}", axis.midright, TINY, theme.muted, anchor="midright")
     if best is not None:
         canvas.dashed((after.x, height(best)), (after.right, height(best)), theme.text, 1, 4)

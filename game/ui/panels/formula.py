@@ -1,5 +1,6 @@
 """The last update, with its real numbers under their names."""
 
+import math
 from typing import NamedTuple
 
 from pygame import FRect
@@ -68,6 +69,11 @@ def formula(canvas: Canvas, rect: FRect, update: Update, blended: bool) -> None:
         left += room
 
 
+def _unsurprising(update: Update) -> bool:
+    future = update.gamma * update.future if update.future_name else 0.0
+    return math.isclose(update.reward + future, update.before, rel_tol=1e-6)
+
+
 def step_story(view: View, snapshot: Snapshot, pane: Pane) -> str:
     """Whether the last move explored or exploited, what came of it, and what else was learned from."""
     move = pane.actors[0].move if pane.actors else None
@@ -77,6 +83,8 @@ def step_story(view: View, snapshot: Snapshot, pane: Pane) -> str:
     who = "You " if move.actor == "human" else {True: "Explored: ", False: "Exploited: ", None: ""}[explored]
     ending = ", episode over" if move.terminated else ", out of time" if move.truncated else ""
     story = f"{who}{view.narrate(snapshot.level, move)}, reward {_short(move.reward, 4)}{ending}"
+    if pane.lit and pane.lit.update and _unsurprising(pane.lit.update):
+        story += ". No surprise, so no change"
     return story[0].upper() + story[1:]
 
 

@@ -13,6 +13,7 @@ from game.play.run import Run
 from game.ui.gui import Control
 from game.ui.keys import Command, Key
 from game.ui.layout import columns, inset, take_bottom, take_left, take_top
+from game.ui.panels.chart import CHART_HEIGHT, chart_panel
 from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
 from game.ui.panels.status import status_pill
 from game.ui.scenes.screen import Screen
@@ -20,6 +21,7 @@ from game.ui.scenes.shelf import Card, Shelf
 from game.ui.stage import Stage
 from game.ui.theme import BODY, GAP, RADIUS, SMALL, TINY, mix
 from game.ui.thumbnails import Thumbnails
+from game.ui.views.legend import LEGEND_WIDTH
 from game.ui.widgets.buttons import button, button_row
 from game.ui.widgets.scroll import scrolling
 
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 _CARD_HEIGHT, _THUMBNAIL_WIDTH, _NARROWEST_CARD = 88, 112, 300
+_LOWEST_CHART = 110
 _SHOW_SECONDS = 32.0  # then the maze on the left starts again
 _PITCH = (
     "It starts knowing nothing, blunders about, and works out what each cell is worth. "
@@ -58,9 +61,6 @@ class Home(Screen):
         cards = self.shelf.cards
         return next((card for card in cards if card.name == self.gui.focus), cards[0])
 
-    def tabs(self) -> list[Command]:
-        return [Command(Key.DEMOS, self.app.go.demos, "Demos")]
-
     def entered(self) -> None:
         if self.gui.focus is None:
             self.gui.focus = self.card.name
@@ -91,7 +91,7 @@ class Home(Screen):
             Command(Key.DUPLICATE, partial(shelf.duplicate, card)),
             Command(Key.UNDO, shelf.restore),
             Command(Key.RUN, self._live.toggle_pause if self._live else None),
-            *(Command(tab.key, tab.action) for tab in self.tabs()),
+            Command(Key.DEMOS, self.app.go.demos, "Demos"),
             Command(Key.QUIT, self.app.quit, "Quit"),
         ]
 
@@ -125,6 +125,14 @@ class Home(Screen):
             ("Demos", self.app.go.demos),
         ]
         button_row(gui, take_bottom(text, 38, 18), buttons)
+        spare = (
+            text.h
+            - COUNTERS_HEIGHT
+            - 20
+            - (text.w - LEGEND_WIDTH) / self._stage.view(live.level).aspect(live.level)
+        )
+        if snapshot.chart and spare >= _LOWEST_CHART:
+            chart_panel(canvas, take_bottom(text, min(spare, 2 * CHART_HEIGHT), GAP), snapshot.chart)
         if snapshot.counters:
             counters_row(canvas, take_bottom(text, COUNTERS_HEIGHT, 10), snapshot.counters)
         first = len(gui.controls)
@@ -137,7 +145,7 @@ class Home(Screen):
 
     def _cards(self, rect: FRect) -> None:
         canvas, across = self.gui.canvas, max(int(rect.w // _NARROWEST_CARD), 1)
-        with scrolling(self.gui, "cards", rect) as rest:
+        with scrolling(self.gui, "cards", rect, on_panel=False) as rest:
             for section, group in groupby(self.shelf.cards, lambda card: card.section):
                 canvas.text(section, take_top(rest, 26, 4).midleft, SMALL + 1, canvas.theme.muted, "Semibold")
                 cards = list(group)

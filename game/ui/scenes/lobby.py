@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pygame import FRect
+from pygame import FRect, Vector2
 
 from game.files.records import Record, record_of
 from game.files.saved_agents import load_agent
@@ -18,14 +18,16 @@ from game.play.matches.match import Match, figure
 from game.play.matches.opponent import GRADES
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
-from game.ui.layout import columns, inset, take_bottom, take_right, take_top
+from game.ui.layout import columns, inset, take_bottom, take_left, take_right, take_top
 from game.ui.scenes.browser import Browser
 from game.ui.scenes.dialogs import Option, Wait, option_height, option_row
 from game.ui.scenes.screen import Screen
 from game.ui.scenes.versus import Terms, Versus
 from game.ui.theme import BODY, GAP, HUGE, LARGE, PADDING, SIDE_PANEL, SMALL
 from game.ui.thumbnails import Thumbnails
+from game.ui.views.maze.actors import draw_walker
 from game.ui.widgets.buttons import button, switch
+from game.ui.widgets.scroll import scrolling
 
 if TYPE_CHECKING:
     from game.ui.app import App
@@ -185,7 +187,7 @@ class Lobby(Screen):
             self._thumbnails.draw(self.gui, rect, "preview", level)
 
     def _side(self, rect: FRect) -> None:
-        gui, canvas, record = self.gui, self.gui.canvas, self._record
+        gui, canvas = self.gui, self.gui.canvas
         canvas.panel(rect)
         area = inset(rect, PADDING + 2)
         button(gui, take_bottom(area, 52, 12), "Play", self._play, primary=True, icon="play")
@@ -198,17 +200,42 @@ class Lobby(Screen):
                 self._keeps_learning,
                 partial(setattr, self, "_keeps_learning"),
             )
+        kind = self._mode.kind
         canvas.text(
-            self._mode.title, take_top(area, 30, 14).midleft, LARGE + 2, weight="Semibold", width=area.w
+            self._mode.title, take_top(area, 30, 6).midleft, LARGE + 2, None, "Semibold", width=area.w
         )
-        canvas.text("Your best round here", take_top(area, 20).midleft, SMALL, canvas.theme.muted)
+        with scrolling(gui, "billing", area, focusable=True) as rest:
+            self._players(take_top(rest, min(max(area.h - 262, 76), 140), 10))
+            canvas.text(kind.goal, take_top(rest, 24).midleft, BODY + 1, weight="Semibold", width=rest.w)
+            length = f"{kind.rounds} rounds." if kind.plays_every_round else f"Best of {kind.rounds}."
+            take_top(rest, canvas.paragraph(f"{kind.rules} {length}", rest, SMALL, canvas.theme.muted), 12)
+            self._results(rest)
+
+    def _players(self, rect: FRect) -> None:
+        canvas, radius = self.gui.canvas, (rect.h - 44) / 2
+        names = {YOURS: "Your agent", SAVED: self._saved.name if self._saved else ""}
+        rival = GRADES[self._rival].title if self._rival in GRADES else names[self._rival]
+        y = rect.y + 6 + radius
+        canvas.text("vs", (rect.centerx, y), LARGE + 4, canvas.theme.muted, "Semibold", "center")
+        for side, name, role in ((-1, "You", "human"), (1, rival, "agent")):
+            x, ink = rect.centerx + side * rect.w * 0.28, canvas.theme.role(role)
+            draw_walker(canvas, Vector2(x, y), radius, role, Vector2(-side, 0))
+            canvas.text(name, (x, y + radius + 18), BODY + 1, ink, "Semibold", "center", rect.w * 0.42)
+
+    def _results(self, rest: FRect) -> None:
+        """A star for each opponent that has been beaten."""
+        canvas, theme, record = self.gui.canvas, self.gui.canvas.theme, self._record
+        row = take_top(rest, 30)
+        canvas.fill(FRect(row.x, row.y - 3, row.w, 1), theme.line)
         best = (
-            "None yet" if record.best_round is None else f"{figure(record.best_round)} {self._mode.kind.unit}"
+            "none yet" if record.best_round is None else f"{figure(record.best_round)} {self._mode.kind.unit}"
         )
-        canvas.text(best, take_top(area, 46, 12).midleft, 34, canvas.theme.gold, "Semibold", width=area.w)
-        for name, (wins, played) in list(record.results.items())[: int(area.h // 28)]:
-            row = take_top(area, 28)
-            score = canvas.text(
-                f"won {wins} of {played}", row.midright, BODY, canvas.theme.muted, anchor="midright"
-            )
-            canvas.text(f"Against {name}", row.midleft, BODY, width=row.w - score.w - 12)
+        canvas.text("Your best round", row.midleft, BODY, weight="Semibold")
+        canvas.text(best.strip(), row.midright, BODY + 2, theme.gold, "Semibold", "midright", row.w / 2)
+        unplayed = {grade.title: (0, 0) for grade in GRADES.values()}
+        for name, (wins, played) in (unplayed | record.results).items():
+            row = take_top(rest, 26)
+            canvas.icon("star", take_left(row, 18, 8).center, 18, theme.gold if wins else theme.line)
+            words = f"won {wins} of {played}" if played else "not played"
+            score = canvas.text(words, row.midright, SMALL, theme.muted, anchor="midright")
+            canvas.text(name, row.midleft, BODY, width=row.w - score.w - 12)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 _ROW = 34
-_ALSO_LISTED = ("SCREENSHOT", "HELP", "RECORD")
+_ALSO_LISTED = ("SCREENSHOT", "HELP", "RECORD", "PANELS")
 
 
 class Menu(Dialog):

@@ -18,6 +18,7 @@ from game.ui.overlays import toggled
 from game.ui.panels.bars import CHIP_HEIGHT, chip_row, overlay_chips, overlay_commands
 from game.ui.panels.spectator import spectate
 from game.ui.panels.status import pill
+from game.ui.scenes.dialogs import Choose, Option
 from game.ui.scenes.screen import Screen
 from game.ui.stage import Stage
 from game.ui.theme import GAP, SIDE_PANEL
@@ -72,7 +73,7 @@ class Versus(Screen):
         return self._tabs()
 
     def commands(self) -> list[Command]:
-        phase, playing = self.match.phase, self.match.phase in ("countdown", "playing")
+        phase, playing = self.match.phase, self.match.playing
         onward = {"review": (self._next, "Next round"), "over": (self._again, "Rematch")}.get(phase)
         pause = self._toggle_pause if self._real_time and playing else None
         return [
@@ -83,7 +84,7 @@ class Versus(Screen):
             *overlay_commands(self._offered, self._toggle_overlay),
             *self._stage.view(self.match.level).commands(self.gui, None),
             *(Command(tab.key, tab.action) for tab in self.tabs() if not playing),
-            Command(Key.BACK, self.close, "Back" if phase == "over" else "Give up"),
+            Command(Key.BACK, self._leave, "Back" if phase == "over" else "Give up"),
         ]
 
     def entered(self) -> None:
@@ -95,9 +96,17 @@ class Versus(Screen):
             self._learning.cancel()
 
     def key(self, press: Press) -> bool:
-        if press.chord in DIRECTIONS and self.match.phase in ("countdown", "playing"):
+        if press.chord in DIRECTIONS and self.match.playing:
             self.gui.focus = None  # the arrows belong to the match
         return False
+
+    def _leave(self) -> None:
+        match = self.match
+        if match.phase == "over" or not (match.played or match.you.moves):
+            self.close()
+        else:
+            options = [Option("Play on", self.entered), Option("Give up", self.close)]
+            self.app.open(Choose(self.app, "Give up this match?", options))
 
     def _arrow(self, press: Press) -> None:
         self._steer(press.direction)
@@ -163,7 +172,8 @@ class Versus(Screen):
 
     def body(self, rect: FRect) -> None:
         gui, match = self.gui, self.match
-        snapshot = self.snapshot = match.snapshot(self._overlays)
+        snapshot = match.snapshot(self._overlays)
+        self.snapshot = match.for_the_record(snapshot)
         top = FRect(rect.x, rect.y, rect.w - SIDE_PANEL - GAP, CHIP_HEIGHT)
         spectate(gui, rect, self._stage, snapshot, CHIP_HEIGHT + GAP)
         if match.phase == "review":
@@ -173,7 +183,8 @@ class Versus(Screen):
             button(gui, take_right(top, 130, GAP), "Save the demo", self._save_demo)
         else:
             arrow_pad(gui, take_right(top, 160, GAP), self._pad)
-        chip_row(gui, top, overlay_chips(self._offered, self._overlays, self._toggle_overlay))
+        if any(pane.beliefs for pane in self.snapshot.panes):  # or the chips would do nothing
+            chip_row(gui, top, overlay_chips(self._offered, self._overlays, self._toggle_overlay))
         if self.paused or self._learning:
             words = "Paused. Space or an arrow goes on." if self.paused else "Your opponent is practising…"
             pill(

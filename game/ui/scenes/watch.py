@@ -20,6 +20,8 @@ from game.ui.theme import BOTTOM_PANEL, GAP, SIDE_PANEL
 if TYPE_CHECKING:
     from game.ui.app import App
 
+_ROOM_FOR_EVERY_CHIP = 840
+
 
 class Watch(DeskScreen):
     tab = Key.WATCH
@@ -28,7 +30,8 @@ class Watch(DeskScreen):
         super().__init__(app, desk)
         self.menus = WatchMenus(app, desk)
         self._controls, self._explainer = Controls(self), Explainer()
-        self._steering = False
+        self._steering = self._bare = False
+        self._clicked = (0, 0)
 
     def mouse_hints(self) -> Sequence[tuple[str, str]]:
         return (self.view.mouse_hint,)
@@ -45,6 +48,7 @@ class Watch(DeskScreen):
             self.app.recording.command(hinted=True),
             Command(Key.FORGET, self.forget, "Forget"),
             *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
+            Command(Key.PANELS, self._toggle_panels),
             Command(Key.SAVE, self.menus.files),
             Command(Key.AGENT, self.menus.agent),
             Command(Key.BESIDE, self.menus.beside),
@@ -57,7 +61,7 @@ class Watch(DeskScreen):
 
     def update(self, seconds: float, deadline: float) -> None:
         if self._steering:
-            held = self.app.window.held
+            held = self._clicked if self._clicked != (0, 0) else self.app.window.held
             self.live.steer(*held)
             self._steering = held != (0, 0)
         super().update(seconds, deadline)
@@ -70,25 +74,44 @@ class Watch(DeskScreen):
         if self.live.planning:
             self.view.point(self.live, press)
         else:
-            self._steering = self.live.run.world.step_seconds is not None
-            self.live.steer(*press.direction)
+            self._take_wheel(press.direction)
+
+    def pad(self, direction: tuple[int, int]) -> None:
+        self._clicked = direction
+        if direction != (0, 0):
+            self._take_wheel(direction)
+
+    def _take_wheel(self, direction: tuple[int, int]) -> None:
+        self._steering = self.live.run.world.step_seconds is not None
+        self.live.steer(*direction)
+
+    def _toggle_panels(self) -> None:
+        self._bare = not self._bare
+
+    def _chips(self, rect: FRect) -> None:
+        live = self.live
+        chips = [*self.chips(), (Key.BESIDE, "Split", bool(live.level.view.beside), self.menus.beside)]
+        if live.solvable:
+            chips.append((Key.PLAN, "Plan", live.planning is not None, self.menus.plan))
+        if self._bare or rect.w > _ROOM_FOR_EVERY_CHIP:  # otherwise it is in the menu
+            chips.append((Key.PANELS, "Hide panels", self._bare, self._toggle_panels))
+        chip_row(self.gui, rect, chips)
 
     def body(self, rect: FRect) -> None:
         gui, live = self.gui, self.live
         snapshot = self.snapshot = live.snapshot()
-        side = take_right(rect, SIDE_PANEL, GAP)
-        chips = [*self.chips(), (Key.BESIDE, "Split", bool(live.level.view.beside), self.menus.beside)]
-        if live.solvable:
-            chips.append((Key.PLAN, "Plan", live.planning is not None, self.menus.plan))
-        top, bottom = take_top(rect, CHIP_HEIGHT, GAP), take_bottom(rect, BOTTOM_PANEL, GAP)
-        chart = take_bottom(side, CHART_HEIGHT, GAP)
-        self._controls.draw(side, snapshot)
-        if snapshot.chart:
-            chart_panel(gui.canvas, chart, snapshot.chart)
-        chip_row(gui, top, chips)
+        if not self._bare:
+            side = take_right(rect, SIDE_PANEL, GAP)
+            chart = take_bottom(side, min(CHART_HEIGHT, 0.29 * side.h), GAP)
+            self._controls.draw(side, snapshot)
+            if snapshot.chart:
+                chart_panel(gui.canvas, chart, snapshot.chart)
+        self._chips(take_top(rect, CHIP_HEIGHT, GAP))
+        bottom = None if self._bare else take_bottom(rect, BOTTOM_PANEL, GAP)
         self.desk.stage.draw(gui, rect, snapshot, live)
         status_pill(gui.canvas, rect, live)
-        self._explainer.draw(gui, bottom, live, snapshot, self.view)
+        if bottom:
+            self._explainer.draw(gui, bottom, live, snapshot, self.view)
         if snapshot.pace > 0.1:
             for move in snapshot.moves:
                 self.app.sounds.play(self.view.sound(snapshot.level, move))

@@ -59,3 +59,14 @@ def test_a_held_arrow_pushes_the_cart_and_a_dialog_pauses_the_duel(player):
     assert scene.match.world.actions[scene.match.you.moves[-1].action] == "left"
     player.press("f1", "escape")
     assert scene.paused
+
+
+def test_one_key_does_not_give_up_a_match_that_is_under_way(player):
+    player.open(CORRIDOR)
+    player.press("m", "enter")
+    scene = begin(player)
+    skip_countdown(player)
+    player.press("right", "escape", "enter")
+    assert player.scene is scene
+    player.press("escape", "down", "enter")
+    assert isinstance(player.scene, Lobby)

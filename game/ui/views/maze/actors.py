@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pygame import FRect, Vector2
 
-from game.play.snapshot import Actor
+from game.play.snapshot import Actor, Pane
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.numbers import plain
@@ -54,15 +54,14 @@ class Walkers:
         self._moved: dict[int, tuple[int, float]] = {}  # each actor's last serial, and when it was first seen
         self._pops: list[_Pop] = []
 
-    def draw(
-        self, gui: Gui, frame: Frame, grid: Grid, actors: tuple[Actor, ...], pace: float, lifted: bool
-    ) -> None:
+    def draw(self, gui: Gui, frame: Frame, grid: Grid, pane: Pane, pace: float, lifted: bool) -> None:
+        actors = pane.actors
         for index, actor in enumerate(actors):
             move = actor.move if pace else None
             if self._moved.get(index, (None,))[0] != actor.serial:
                 self._moved[index] = actor.serial, gui.now
                 if move and pace > _SLOWEST_POP:
-                    self._announce(grid, move, gui.now)
+                    self._announce(grid, move, gui.now, blind=pane.revealed is not None)
             progress = min((gui.now - self._moved[index][1]) / min(pace, GLIDE_SECONDS), 1) if move else 1.0
             progress = 1.0 if progress < 0 else progress
             gui.animating |= progress < 1
@@ -78,13 +77,16 @@ class Walkers:
             draw_walker(gui.canvas, at, radius * size, actor.role, gaze)
         self._draw_pops(gui, frame)
 
-    def _announce(self, grid: Grid, move: Move, now: float) -> None:
+    def _announce(self, grid: Grid, move: Move, now: float, blind: bool) -> None:
         if fired(grid, move):
             colour = (
                 _BRIGHT.gold if move.reward > 0 or grid.goals[grid.number(move.next_state)] else _BRIGHT.bad
             )
             cell = move.next_state if move.terminated else _way_in(grid, move)
             self._pops.append(_Pop(plain(move.reward, signed=True), colour, cell, now))
+        elif blind:  # rewards are all that the player has to go on
+            overhead = move.next_state[0] - 0.3, move.next_state[1]
+            self._pops.append(_Pop(plain(move.reward, signed=True), WHITE, overhead, now))
         elif slipped(grid, move):
             self._pops.append(_Pop("slip", WHITE, move.state, now))
 
@@ -92,7 +94,7 @@ class Walkers:
         self._pops = [pop for pop in self._pops[-6:] if 0 <= gui.now - pop.born < POP_SECONDS]
         for pop in self._pops:
             gui.animating, age = True, (gui.now - pop.born) / POP_SECONDS
-            size = min(max(frame.units * 0.36, 14), 30) * (0.7 if pop.text == "slip" else 1)
+            size = min(max(frame.units * 0.36, 14), 30) * (0.7 if pop.colour == WHITE else 1)
             at = frame.centre(pop.cell) - (0, size * (0.2 + 1.1 * math.sqrt(age)))
             at.y = max(at.y, frame.window[1] / frame.scale + size * 0.6)
             opacity = min(1.0, 2.5 * (1 - age))
@@ -129,8 +131,9 @@ def _position(
 def _skid(canvas: Canvas, frame: Frame, move: Move) -> None:
     """The move that was meant, so that a slip is not taken for a bug."""
     at = frame.centre(move.state) + _heading(move.action) * frame.units * 0.5
-    canvas.disc(at, frame.units * 0.17, INK)
-    canvas.icon("pointer", at, frame.units * 0.23, _BRIGHT.bad, 90 * move.action)
+    radius = min(frame.units * 0.17, 16)
+    canvas.disc(at, radius, INK)
+    canvas.icon("pointer", at, radius * 1.35, _BRIGHT.bad, 90 * move.action)
 
 
 def draw_walker(canvas: Canvas, at: Vector2, radius: float, role: str, gaze: Vector2) -> None:

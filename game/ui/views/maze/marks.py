@@ -1,5 +1,6 @@
 """What is drawn over the cells to explain a step or a round."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -15,10 +16,12 @@ from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.specials import look_of
 from game.worlds.maze.grid import Grid
 from game.worlds.maze.rules import OFFSETS
+from game.worlds.world import Observation
 
 _BRIGHT = THEMES["dark"]
 _MOST_LIT, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 40
 _MOST_PORTALS = 8
+_MOST_DOTS = 300
 
 
 def outline(
@@ -45,6 +48,19 @@ def shade(canvas: Canvas, frame: Frame, mask: Bools, colour: Colour, opacity: fl
     size = max(round(part.shape[1] * frame.size), 1), max(round(part.shape[0] * frame.size), 1)
     corner = frame.rect((frame.rows.start + int(rows[0]), frame.columns.start + int(columns[0]))).topleft
     canvas.sprite(transform.scale(small, size), corner, "topleft")
+
+
+def draw_fog(canvas: Canvas, frame: Frame, grid: Grid, revealed: Sequence[Observation]) -> None:
+    """Hide all other cells, leaving a dot on each so that they can be counted."""
+    hidden = np.ones(len(grid.kind), bool)
+    hidden[[grid.number(cell) for cell in revealed]] = False
+    shade(canvas, frame, hidden, canvas.theme.background, 1.0)
+    dots = np.argwhere(hidden.reshape(frame.shape)[frame.rows, frame.columns])
+    for row, column in dots.tolist() if len(dots) <= _MOST_DOTS else ():
+        canvas.disc(
+            frame.centre((frame.rows.start + row, frame.columns.start + column)), 3, canvas.theme.line
+        )
+    canvas.box(canvas.units(FRect(frame.window)), canvas.theme.line, 6, 1)
 
 
 def draw_lit(canvas: Canvas, frame: Frame, grid: Grid, lit: Lit, origin: tuple[float, ...] | None) -> None:
@@ -75,10 +91,10 @@ def draw_portals(canvas: Canvas, frame: Frame, grid: Grid) -> None:
 
 
 def draw_trails(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None:
-    width = max(frame.units * 0.08, 2)
+    width = min(max(frame.units * 0.08, 2), 7)
     for index, trail in enumerate(trails):
         spread = Vector2(1, 1) * (index - (len(trails) - 1) / 2) * frame.units * 0.26
-        steps = list(dict.fromkeys(pairwise(trail.cells)))[:_MOST_SEGMENTS]
+        steps = _straight_runs(trail.cells)[:_MOST_SEGMENTS]
         for colour, thickness in ((INK, width + 2.5), (_BRIGHT.role(trail.role), width)):
             for start, end in steps:
                 canvas.line(frame.centre(start) + spread, frame.centre(end) + spread, colour, thickness)
@@ -88,6 +104,17 @@ def draw_trails(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None
             costs[cell, action] = costs.get((cell, action), 0) + cost
         for (cell, action), cost in list(costs.items())[:_MOST_COSTS]:
             _mistake(canvas, frame, cell, action, cost)
+
+
+def _straight_runs(cells: Sequence[Observation]) -> list[tuple[Observation, Observation]]:
+    """Moves in one direction are joined, since each joint shows as a bump."""
+    runs: list[tuple[Observation, Observation]] = []
+    heading = None
+    for start, end in pairwise(cells):
+        if start != end:
+            before, heading = heading, (end[0] - start[0], end[1] - start[1])
+            runs.append((runs.pop()[0] if heading == before else start, end))
+    return list(dict.fromkeys(runs))
 
 
 def _mistake(canvas: Canvas, frame: Frame, cell: tuple[float, ...], action: int, cost: float) -> None:

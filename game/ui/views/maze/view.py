@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from pygame import FRect, Rect, Surface
 
 from game.play.snapshot import Pane, Snapshot
@@ -19,7 +18,7 @@ from game.ui.views.maze.fill import Fill, fill_for, sketch
 from game.ui.views.maze.handling import Handling
 from game.ui.views.maze.heat import Heat
 from game.ui.views.maze.inspector import inspect
-from game.ui.views.maze.marks import draw_lit, draw_portals, draw_trails, outline, shade
+from game.ui.views.maze.marks import draw_fog, draw_lit, draw_portals, draw_trails, outline
 from game.ui.views.view import Hands, View
 from game.ui.widgets.buttons import button
 from game.worlds.level import Level
@@ -124,17 +123,14 @@ class MazeView(View):
         if pane.revealed is None and frame.units >= TRIANGLES:
             draw_portals(canvas, frame, grid)
         if pane.revealed is not None:
-            hidden = np.ones(len(grid.kind), bool)
-            hidden[[grid.number(cell) for cell in pane.revealed]] = False
-            shade(canvas, frame, hidden, canvas.theme.background, 1.0)
-            canvas.box(canvas.units(Rect(frame.window)), canvas.theme.line, 6, 1)
+            draw_fog(canvas, frame, grid, pane.revealed)
         if pane.lit and snapshot.pace and pane.actors and pane.actors[0].move:
             draw_lit(canvas, frame, grid, pane.lit, pane.actors[0].move.state)
         draw_trails(canvas, frame, pane.trails)
         if hands:
             self.handling.tool.draw(gui, frame)
         lifted = frame.units >= NUMBERS and self._fill is not None and self._fill.name != "q"
-        self._walkers.draw(gui, frame, grid, pane.actors, snapshot.pace, lifted)
+        self._walkers.draw(gui, frame, grid, pane, snapshot.pace, lifted)
         if chosen := self.handling.chosen:
             outline(
                 canvas,

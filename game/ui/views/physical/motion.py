@@ -80,7 +80,7 @@ class Motion:
 
     def wrecks(self, now: float) -> list[tuple[Pose, float]]:
         """Where each fell, and how many seconds ago."""
-        return [(pose, now - began) for pose, began in self._wrecks]
+        return [(pose, now - began) for pose, began in self._wrecks if now - began < FALL_SECONDS]
 
     def moving(self, now: float) -> bool:
         falling = self._fell is not None and 0 <= now - self._fell < FALL_SECONDS

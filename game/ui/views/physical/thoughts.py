@@ -48,7 +48,7 @@ class Thoughts:
         canvas.text(
             "What the agent thinks", take_top(words, 24).midleft, SMALL, canvas.theme.muted, width=words.w
         )
-        bars = words if low else take_bottom(area, min(max(area.h - area.w + 30, 66), 200), 6)
+        bars = words if low else take_bottom(area, max(area.h - area.w + 30, 66), 6)
         worth_bars(canvas, bars, world, cut, colour)
         side = max(min(area.w - _TICKS - LEGEND_WIDTH, area.h - 2 * _LINE - 18), SIDE)
         board = FRect(area.x + _TICKS, area.y + _LINE + 3, side, side)

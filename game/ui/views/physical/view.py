@@ -36,7 +36,7 @@ _WIND_SPEED = 1.1  # widths of the scene a second
 
 class PhysicalView(View):
     overlays = ("values", "policy", "visits")
-    mouse_hint = ("Click", "Shove")
+    mouse_hint = ("Drag", "Flick")
     sideways_only: ClassVar[bool] = False
     painted: ClassVar[bool] = False  # whether the world itself wears a value map
     thought_axes: ClassVar[Axes | None] = None  # for the map beside it, so as not to show the same twice
@@ -79,8 +79,9 @@ class PhysicalView(View):
         self._state = sight.lead[: len(world.variables)]
         thinkers = sum(other.beliefs is not None for other in snapshot.panes)
         if thinkers and set(self.overlays) & set(snapshot.overlays):
-            place = take_thoughts(rect, len(snapshot.panes) if thinkers == 1 else 1)
-            self._think(gui, place, snapshot, thinkers == 1)
+            if not snapshot.scoreboard:  # a match has them in its side panel
+                place = take_thoughts(rect, len(snapshot.panes) if thinkers == 1 else 1)
+                self._think(gui, place, snapshot, thinkers == 1)
             sight = replace(sight, keyed=self.painted)
             if self.painted and pane.beliefs:
                 ground = self._ground.slice(
@@ -104,18 +105,19 @@ class PhysicalView(View):
         thoughts.places[index] = place
         if index != count - 1:
             return
-        places, world = (
-            [thoughts.places.get(other, place) for other in range(count)],
-            self.world(snapshot.level),
-        )
-        axes = thoughts.axes or self.thought_axes or world.map_axes
+        places = [thoughts.places.get(other, place) for other in range(count)]
         for view, pane, own in zip(self._views, snapshot.panes, places, strict=False):
-            if pane.beliefs:
-                cut = view._beside.slice(gui, snapshot, world, pane.beliefs, _told(world, pane), axes)
-                colour = gui.canvas.theme.role(actor.role if (actor := _lead(pane)) else "agent")
-                thoughts.draw(
-                    gui, view.name, own.unionall(places) if alone else own, world, cut, view._state, colour
-                )
+            view.aside(gui, own.unionall(places) if alone else own, snapshot, pane)
+
+    def aside(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane) -> bool:
+        if not pane.beliefs or not set(self.overlays) & set(snapshot.overlays):
+            return False
+        world, actor = self.world(snapshot.level), _lead(pane)
+        axes = self._thoughts.axes or self.thought_axes or world.map_axes
+        cut = self._beside.slice(gui, snapshot, world, pane.beliefs, _told(world, pane), axes)
+        colour = gui.canvas.theme.role(actor.role if actor else "agent")
+        self._thoughts.draw(gui, self.name, rect, world, cut, self._state, colour)
+        return True
 
     def handle(self, gui: Gui, rect: FRect, body: Vector2, hands: Hands) -> None:
         """Offer the mouse what it can do to the world."""

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from game.files.levels import built_in
 from game.play.matches.fixture import Entrant, arrange, exact_q, modes_for
@@ -35,7 +36,9 @@ def test_a_detour_loses_the_round_and_the_review_prices_it():
     # Two steps at −1 and the goal at +1; going back costs two more steps, and a bump one.
     assert (match.you.score, match.rival.score, match.wins) == (-4, -1, [0, 1])
     assert match.snapshot().panes[0].trails[1].mistakes == (((0, 1), LEFT, 2.0), ((0, 0), UP, 1.0))
-    assert "2 mistakes cost 3.00. Luck added +0.00." in match.snapshot().scoreboard.detail
+    told = {row.label: row.cells for table in match.snapshot().scoreboard.tables for row in table.rows}
+    assert (told["Mistakes"], told["Mistakes cost"]) == (("2", "0"), ("−3.00", "0.00"))
+    assert (told["Luck"], told["Sum, at γ = 1"]) == (("+0.00", "+0.00"), ("−4.00", "−1.00"))
 
 
 def test_two_lost_rounds_end_the_match():
@@ -107,7 +110,7 @@ def test_a_ghost_repeats_its_recording_from_its_own_start():
     recorded = [env.step(action) for action in (RIGHT, UP, UP, LEFT)]
     match = GhostRace(level, 3, "Ghost", recorded, exact_q(level, quiet))
     play_round(match, lambda cell: UP)
-    assert match.rival.moves == recorded
+    assert match.rival.moves == [replace(move, actor="ghost") for move in recorded]
     assert (match.you.score, match.rival.score, match.winner) == (-2, -4, 0)
 
 
