@@ -19,7 +19,7 @@ from game.files.recovery import Keeper, discard, drafts
 from game.files.saved_agents import load_agent, save_at_quit
 from game.play.run import Run
 from game.worlds.maze.edits import new_level
-from tests.commands import answer
+from tests.commands import answer, refusal
 from tests.playing import Player
 from tests.real_window import MAIN
 
@@ -173,3 +173,8 @@ def test_a_file_name_that_is_not_text_still_gives_json_and_a_copy(home, capsys):
     storage.write_bytes(path := home / "levels" / os.fsdecode(b"caf\xe9.toml"), b'map = "S.G"')
     assert library.duplicate(open_file(path)).title == "caf? copy"
     assert "caf?" in [level["name"] for level in answer(capsys, "levels")["levels"]]
+
+
+def test_an_agent_file_in_utf_16_is_told_how_to_mend_it(tmp_path, capsys):
+    (path := tmp_path / "mine.py").write_text("class Agent: ...", "utf-16")
+    assert "save it as UTF-8" in refusal(capsys, "train", "cliff", "--agent", path)

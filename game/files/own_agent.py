@@ -34,6 +34,8 @@ class _Source:
         return OwnAgent(plan.table, Host(str(self.path), self._define, plan))
 
     def _compile(self) -> Any:
+        if b"\0" in self.text:
+            raise AgentError(str(self.path), None, "is not text that Python reads; save it as UTF-8")
         try:
             return compile(self.text, str(self.path), "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:

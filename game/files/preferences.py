@@ -44,7 +44,9 @@ def _read() -> Preferences:
     with blaming(_path()):
         if not _path().exists():
             return Preferences()
+        text = decoded(read_bytes(_path(), 2**20))
         try:
-            return checked(tomllib.loads(decoded(read_bytes(_path(), 2**20))), Preferences)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            data = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
             raise InputError(f"is not valid TOML: {error}") from None
+        return checked(data, Preferences)

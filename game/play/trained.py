@@ -44,6 +44,8 @@ def check_arrays(saved: dict[str, Array], wanted: dict[str, Array]) -> None:
             raise InputError(f"its table {name} holds something that is not a number")
         if name.endswith("visits") and (array < 0).any():
             raise InputError(f"its table {name} holds a negative count")
+        if name.endswith("visits") and (array > 2**56).any():  # sums of them would overflow
+            raise InputError(f"its table {name} holds a count that is too large")
 
 
 def restore(agent: Agent, saved: dict[str, Array]) -> None:

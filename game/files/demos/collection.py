@@ -1,6 +1,5 @@
 """Where demos are kept. Nothing here replaces another file, and what is deleted can be restored."""
 
-import shutil
 import uuid
 from contextlib import suppress
 from importlib.resources import files
@@ -9,7 +8,16 @@ from pathlib import Path
 from agents.errors import InputError
 from game.files.demos.index import read_index
 from game.files.demos.records import SIGNATURE
-from game.files.storage import begins_with, blaming, file_stem, folder, newest_first, unused_path, writing
+from game.files.storage import (
+    begins_with,
+    blaming,
+    claim_path,
+    file_stem,
+    folder,
+    move_new,
+    newest_first,
+    write_new,
+)
 
 DEMO_SUFFIX = ".demo"
 BUNDLED = ("maze-learning", "maze-race", "cart-pole-learning")
@@ -41,17 +49,8 @@ def find_demo(name: str) -> Path:
 
 
 def claim(title: str) -> Path:
-    """A new, empty file. Creating it at once keeps a second copy of the game from choosing the same name."""
-    return _created(folder("demos"), title)
-
-
-def _created(parent: Path, title: str) -> Path:
-    with blaming(parent, "written"):
-        parent.mkdir(parents=True, exist_ok=True)
-        while True:
-            with suppress(FileExistsError):
-                (path := unused_path(parent, title, DEMO_SUFFIX)).touch(exist_ok=False)
-                return path
+    """A new, empty file."""
+    return claim_path(folder("demos"), title, DEMO_SUFFIX)
 
 
 def rename(path: Path, title: str) -> Path:
@@ -64,13 +63,8 @@ def restore(trashed: Path) -> Path:
 
 
 def _moved(source: Path, title: str) -> Path:
-    target = claim(title)
     with blaming(source, "moved"):
-        try:
-            return source.replace(target)
-        except OSError:
-            target.unlink()
-            raise
+        return move_new(source, folder("demos"), title, DEMO_SUFFIX)
 
 
 def _matches() -> Path:
@@ -82,7 +76,7 @@ def claim_match() -> Path:
     for old in newest_first(_matches(), DEMO_SUFFIX)[_KEPT_MATCHES:]:
         with suppress(OSError):
             old.unlink()
-    return _created(_matches(), uuid.uuid4().hex)
+    return claim_path(_matches(), uuid.uuid4().hex, DEMO_SUFFIX)
 
 
 def last_match() -> Path | None:
@@ -95,11 +89,6 @@ def last_match() -> Path | None:
 
 
 def keep_copy(source: Path, title: str) -> Path:
-    target = claim(title)
-    try:
-        with writing(target) as temporary:
-            shutil.copyfile(source, temporary)
-    except InputError:
-        target.unlink(missing_ok=True)
-        raise
-    return target
+    with blaming(source):
+        data = source.read_bytes()
+    return write_new(folder("demos"), title, DEMO_SUFFIX, data)

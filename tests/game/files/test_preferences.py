@@ -23,7 +23,10 @@ def test_format_1_opens_however_an_editor_saved_it(home, encoding):
     assert load_preferences() == (CHOSEN, None)
 
 
-@pytest.mark.parametrize("data", [b"theme = ", b"ui_scale = 40", b"format = 2", b"\0\xff\0"])
+@pytest.mark.parametrize(
+    "data",
+    [b"theme = ", b"ui_scale = 40", b"format = 2", b"\0\xff\0", pytest.param(b"a=" + b"9" * 5000, id="long")],
+)
 def test_a_damaged_file_is_named_and_never_overwritten(home, data):
     write(home, data)
     preferences, problem = load_preferences()

@@ -76,6 +76,7 @@ def test_damage_behind_a_good_checksum_gives_an_error_or_an_agent_that_runs(save
         (lambda data: data["arrays"].update({"table.q": pack(np.zeros((3, 4)))}), "does not fit its level"),
         (lambda data: data["arrays"].update({"table.q": pack(np.full((12, 4), np.nan))}), "not a number"),
         (lambda data: data["arrays"].update({"table.visits": pack(np.full((12, 4), -1))}), "negative count"),
+        (lambda data: data["arrays"].update({"table.visits": pack(np.full((12, 4), 2**62))}), "too large"),
         (lambda data: data["arrays"]["table.q"].update(shape=[10**6, 10**6]), "too large"),
         (lambda data: data["level"]["agent"].update(name="mine.py"), "no agent called"),
     ],
