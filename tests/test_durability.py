@@ -14,10 +14,12 @@ from game.cli import main
 from game.cli.play import play
 from game.files import library, storage
 from game.files.demos.reader import Demo
-from game.files.levels import Opened, open_file, own_paths
+from game.files.levels import Opened, built_in, open_file, own_paths
 from game.files.recovery import Keeper, discard, drafts
-from game.files.saved_agents import load_agent, save_at_quit
+from game.files.saved_agents import load_agent, save_agent, save_at_quit
+from game.play.coach import advice_on
 from game.play.run import Run
+from game.play.symptoms import counts_of
 from game.worlds.maze.edits import new_level
 from tests.commands import answer, refusal
 from tests.playing import Player
@@ -178,3 +180,13 @@ def test_a_file_name_that_is_not_text_still_gives_json_and_a_copy(home, capsys):
 def test_an_agent_file_in_utf_16_is_told_how_to_mend_it(tmp_path, capsys):
     (path := tmp_path / "mine.py").write_text("class Agent: ...", "utf-16")
     assert "save it as UTF-8" in refusal(capsys, "train", "cliff", "--agent", path)
+
+
+def test_a_diverged_agent_is_called_so_and_never_replaces_a_good_one(tmp_path):
+    run = Run(built_in("cart-pole").level)
+    save_agent(path := tmp_path / "a.agent", run.trained())
+    run.table.q[0, 0] = float("nan")
+    with pytest.raises(InputError, match="diverged"):
+        save_agent(path, run.trained())
+    assert load_agent(path).steps == 0
+    assert "diverged" in advice_on(run, None, 9.0, counts_of(run)).sentence

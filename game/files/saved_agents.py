@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
+import numpy as np
 
 from agents.errors import InputError
 from agents.luck import MAX_SEED
@@ -67,6 +68,9 @@ def save_at_quit(trained: Trained) -> None:
 
 
 def _encode(trained: Trained) -> bytes:
+    # Such a file would never load, and might replace one that does.
+    if not all(np.isfinite(array).all() for array in trained.arrays.values()):
+        raise InputError("the agent was not saved, because its values have diverged; lower α or γ")
     arrays = {name: pack(array) for name, array in trained.arrays.items()}
     numbers = trained.seed, trained.steps, trained.episodes, trained.epsilon, trained.alpha
     body = msgspec.msgpack.encode(_File(AGENT_FORMAT, data_of(trained.level), *numbers, arrays))

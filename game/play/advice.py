@@ -14,6 +14,7 @@ class Trouble(Enum):
     NEVER_REACHED = auto()
     STOPPED_EXPLORING = auto()
     ALPHA_TOO_HIGH = auto()
+    DIVERGED = auto()
 
 
 class Advice(NamedTuple):

@@ -1,5 +1,7 @@
 """Says in one sentence why learning is not working, and nothing when it is."""
 
+import numpy as np
+
 from game.play.advice import Advice, Trouble
 from game.play.beliefs import Beliefs
 from game.play.flaws import flaw_of
@@ -27,6 +29,9 @@ class Coach:
         """`greedy` is the return of the greedy policy of these beliefs."""
         if self._survey:
             return self._flaw or maze_symptom(self._survey, progress, beliefs, greedy, report)
+        if not np.isfinite(beliefs.q).all():  # tiles share their weights, so updates can feed on each other
+            facts = "The values have diverged, growing past any number"
+            return Advice(Trouble.DIVERGED, facts, "lower α or γ, and start the agent again")
         return physical_symptom(self._world, progress, greedy)
 
 
