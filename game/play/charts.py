@@ -24,5 +24,7 @@ def chart_of(runs: list[Run], best: float | None) -> Chart:
     if len(runs) == 1:
         series.append(Series("greedy", _points(runs[0].curve.greedy), greedy=True))
     discounted = runs[0].world.discounted_curve and runs[0].gamma < 1
-    title = ("Discounted return" if discounted else "Return") + (" while exploring" if len(runs) > 1 else "")
+    title = ("Discounted return" if discounted else "Return") + (
+        " while exploring" if len(runs) > 1 else " from the start"
+    )
     return Chart(title, tuple(series), best if best is not None and math.isfinite(best) else None)

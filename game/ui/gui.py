@@ -73,6 +73,10 @@ class Gui:
         self.controls.append(control)
         return self.hovered is not None and self.hovered.name == control.name
 
+    def hides(self, rect: FRect) -> bool:
+        """Whether it is scrolled out of sight, and need not be drawn."""
+        return self._clip is not None and not self._clip.colliderect(rect)
+
     def ring(self, name: str, rect: FRect, radius: float = CONTROL_RADIUS) -> None:
         """Show the keyboard's focus, if this control has it."""
         if self.focus == name:

@@ -13,6 +13,7 @@ class Duel(Match):
     goal = "Last one standing wins"
     rules = "Hold the arrow keys to steer. The gusts grow until one of you falls."
     unit = "s"
+    aftermath = 0.8
     opponent: Opponent
 
     def __init__(

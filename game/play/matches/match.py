@@ -64,6 +64,7 @@ class Match(ABC):
     rules: str
     rounds = 3
     plays_every_round = False  # or it ends once one side cannot be caught
+    aftermath = 0.0  # seconds in which a round's ending plays out, before the banner covers it
     unit = ""  # of `best_round`
     opponent: Opponent | None = None  # where the rival is an agent that has already learned
     you: Side
@@ -129,7 +130,7 @@ class Match(ABC):
     @property
     def moving(self) -> bool:
         """Whether anything changes without a key press."""
-        return self.playing or bool(self._banner())
+        return self.playing or self._clock < self.aftermath or bool(self._banner())
 
     @property
     def _just_won(self) -> Winner:
@@ -179,7 +180,7 @@ class Match(ABC):
             winner=self._just_won,
             between_rounds=not self.playing,
             final=self.phase == "over",
-            banner_age=round(self._clock, 3) if banner and not self.playing else 0.0,
+            banner_age=round(self._clock - self.aftermath, 3) if banner and not self.playing else 0.0,
             meter=self._meter(),
             tables=self._tables(),
         )
@@ -203,7 +204,7 @@ class Match(ABC):
         if self.phase == "countdown":
             return str(max(math.ceil(self._beats() - self._clock / _BEAT), 1))
         seconds = _MATCH_BANNER if self.phase == "over" else _ROUND_BANNER
-        return self.result() if not self.playing and self._clock < seconds else ""
+        return self.result() if not self.playing and 0 <= self._clock - self.aftermath < seconds else ""
 
     def _side(self, name: str, role: Role, seed: int) -> Side:
         env = self.world.env(seed)

@@ -96,9 +96,9 @@ class Controls:
             )
         alpha = run.typical_alpha
         falling = bool(dials.alpha_fade or dials.alpha_decay < 1)
-        self._setting(
-            rest, "alpha", alpha, fixed(alpha, 2 + (0 < alpha < 0.01)) + " · falling" if falling else None
-        )
+        about = "about " * bool(dials.alpha_fade)  # each entry then has its own, which the formula shows
+        text = f"{about}{fixed(alpha, 2 + (0 < alpha < 0.01))} · falling"
+        self._setting(rest, "alpha", alpha, text if falling else None)
         self._setting(rest, "gamma", run.gamma)
 
     def _method_settings(self, rest: FRect) -> None:

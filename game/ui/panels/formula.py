@@ -117,6 +117,5 @@ def last_step(
     if pane.lit.update:
         formula(canvas, body, pane.lit.update, blended)
     else:
-        canvas.text(
-            "This agent reports no update for this step.", body.center, BODY, theme.muted, anchor="center"
-        )
+        words = "No update for this step. Some methods, such as Monte Carlo, wait for the episode to end."
+        canvas.text(words, body.center, BODY, theme.muted, anchor="center", width=body.w)

@@ -77,7 +77,9 @@ class Versus(Screen):
         onward = {"review": (self._next, "Next round"), "over": (self._again, "Rematch")}.get(phase)
         pause = self._toggle_pause if self._real_time and playing else None
         return [
-            *([Command(Key.USE, *onward), Command(Key.RUN, onward[0])] if onward else []),
+            *([Command(Key.USE, *onward)] if onward else []),
+            # A late press of Pause must not begin a rematch, which replaces the last match's demo.
+            *([Command(Key.RUN, self._next)] if phase == "review" else []),
             Command(Key.MOVE, hint=("Steer" if self._real_time else "Move") * playing, on_press=self._arrow),
             Command(Key.RUN, pause, ("Go on" if self.paused else "Pause") if pause else ""),
             Command(Key.SAVE, self._save_demo, "Save the demo" * (phase == "over")),

@@ -16,11 +16,10 @@ from game.ui.panels.status import status_pill
 from game.ui.scenes.desk_screen import DeskScreen
 from game.ui.scenes.watch_menus import WatchMenus
 from game.ui.theme import BOTTOM_PANEL, GAP, SIDE_PANEL
+from game.ui.widgets.buttons import chip_width
 
 if TYPE_CHECKING:
     from game.ui.app import App
-
-_ROOM_FOR_EVERY_CHIP = 840
 
 
 class Watch(DeskScreen):
@@ -93,8 +92,10 @@ class Watch(DeskScreen):
         chips = [*self.chips(), (Key.BESIDE, "Split", bool(live.level.view.beside), self.menus.beside)]
         if live.solvable:
             chips.append((Key.PLAN, "Plan", live.planning is not None, self.menus.plan))
-        if self._bare or rect.w > _ROOM_FOR_EVERY_CHIP:  # otherwise it is in the menu
-            chips.append((Key.PANELS, "Hide panels", self._bare, self._toggle_panels))
+        chips.append((Key.PANELS, "Hide panels", self._bare, self._toggle_panels))
+        needed = sum(chip_width(self.gui.canvas, key.cap, label) + GAP for key, label, _, _ in chips)
+        if needed > rect.w and not self._bare:
+            chips.pop()  # it is in the menu too
         chip_row(self.gui, rect, chips)
 
     def body(self, rect: FRect) -> None:

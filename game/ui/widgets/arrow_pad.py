@@ -20,6 +20,8 @@ def arrow_pad(gui: Gui, rect: FRect, held: Callable[[tuple[int, int]], object]) 
         if event.phase != "drag":
             held(DIRECTIONS[name] if event.phase == "down" else (0, 0))
 
+    if gui.hides(rect):
+        return
     canvas, theme = gui.canvas, gui.canvas.theme
     for (name, degrees), place in zip(_DEGREES.items(), columns(rect, 4, 4), strict=True):
         hovered = gui.add(Control(f"pad {name}", place, pointer=partial(pointer, name), focusable=False))

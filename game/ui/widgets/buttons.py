@@ -84,6 +84,8 @@ def switch(
 ) -> None:
     canvas, theme = gui.canvas, gui.canvas.theme
     hovered = gui.add(Control(label, rect, partial(set_to, not on), tip=tip))
+    if gui.hides(rect):
+        return
     canvas.text(label, rect.midleft, SMALL, theme.text if hovered else theme.muted, width=rect.w - 44)
     track = FRect(rect.right - 34, rect.centery - 9, 34, 18)
     canvas.box(track, theme.accent if on else theme.line, 9)
@@ -112,6 +114,8 @@ def picker(
         return False
 
     hovered = gui.add(Control(label, rect, action, key=key, tip=tip))
+    if gui.hides(rect):
+        return
     left = canvas.text(label, rect.midleft, SMALL, theme.muted).right + 10
     ink = theme.accent if hovered else theme.text
     canvas.text(

@@ -59,7 +59,7 @@ def scrolling(
         theme, track = gui.canvas.theme, FRect(rect.right + 4, rect.y, 11, rect.h)
         hovered = gui.add(Control(f"{name} bar", track, pointer=drag, focusable=False))
         thumb = FRect(track.x + 3, rect.y + rect.h * offset / height, 4, max(rect.h**2 / height, 8))
-        gui.canvas.box(thumb, theme.muted if hovered else mix(theme.line, theme.muted, 0.3), 2)
+        gui.canvas.box(thumb, theme.text if hovered else mix(theme.line, theme.muted, 0.7), 2)
 
 
 def _fade_edges(gui: Gui, window: FRect, on_panel: bool, above: bool, below: bool) -> None:

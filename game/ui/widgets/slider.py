@@ -55,6 +55,8 @@ def slider(
     tip = knob.help[:1].upper() + knob.help[1:]
     grip = FRect(rect.x - 4, rect.y + 17, rect.w + 8, 21)
     hovered = gui.add(Control(knob.title, grip, typed, drag, key, tip=tip))
+    if gui.hides(rect):
+        return
     title = canvas.text(knob.title, (rect.x, rect.y + 9), SMALL, theme.muted, width=rect.w * 0.6)
     number = FRect(title.right + 8, rect.y, rect.right - title.right - 8, 17)
     typing = typed and gui.add(

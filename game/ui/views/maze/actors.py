@@ -85,10 +85,9 @@ class Walkers:
             cell = move.next_state if move.terminated else _way_in(grid, move)
             self._pops.append(_Pop(plain(move.reward, signed=True), colour, cell, now))
         elif blind:  # rewards are all that the player has to go on
-            overhead = move.next_state[0] - 0.3, move.next_state[1]
-            self._pops.append(_Pop(plain(move.reward, signed=True), WHITE, overhead, now))
+            self._pops.append(_Pop(plain(move.reward, signed=True), WHITE, _overhead(move.next_state), now))
         elif slipped(grid, move):
-            self._pops.append(_Pop("slip", WHITE, move.state, now))
+            self._pops.append(_Pop("slip", WHITE, _overhead(move.state), now))
 
     def _draw_pops(self, gui: Gui, frame: Frame) -> None:
         self._pops = [pop for pop in self._pops[-6:] if 0 <= gui.now - pop.born < POP_SECONDS]
@@ -101,6 +100,11 @@ class Walkers:
             for shift in ((-1.2, 0), (1.2, 0), (0, -1.2), (0, 1.5)):
                 gui.canvas.text(pop.text, at + shift, size, INK, "Bold", "center", opacity=opacity**2)
             gui.canvas.text(pop.text, at, size, pop.colour, "Bold", "center", opacity=opacity)
+
+
+def _overhead(cell: tuple[float, ...]) -> tuple[float, float]:
+    """Clear of the face of whoever stands there."""
+    return cell[0] - 0.3, cell[1]
 
 
 def _way_in(grid: Grid, move: Move) -> tuple[float, ...]:

@@ -43,7 +43,7 @@ class Thoughts:
         canvas.panel(rect)
         if area.w < 190 or area.h < 90:
             return
-        low = area.w > area.h
+        low = 0.63 * area.w > area.h - 50  # bars go beside the map where that leaves it larger
         words = take_right(area, max(0.37 * area.w, area.w - area.h - 70), 4) if low else area
         canvas.text(
             "What the agent thinks", take_top(words, 24).midleft, SMALL, canvas.theme.muted, width=words.w
