@@ -35,7 +35,7 @@ class _Source:
 
     def _compile(self) -> Any:
         if b"\0" in self.text:
-            raise AgentError(str(self.path), None, "is not text that Python reads; save it as UTF-8")
+            raise AgentError(str(self.path), None, "holds null bytes, as UTF-16 does; save it as UTF-8")
         try:
             return compile(self.text, str(self.path), "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
