@@ -13,6 +13,7 @@ from game.play.demos.playback import Playback
 from game.play.demos.transitions import lesson_for
 from game.play.jobs import Job
 from game.play.live import Live
+from game.play.run import Run
 from game.play.study import study
 from game.ui.keys import Key
 from game.ui.numbers import clock
@@ -94,16 +95,19 @@ class OwnDemos:
         self.look(offer)
 
     def _study(self, live: Live, path: Path) -> None:
-        def work(job: Job[int]) -> int:
-            moves = lesson_for(run.level, Demo(path).moments(lambda share: job.report(share / 2)))
-            return study(run, moves, lambda share: job.report((1 + share) / 2))
+        """A copy does the learning, so that it can be cancelled or undone."""
+        trained, method = live.run.trained(), live.run.method
 
-        def learned(count: int) -> None:
-            live.tables_changed()
+        def work(job: Job[tuple[Run, int]]) -> tuple[Run, int]:
+            run = Run.resume(trained, method=method)
+            moves = lesson_for(run.level, Demo(path).moments(lambda share: job.report(share / 2)))
+            return run, study(run, moves, lambda share: job.report((1 + share) / 2))
+
+        def learned(result: tuple[Run, int]) -> None:
+            run, count = result
+            if count:
+                live.adopt(run, "learning from a demo")
             nothing = "None of that demo's moves could happen in this level."
             self._app.say(f"The agent learned from {count:,} moves." if count else nothing)
 
-        run = live.run
-        live.trainer.history.to_present()
-        live.tables_changed()  # the steps to look back on end here, even if the lesson is cancelled
         self._app.open(Wait(self._app, "Learning from the demo", Job(work), learned))

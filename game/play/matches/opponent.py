@@ -26,7 +26,7 @@ Report = Callable[[float], None]
 _CHECKS_APART = 1.2  # each check of its skill comes after this many times the steps of the last
 _EPISODES = 24
 _STORM_BUDGETS = 3  # gusts make learning slower
-_ROOKIE_SECONDS = 4.0  # how long a rookie should last in a real-time world
+_ROOKIE_SECONDS = 8.0  # how long a rookie should last in a real-time world: longer than doing nothing
 
 
 @dataclass(frozen=True)

@@ -124,8 +124,8 @@ class CartPole(Physical):
     @cached_property
     def tuning(self) -> Tuning:
         tuning = Tuning(
-            budget=300_000, episode_limit=500, epsilon_decay=0.995, epsilon_floor=0.02,
-            alpha=0.5, alpha_patience=300, random_starts=0.8,
+            budget=300_000, episode_limit=500, epsilon_decay=0.995, epsilon_floor=0.06,
+            alpha=0.5, alpha_patience=220, random_starts=0.85,
         )  # fmt: skip
         return self._hopeful(tuning, reward=1.0)
 
