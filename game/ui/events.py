@@ -1,5 +1,8 @@
 """Routes the window's events to the top scene."""
 
+import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,20 +24,26 @@ class Events:
 
     def handle_all(self) -> bool:
         """Returns whether there were any."""
-        events = pygame.event.get()
+        now, events = time.perf_counter(), pygame.event.get()
         for event, following in zip(events, [*events[1:], None], strict=False):
             # Of a run of mouse moves only the last matters: a stroke fills its own gaps.
             if not (following and event.type == following.type == pygame.MOUSEMOTION):
                 self.handle(event)
-        return bool(events)
+        if repeat := self._app.window.repeat_due(now):
+            self._dispatch(partial(self._key, repeat), aimed=True)
+        return bool(events or repeat)
 
     def handle(self, event: Event) -> None:
+        self._dispatch(partial(self._route, event), aimed=event.type in _POINTED)
+        self._app.stale_controls |= event.type == pygame.MOUSEBUTTONUP
+
+    def _dispatch(self, route: Callable[[], object], aimed: bool) -> None:
         app = self._app
-        if event.type in _POINTED and app.stale_controls:
+        if aimed and app.stale_controls:
             app.draw()  # input goes to the controls as last drawn, and an earlier event has changed them
         with app.guarded():
-            self._route(event)
-        app.stale_controls |= event.type in (*_POINTED, pygame.MOUSEBUTTONUP)
+            route()
+        app.stale_controls |= aimed
 
     def _route(self, event: Event) -> None:
         app, gui = self._app, self._app.scene.gui

@@ -1,6 +1,7 @@
 """The window, and its events in the game's own terms."""
 
 import os
+import time
 
 import pygame
 from pygame import Surface, Vector2
@@ -18,6 +19,7 @@ _NAMES = {
     "page up": "pageup",
     "page down": "pagedown",
 }
+_REPEAT_AFTER, _REPEAT_EVERY = 0.3, 0.04
 _NO_DISPLAY = (
     "there is no display to open a window on; "
     "`qarcade levels`, `qarcade solve LEVEL` and `qarcade train LEVEL` work without one"
@@ -53,7 +55,7 @@ class Window:
         self.native.set_icon(sprites.icon("star", 64, THEMES["dark"].gold))
         self.full_screen = False
         self._down: set[str] = set()
-        pygame.key.set_repeat(300, 40)
+        self._repeating: tuple[str, Press, float] | None = None  # a held key, and when it next repeats
 
     @property
     def surface(self) -> Surface:
@@ -77,16 +79,18 @@ class Window:
         return sum(right for right, _ in held), sum(up for _, up in held)
 
     def key_down(self, event: pygame.Event) -> Press:
-        name = _name(event)
-        repeat = name in self._down
+        name, press = _name(event), Press(_chord(event))
         self._down.add(name)
-        typed, shift = getattr(event, "unicode", ""), "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
-        # AltGr arrives as Ctrl+Alt on Windows, and types a symbol.
-        if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
-            return Press(f"ctrl+{shift}{name}", repeat)
-        if typed.isprintable() and typed.strip() and not typed.isalpha():
-            return Press(typed, repeat)  # symbols go by what they type, whatever the keyboard's layout
-        return Press(name if len(name) == 1 else shift + name, repeat)
+        self._repeating = name, Press(press.chord, repeat=True), time.perf_counter() + _REPEAT_AFTER
+        return press
+
+    def repeat_due(self, now: float) -> Press | None:
+        """pygame's own repeat runs on a timer, and so invents key presses while a frame is slow."""
+        if self._repeating is None or self._repeating[0] not in self._down or now < self._repeating[2]:
+            return None
+        name, press, _ = self._repeating
+        self._repeating = name, press, now + _REPEAT_EVERY
+        return press
 
     def key_up(self, event: pygame.Event) -> None:
         self._down.discard(_name(event))
@@ -98,3 +102,14 @@ class Window:
 def _name(event: pygame.Event) -> str:
     name = pygame.key.name(event.key)
     return _NAMES.get(name, name)
+
+
+def _chord(event: pygame.Event) -> str:
+    name = _name(event)
+    typed, shift = getattr(event, "unicode", ""), "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
+    # AltGr arrives as Ctrl+Alt on Windows, and types a symbol.
+    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
+        return f"ctrl+{shift}{name}"
+    if typed.isprintable() and typed.strip() and not typed.isalpha():
+        return typed  # symbols go by what they type, whatever the keyboard's layout
+    return name if len(name) == 1 else shift + name

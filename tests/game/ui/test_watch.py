@@ -1,4 +1,7 @@
+import time
+
 import numpy as np
+import pygame
 
 from game.files.levels import open_level
 from game.files.own_agent import load_method, template
@@ -133,3 +136,21 @@ def test_the_theme_is_chosen_from_the_menu_and_kept(player):
     player.press("f10", "enter", "escape")
     assert player.app.window.surface.get_at((1, 1))[:3] == THEMES["light"].background
     assert load_preferences()[0].theme == "light"
+
+
+def test_a_held_key_repeats_but_a_slow_frame_invents_no_press(player):
+    live = player.open("two-ways-round").live
+    player.key(".")
+    player.frames()
+    time.sleep(0.35)
+    player.key(".", down=False)
+    player.frames(3)
+    assert live.run.steps == 1
+    player.key(".")
+    player.until(lambda: live.run.steps > 3)
+
+
+def test_closing_the_window_quits(player):
+    player.send(pygame.WINDOWCLOSE)
+    player.frames()
+    assert not player.app.running
