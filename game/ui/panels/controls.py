@@ -34,10 +34,13 @@ def speed_text(live: Live) -> str:
     flat_out = rate > 1000 and not live.planning and not pacer.paused and live.ready
     if rate == math.inf:
         return f"Full · {count(live.steps_a_second, 1e3)} {unit}" if flat_out else "Full"
+    reached = live.steps_a_second / live.run.world.shape.lanes
+    if flat_out and pacer.real_time < reached < rate / 2:
+        rate = reached  # the machine cannot keep up with what was asked
     if live.run.world.step_seconds and rate >= pacer.real_time:
         text = "real time" if rate == pacer.real_time else f"{rate / pacer.real_time:,.0f}× real time"
     else:
-        text = f"{count(min(rate, live.steps_a_second) if flat_out and rate > 1e6 else rate, 1e3)} {unit}"
+        text = f"{count(rate, 1e3)} {unit}"
     return f"Auto · {text}" if pacer.chosen is None else text
 
 

@@ -102,9 +102,7 @@ def last_step(
         right = canvas.text(text, (bar.x - 8, head.centery), TINY, theme.violet, anchor="midright").left - 12
     if not snapshot.pace or not pane.lit:
         words = (
-            "Too fast to follow. Slow down or pause to see each update."
-            if not snapshot.pace
-            else "No step yet."
+            "No step yet." if snapshot.pace else "Too fast to follow. Updates show at slower training speeds."
         )
         canvas.text(words, body.center, BODY, theme.muted, anchor="center", width=body.w)
         return
