@@ -1,7 +1,7 @@
 """Solves the level and judges the agents in the background, while they learn."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from agents.errors import InputError
@@ -12,11 +12,13 @@ from game.play.judge import Optimum, Report, greedy_return, optimal_share, optim
 from game.play.run import Run
 from game.play.symptoms import Counts, counts_of, progress_of
 from game.worlds.maze.world import Maze
+from game.worlds.physical.world import Physical
 
 _QUIET_AFTER_EDIT = 0.2  # seconds; a drag should not start a solve for every cell
 _SHORTEST_GAP = 0.25
 _REST_FACTOR = 8  # judging gets at most a ninth of the time
 _EPISODES = 16
+_TURN_SECONDS = 0.0007
 
 Adviser = Callable[[Beliefs, float, Report], str | None]  # given the greedy policy's return
 
@@ -30,6 +32,40 @@ class Verdict:
     advice: str | None
 
 
+class _Hearing:
+    """What a verdict is made from. Physical worlds play their test episodes first, in turns with the frame.
+
+    Stepping physics holds the GIL, so in a thread it would only fight with drawing and training.
+    """
+
+    def __init__(self, runs: list[Run], adviser: Adviser) -> None:
+        self.runs, self.adviser, self.worlds = list(runs), adviser, [run.world for run in runs]
+        self.steps, self.episodes = runs[0].steps, tuple(run.curve.last_episode for run in runs)
+        self.tables: list[Beliefs] = []
+        self.returns: list[float] = []
+        self._ticks = self._play()
+
+    def _play(self) -> Iterator[bool]:
+        tested = [
+            (world, run)
+            for world, run in zip(self.worlds, self.runs, strict=True)
+            if isinstance(world, Physical)
+        ]
+        self.tables = [run.beliefs().copy() for _, run in tested]
+        for (world, run), table in zip(tested, self.tables, strict=True):
+            for returns in world.greedy_play(table.q, _EPISODES, run.seed):  # noqa: B007
+                yield True
+            self.returns.append(float(returns.mean()))
+
+    def take_turn(self) -> bool:
+        """Returns whether it has finished."""
+        end = time.perf_counter() + _TURN_SECONDS
+        while next(self._ticks, False):
+            if time.perf_counter() > end:
+                return False
+        return True
+
+
 class Analyst:
     def __init__(self) -> None:
         self.optimum: Optimum | None = None
@@ -38,6 +74,7 @@ class Analyst:
         self._solved = False
         self._solving: Job[Optimum | None] | None = None
         self._judging: Job[Verdict] | None = None
+        self._hearing: _Hearing | None = None
         self._began = self._next = 0.0
         self._coach: Job[Coach] | None = None  # kept, once done, for as long as the optimum is
         self._advice = SteadyAdvice()
@@ -47,7 +84,7 @@ class Analyst:
         """Forget results that no longer apply."""
         if self._judging:
             self._judging.cancel()
-        self._judging = self.verdict = self._since = self.problem = None
+        self._judging = self._hearing = self.verdict = self._since = self.problem = None
         self._advice = SteadyAdvice()
         self._next = time.perf_counter() + _QUIET_AFTER_EDIT
         if not keep_optimum:
@@ -84,9 +121,12 @@ class Analyst:
         elif self._coach is None:
             self._coach = Job(lambda job: Coach(world, gamma, best, job.report))
         elif self._coach.done and self.behind(runs):
-            self._began, steps = now, runs[0].steps
-            adviser = self._adviser(self._coach.result(), runs[0], self._since)
-            self._judging = Job(lambda job: _judge(list(runs), best, steps, adviser, job))
+            hearing = self._hearing or _Hearing(
+                runs, self._adviser(self._coach.result(), runs[0], self._since)
+            )
+            self._hearing = None if hearing.take_turn() else hearing
+            if self._hearing is None:
+                self._began, self._judging = now, Job(lambda job: _judge(hearing, best, job))
 
     def _adviser(self, coach: Coach, run: Run, since: Counts) -> Adviser:
         """Reads the run now, between steps, since it goes on learning while it is judged."""
@@ -96,12 +136,12 @@ class Analyst:
         )
 
 
-def _judge(runs: list[Run], best: Optimum | None, steps: int, adviser: Adviser, job: Job[Verdict]) -> Verdict:
-    episodes = tuple(run.curve.last_episode for run in runs)
-    worlds, tables = [run.world for run in runs], [run.beliefs().copy() for run in runs]
-    returns = tuple(
-        greedy_return(world, beliefs, run.gamma, run.seed, _EPISODES, job.report)
-        for run, world, beliefs in zip(runs, worlds, tables, strict=True)
-    )
-    share = optimal_share(worlds[0], tables[0], best.q) if best and isinstance(worlds[0], Maze) else None
-    return Verdict(steps, episodes, returns, share, adviser(tables[0], returns[0], job.report))
+def _judge(hearing: _Hearing, best: Optimum | None, job: Job[Verdict]) -> Verdict:
+    first, tables = hearing.worlds[0], hearing.tables or [run.beliefs().copy() for run in hearing.runs]
+    returns = hearing.returns or [
+        greedy_return(world, beliefs, run.gamma, run.seed, report=job.report)
+        for run, world, beliefs in zip(hearing.runs, hearing.worlds, tables, strict=True)
+    ]
+    share = optimal_share(first, tables[0], best.q) if best and isinstance(first, Maze) else None
+    advice = hearing.adviser(tables[0], returns[0], job.report)
+    return Verdict(hearing.steps, hearing.episodes, tuple(returns), share, advice)

@@ -25,11 +25,11 @@ from game.ui.scenes.menu import Menu
 from game.ui.scenes.number import number_dialog
 from game.ui.scenes.scene import Scene
 from game.ui.sounds import Sounds
-from game.ui.theme import FRAME_SECONDS, THEMES, TOAST_SECONDS
+from game.ui.theme import BLUR_SECONDS, FRAME_SECONDS, THEMES, TOAST_SECONDS
 from game.ui.widgets.tips import toast, tooltip
 from game.ui.window import Window
 
-_SPARE = 0.0012  # seconds of each frame that training leaves, for its own overrun
+_SPARE = 0.0007  # seconds of each frame that training leaves, for its own overrun
 _LEAST_WORK = 0.002  # training still gets this much when drawing fills the frame
 _LONGEST_STEP = 0.1  # after a stall, time is dropped and not caught up
 _IDLE_NAP = 0.025
@@ -50,6 +50,7 @@ class App:
         self._toast = ("", 0.0)
         self.errands: list[tuple[Job[Any], Callable[[Any], object]]] = []
         self._last_frame = time.perf_counter()
+        self._drawn_at = 0.0
         self.go.home()
         if problem:
             self.say(problem)
@@ -134,7 +135,13 @@ class App:
         if not (handled or self.stale or self.scene.busy or self.scene.gui.animating):
             self.recording.see(self.screen.snapshot)
             return False
-        self.draw()
+        quiet = (
+            not (handled or self.stale_controls or self._toast[0]) and began - self._drawn_at < BLUR_SECONDS
+        )
+        if quiet and self.scene.draw_boards_only(began):
+            self.recording.see(self.scene.snapshot)
+        else:
+            self.draw()
         self.window.native.flip()
         self.stale = self.scene.busy  # whatever it does now still has to be shown
         with self.guarded():
@@ -157,6 +164,7 @@ class App:
             toast(canvas, self._toast[0])
         self.recording.draw(canvas)
         self.stale = self.stale_controls = False
+        self._drawn_at = now
         self.recording.see(screen.snapshot)
 
     @contextmanager

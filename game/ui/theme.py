@@ -14,6 +14,7 @@ ROW_HEIGHT = 30
 TINY, SMALL, BODY, LARGE, TITLE, HUGE = 12, 14, 15, 20, 24, 60
 
 FRAME_SECONDS = 1 / 60
+BLUR_SECONDS = 0.06  # figures and colours that change more often than this cannot be read, so are not redrawn
 TOAST_SECONDS, POP_SECONDS, GLIDE_SECONDS = 4.0, 0.9, 0.22
 
 WHITE: Colour = (255, 255, 255)

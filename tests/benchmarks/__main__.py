@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 # Each with the peer that it needs, if any. The two long runs, `monkey` and `soak`, go only by name.
 _USUAL = {
-    "q_learning": "mdplib",
+    "q_learning": "mdp",
     "solver": "quantecon",
     "cart_pole_ppo": "stable_baselines3",
     "maze_learning": None,

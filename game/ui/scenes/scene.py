@@ -24,6 +24,10 @@ class Scene(ABC):
     @abstractmethod
     def draw(self) -> None: ...
 
+    def draw_boards_only(self, now: float) -> bool:
+        """Redraw just what moves over the last frame, if that is enough. Returns whether it did."""
+        return False
+
     def commands(self) -> list[Command]:
         """What keys do now. The first command for a key wins, and the game's own come after these."""
         return []

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from pygame import FRect
 
+from game.play.pacer import FASTEST_WATCHED
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_bottom, take_right, take_top
@@ -27,6 +28,7 @@ class Watch(DeskScreen):
 
     def __init__(self, app: "App", desk: Desk) -> None:
         super().__init__(app, desk)
+        self._boards: FRect | None = None
         self.menus = WatchMenus(app, desk)
         self._controls, self._explainer = Controls(self), Explainer()
         self._steering = self._bare = False
@@ -98,6 +100,20 @@ class Watch(DeskScreen):
             chips.pop()  # it is in the menu too
         chip_row(self.gui, rect, chips)
 
+    def draw_boards_only(self, now: float) -> bool:
+        """At speed the panels' figures are a blur, and the time saved on them goes to training."""
+        gui, live, rect = self.gui, self.live, self._boards
+        floating = gui.late or gui.hovered or gui.focus == self.view.name
+        if rect is None or floating or live.pacer.paused or live.planning or live.rate <= FASTEST_WATCHED:
+            return False
+        controls, gui.controls, gui.now, gui.partial = gui.controls, [], now, True
+        self.snapshot = live.snapshot()
+        with gui.canvas.clipped(rect):
+            self.desk.stage.draw(gui, rect, self.snapshot, live)
+            status_pill(gui.canvas, rect, live)
+        gui.controls, gui.partial = controls, False
+        return not gui.late
+
     def body(self, rect: FRect) -> None:
         gui, live = self.gui, self.live
         snapshot = self.snapshot = live.snapshot()
@@ -109,6 +125,7 @@ class Watch(DeskScreen):
                 chart_panel(gui.canvas, chart, snapshot.chart)
         self._chips(take_top(rect, CHIP_HEIGHT, GAP))
         bottom = None if self._bare else take_bottom(rect, BOTTOM_PANEL, GAP)
+        self._boards = rect
         self.desk.stage.draw(gui, rect, snapshot, live)
         status_pill(gui.canvas, rect, live)
         if bottom:

@@ -1,6 +1,8 @@
 """What the worlds with physics share. Each adds its level, its bodies and two rules."""
 
 from abc import abstractmethod
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -102,6 +104,10 @@ class Physical(World):
 
     def greedy_returns(self, q: Floats, episodes: int = 100, seed: int = 0) -> Floats:
         """The undiscounted returns of fresh episodes with no exploration. Safe in a background thread."""
+        return deque(self.greedy_play(q, episodes, seed), maxlen=1).pop()
+
+    def greedy_play(self, q: Floats, episodes: int, seed: int) -> Iterator[Floats]:
+        """Plays those episodes a tick at a time, yielding their returns so far."""
         fleet = Fleet(self, episodes, stream(seed, Purpose.EVALUATION))
         dice, limit = generator(seed, Purpose.EVALUATION), min(self.episode_limit, _LONGEST_EVALUATION)
         returns, running = np.zeros(episodes), np.ones(episodes, np.bool_)
@@ -112,7 +118,7 @@ class Physical(World):
             fleet.step(limit)
             returns += fleet.copies.reward * running
             running &= fleet.tick.age > 0
-        return returns
+            yield returns
 
 
 def boxes(centre: tuple[float, ...], own: tuple[float, ...], wide: tuple[float, ...]) -> Floats:

@@ -2,6 +2,7 @@ import time
 
 import numpy as np
 import pygame
+import pytest
 
 from game.files.levels import open_level
 from game.files.own_agent import load_method, template
@@ -154,3 +155,18 @@ def test_closing_the_window_quits(player):
     player.send(pygame.WINDOWCLOSE)
     player.frames()
     assert not player.app.running
+
+
+@pytest.mark.parametrize("name", ["cliff-sarsa", "ball"])
+def test_redrawing_only_the_boards_gives_the_same_picture_as_redrawing_everything(player, name):
+    live = player.open(name).live
+    live.pacer.paused, live.pacer.chosen = False, 1e5
+    player.frames(3)
+    pictures = []
+    for _ in range(3):
+        time.sleep(0.11)  # past every cache of the board and the chart
+        player.app.draw()
+    for partly in (False, True):
+        assert not partly or player.scene.draw_boards_only(player.scene.gui.now)
+        pictures.append(pygame.surfarray.array3d(player.app.window.surface))
+    assert np.array_equal(*pictures)

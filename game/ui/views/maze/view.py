@@ -9,7 +9,7 @@ from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_right, take_top
-from game.ui.theme import SMALL, WHITE, Theme, miniature
+from game.ui.theme import BLUR_SECONDS, SMALL, WHITE, Theme, miniature
 from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.maze.actors import Walkers, bumped, fired, slipped
 from game.ui.views.maze.board import ARROWS, NUMBERS, TRIANGLES, Board
@@ -27,7 +27,6 @@ from game.worlds.maze.level import MazeLevel
 from game.worlds.maze.rules import ACTIONS
 from game.worlds.world import Move
 
-_REDRAW_SECONDS = 0.045  # at full speed, numbers that change more often than this are a blur anyway
 _TITLE = 26
 _SHORTEST_LEGEND = 70  # or beside a thin maze its labels would overlap
 
@@ -52,6 +51,8 @@ class MazeView(View):
     def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None:
         canvas, area, handling = gui.canvas, rect.copy(), self.handling
         grid = self.grid(snapshot.level)
+        if gui.partial:
+            canvas.fill(rect.inflate(6, 6), canvas.theme.background)
         take_top(area, _TITLE * bool(pane.title))
         take_right(area, (LEGEND_WIDTH + 8) * any(other.beliefs for other in snapshot.panes))
         frame = handling.camera.frame(canvas.pixels(area), grid.shape, canvas.scale)
@@ -102,7 +103,7 @@ class MazeView(View):
         setting = frame, heat, snapshot.overlays, snapshot.exact is None, pane.beliefs is None
         content = setting, snapshot.counters, pane.title, id(pane.beliefs.q) if pane.beliefs else None
         fresh, self._content = content != self._content, content
-        hurried = not snapshot.pace and not gui.still and 0 <= gui.now - self._drawn[1] < _REDRAW_SECONDS
+        hurried = not snapshot.pace and not gui.still and 0 <= gui.now - self._drawn[1] < BLUR_SECONDS
         if setting == self._drawn[0] and hurried:
             self._bands_left = max(self._bands_left, fresh)
         else:

@@ -16,12 +16,11 @@ from game.play.snapshot import Snapshot
 from game.ui.colour_maps import VALUES, VISITS, Scale, finite_range
 from game.ui.gui import Gui
 from game.ui.overlays import fill_of
-from game.ui.theme import Colour, Theme
+from game.ui.theme import BLUR_SECONDS, Colour, Theme
 from game.worlds.physical.world import Physical
 from game.worlds.world import Observation
 
 Axes = tuple[int, int]  # the variable across, and the one up
-_REFRESH_SECONDS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +135,7 @@ class Slicer:
         if self._slice and setting == self._setting:
             if content == self._content:
                 return self._slice
-            if not gui.still and 0 <= gui.now - self._made < _REFRESH_SECONDS:
+            if not gui.still and 0 <= gui.now - self._made < BLUR_SECONDS:
                 gui.animating = True
                 return self._slice
         states = cut(world, state, axes, self._side)

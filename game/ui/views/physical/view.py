@@ -81,13 +81,16 @@ class PhysicalView(View):
         if thinkers and set(self.overlays) & set(snapshot.overlays):
             if not snapshot.scoreboard:  # a match has them in its side panel
                 place = take_thoughts(rect, len(snapshot.panes) if thinkers == 1 else 1)
-                self._think(gui, place, snapshot, thinkers == 1)
+                if not gui.partial:
+                    self._think(gui, place, snapshot, thinkers == 1)
             sight = replace(sight, keyed=self.painted)
             if self.painted and pane.beliefs:
                 ground = self._ground.slice(
                     gui, snapshot, world, pane.beliefs, _told(world, pane), world.map_axes
                 )
                 sight = replace(sight, ground=ground)
+        if gui.partial:
+            canvas.fill(rect, canvas.theme.background)
         canvas.panel(rect)
         area = inset(rect, PADDING, 10)
         if min(area.size) < 2 * _HEADING:
