@@ -36,9 +36,9 @@ class LearnedModel(NamedTuple):
     progress: Progress
     luck: Stream
 
-    def revise(self, still_true: StillTrue) -> None:
+    def revise(self, still_true: StillTrue, rows: Ints | None = None) -> None:
         """Forget every state from which something remembered can no longer happen."""
-        seen = self.seen[: self.progress.states]
+        seen = self.seen[: self.progress.states] if rows is None else rows
         for states in np.split(seen, range(_CHUNK, len(seen), _CHUNK)):
             count = self.counts[states]
             index, action, outcome = np.nonzero(count)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
-from agents.arrays import Array
+from agents.arrays import Array, Ints
 from agents.replay import StillTrue
 from agents.schedule import Tuning
 from agents.settings import Settings
@@ -28,7 +28,8 @@ class Agent(Protocol):
 
 @runtime_checkable
 class Memory(Protocol):
-    def revise(self, still_true: StillTrue) -> None: ...
+    def revise(self, still_true: StillTrue, rows: Ints | None = None) -> None:
+        """Drop what is no longer true. If `rows` are given, only states among them need checking."""
 
 
 @runtime_checkable

@@ -28,12 +28,15 @@ class Replay(NamedTuple):
     ring: Ring
     luck: Stream
 
-    def revise(self, still_true: StillTrue) -> None:
+    def revise(self, still_true: StillTrue, rows: Ints | None = None) -> None:
         """Drop what an edit has made false, keeping the rest oldest first."""
-        order = np.roll(np.arange(self.ring.held), -self.ring.head)
-        columns: tuple[Array, ...] = self[:5]
-        state, action, reward, next_state, terminated = (column[order] for column in columns)
-        kept = order[still_true(state[:, 0], action, reward, next_state[:, 0], terminated)]
+        held, columns = self.ring.held, list[Array](self[:5])
+        doubted = np.arange(held) if rows is None else np.flatnonzero(np.isin(self.state[:held, 0], rows))
+        state, action, reward, next_state, terminated = (column[doubted] for column in columns)
+        true = np.ones(held, np.bool_)
+        true[doubted] = still_true(state[:, 0], action, reward, next_state[:, 0], terminated)
+        order = np.roll(np.arange(held), -self.ring.head)
+        kept = order[true[order]]
         for column in columns:
             column[: len(kept)] = column[kept]
         self.ring.held, self.ring.head = len(kept), len(kept) % len(self.action)

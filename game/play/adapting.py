@@ -4,10 +4,10 @@ import numpy as np
 
 from agents.arrays import Ints
 from agents.method import Agent, Memory
-from agents.replay import StillTrue
 from agents.schedule import Dials, Tuning, first_alpha, first_epsilon
 from agents.settings import Settings
 from game.play.parts import critic_of
+from game.worlds.world import World
 
 _EPSILON_AFTER_EDIT = 0.5
 Schedule = tuple[str, float | None, float | None]  # a setting's name, its given value and its given decay
@@ -48,8 +48,8 @@ def set_visits_aside(agent: Agent, aside: Ints) -> None:
             np.minimum(critic.visits, kept, out=critic.visits)
 
 
-def drop_false_memories(agent: Agent, still_true: StillTrue) -> None:
+def drop_false_memories(agent: Agent, world: World) -> None:
     agent.table.carry[:] = 0
     for part in agent._asdict().values():
         if isinstance(part, Memory):
-            part.revise(still_true)
+            part.revise(world.still_true, world.edited_rows)

@@ -188,7 +188,7 @@ class Run:
             self._earlier_visits = np.zeros_like(self.table.visits)
         set_visits_aside(self.agent, self._earlier_visits)
         if world_changed:
-            drop_false_memories(self.agent, self.world.still_true)
+            drop_false_memories(self.agent, self.world)
 
     def _restart_curve(self) -> None:
         # One drag is many edits, and should not push the old curve off the chart.

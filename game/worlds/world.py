@@ -54,6 +54,7 @@ class World(ABC):
     actions: tuple[str, ...]
     step_seconds: float | None = None  # a step's length in real time; None if the world waits for a move
     discounted_curve = False  # whether returns are charted with γ, to match an exact optimum
+    edited_rows: Ints | None = None  # if the edit that made it touched only some rows, those
     best_return: float | None = None  # of an episode, undiscounted, where that needs no solver
 
     @abstractmethod

@@ -45,17 +45,22 @@ def chances_of(slip: Slip) -> tuple[Chances, Floats]:
     return Chances(thresholds[:4].copy(), move.astype(np.uint8)), probability
 
 
-def compile_model(grid: Grid, probability: Floats, earlier: tuple[Grid, Model] | None = None) -> Model:
-    """The table for a grid. Given an earlier one with the same rules, only nearby rows are worked out."""
-    rows, columns = grid.shape
-    if earlier is None or not grid.same_rules(earlier[0]):
-        return Model(*_outcomes(grid, np.arange(rows * columns, dtype=np.int32)), probability)
-    different = (grid.symbols != earlier[0].symbols).reshape(rows, columns)
-    reach = 1 + int(np.abs(grid.wind).max())
-    near_rows = _widened(different.any(axis=1), reach)
+def compile_model(grid: Grid, probability: Floats) -> Model:
+    return Model(*_outcomes(grid, np.arange(len(grid.kind), dtype=np.int32)), probability)
+
+
+def affected_states(grid: Grid, earlier: Grid) -> Ints | None:
+    """The cells whose moves an edit may have changed, or None if that could be any of them."""
+    if not grid.same_rules(earlier):
+        return None
+    different = (grid.symbols != earlier.symbols).reshape(grid.shape)
+    near_rows = _widened(different.any(axis=1), 1 + int(np.abs(grid.wind).max()))
     near_columns = _widened(different.any(axis=0), 1)
-    states = (near_rows[:, None] * columns + near_columns).ravel().astype(np.int32)
-    old = earlier[1]
+    return (near_rows[:, None] * grid.shape[1] + near_columns).ravel().astype(np.int32)
+
+
+def patched_model(old: Model, grid: Grid, probability: Floats, states: Ints) -> Model:
+    """A copy with only those rows worked out again."""
     next_state, reward, ended = old.next_state.copy(), old.reward.copy(), old.ended.copy()
     next_state[states], reward[states], ended[states] = _outcomes(grid, states)
     return Model(next_state, reward, ended, probability)

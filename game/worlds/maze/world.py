@@ -13,7 +13,15 @@ from game.worlds.level import Level
 from game.worlds.maze.grid import grid_of
 from game.worlds.maze.level import MazeLevel
 from game.worlds.maze.reach import walking_distances
-from game.worlds.maze.rules import ACTIONS, OFFSETS, chances_of, compile_model, draw_move
+from game.worlds.maze.rules import (
+    ACTIONS,
+    OFFSETS,
+    affected_states,
+    chances_of,
+    compile_model,
+    draw_move,
+    patched_model,
+)
 from game.worlds.world import Env, Move, World
 
 
@@ -28,8 +36,12 @@ class Maze(World):
         self.level = level
         self.grid = grid_of(level)
         self.chances, probability = chances_of(level.slip)
-        known = (earlier.grid, earlier.model) if earlier else None
-        self.model: Model = compile_model(self.grid, probability, known)
+        self.model: Model
+        if earlier and (states := affected_states(self.grid, earlier.grid)) is not None:
+            self.model = patched_model(earlier.model, self.grid, probability, states)
+            self.edited_rows = states if level.slip == earlier.level.slip else None
+        else:
+            self.model = compile_model(self.grid, probability)
 
     def edited(self, level: Level) -> "Maze":
         assert isinstance(level, MazeLevel)
