@@ -163,6 +163,8 @@ class Live(Workbench):
 
     def plan(self, plan: Plan | None) -> None:
         """Show a planner in place of the learner, or the learner again."""
+        if plan and not self.planning and (self.pacer.chosen or 0) > self.pacer.real_time:
+            self.pacer.chosen = None  # at a learner's speed it would be over before it was seen
         self.planning = Planning(plan, self.run) if plan else None
 
     def tables_changed(self) -> None:

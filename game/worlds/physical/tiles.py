@@ -38,6 +38,9 @@ class Tiling(NamedTuple):
         return np.concatenate([self._encode_block(block) for block in blocks])
 
     def _encode_block(self, observations: Floats) -> Ints:
+        if len(observations) == 1:  # a policy asks for one at a time, where the loop below is all overhead
+            offsets = _row_offset(self, observations.T, slice(None), slice(None))
+            return (self.first_row[:-1] + offsets.sum(axis=0))[None].astype(np.int32)
         rows = np.repeat(self.first_row[:-1, None], len(observations), axis=1)
         for variable, values in enumerate(np.ascontiguousarray(observations.T)):
             grids = np.flatnonzero(self.stride[variable])
@@ -66,7 +69,7 @@ def new_tiling(layout: Sequence[Grids], ranges: Sequence[Range]) -> Tiling:
 
 
 @inline
-def _row_offset(tiling: Tiling, value: Any, variable: int, grid: Any) -> Any:
+def _row_offset(tiling: Tiling, value: Any, variable: Any, grid: Any) -> Any:
     tile = np.floor(value * tiling.scale[variable, grid] + tiling.shift[variable, grid])
     # Unlike clip, fmax turns even a NaN into a row that exists.
     return np.fmin(np.fmax(tile, 0.0), tiling.last[variable, grid]) * tiling.stride[variable, grid]

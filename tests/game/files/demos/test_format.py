@@ -26,7 +26,8 @@ from game.worlds.catalogue import level_from
 from tests.demo_samples import CART, CORRIDOR, demo_of, every_part, moves_in, right, stepped
 from tests.real_window import MAIN
 
-FORMAT_1 = Path(__file__).with_name("format-1.demo")  # never to be made again: later versions must play it
+# Never to be made again: later versions must play it.
+FORMAT_1 = Path(__file__).parents[3] / "fixtures" / "format-1.demo"
 
 
 def records_of(data):

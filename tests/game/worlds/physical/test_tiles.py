@@ -32,6 +32,7 @@ def test_training_and_drawing_use_the_same_rows(name):
     for _ in range(30):
         fleet.step(limit=20, wide_share=1.0)
         assert np.array_equal(fleet.tick.upcoming, world.encode(fleet.copies.observation))
+        assert np.array_equal(fleet.tick.upcoming[:1], world.encode(fleet.copies.observation[:1]))
 
 
 @pytest.mark.parametrize(
