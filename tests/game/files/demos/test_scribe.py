@@ -56,7 +56,8 @@ def test_two_matches_at_once_get_a_file_each():
     assert [moves_in(Demo(scribe.wait())) for scribe in scribes] == [[right(0)], [right(1)]]
 
 
-def test_no_name_replaces_a_demo_or_leaves_the_folder(tmp_path, home):
+def test_no_name_replaces_a_demo_or_leaves_the_folder(tmp_path, home, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     source = demo_of(tmp_path, [stepped(right(0), 1)])
     first, second = (collection.keep_copy(source, "../../Mine") for _ in range(2))
     assert (first, second) == (home / "demos" / "mine.demo", home / "demos" / "mine-2.demo")
