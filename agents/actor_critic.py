@@ -28,9 +28,9 @@ class ActorCritic(NamedTuple):
     weights: Floats  # (lanes, actions): π in the present state, up to a factor, if `table.carry` is set
 
     def act(self, state: State, lane: int) -> int:
-        draw = uniform(self.table.luck) * _weigh(self, state, lane)
         self.table.carry[lane] = 1
-        action, total = 0, 0.0
+        draw = uniform(self.table.luck) * _weigh(self, state, lane)
+        action, total = 0, -0.0
         for passed in range(len(self.table.actions) - 1):
             total += self.weights[lane, passed]
             action += draw >= total
@@ -50,7 +50,7 @@ class ActorCritic(NamedTuple):
 @inline
 def _weigh(agent: ActorCritic, state: State, lane: int) -> float:
     """Note e to the power of each preference, and return their sum."""
-    total = 0.0
+    total = -0.0  # unlike 0.0, the compiler may drop adding it
     for action in range(len(agent.table.actions)):
         agent.weights[lane, action] = each = weight(q_value(agent.table, state, action))
         total += each
