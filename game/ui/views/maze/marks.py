@@ -15,12 +15,12 @@ from game.ui.theme import INK, THEMES, TINY, WHITE, Colour
 from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.specials import look_of
 from game.worlds.maze.grid import Grid
-from game.worlds.maze.rules import OFFSETS
 from game.worlds.world import Observation
 
 _BRIGHT = THEMES["dark"]
 _MOST_LIT, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 40
 _MOST_PORTALS = 8
+_TAG_PLACES = ((0, -0.37), (0.15, -0.12), (0, 0.37), (-0.15, 0.12))  # each action on a line of its own
 _MOST_DOTS = 300
 
 
@@ -118,7 +118,7 @@ def _straight_runs(cells: Sequence[Observation]) -> list[tuple[Observation, Obse
 
 
 def _mistake(canvas: Canvas, frame: Frame, cell: tuple[float, ...], action: int, cost: float) -> None:
-    at = frame.centre(cell) + Vector2(OFFSETS[action][::-1]) * frame.units * 0.3
+    at = frame.centre(cell) + Vector2(_TAG_PLACES[action]) * frame.units
     text = rounded(-cost) if frame.units >= 30 else ""
     tag = FRect(0, 0, 17 + (canvas.measure(text, TINY, "Bold") + 3) * bool(text), 17)
     tag.center = at.x, at.y
