@@ -5,7 +5,7 @@ from game.files.levels import built_in
 from game.play.coach import Coach
 from game.play.judge import greedy_return, optimum
 from game.play.run import Run
-from game.play.symptoms import progress_of
+from game.play.symptoms import counts_of, progress_of
 
 SEEDS = range(3)
 _STAGES = (0.001, 0.01, 0.03, 0.11, 0.2, 0.51, 0.81, 1)  # shares of the training budget
@@ -43,10 +43,10 @@ def greedy(run):
 def coached(run, until=1):
     """Train for this share of a budget more, and list the coach's advice, or None, at each stage of it."""
     coach = Coach(run.world, run.gamma, optimum(run.world, run.gamma))
-    began, said = run.steps, []
+    began, since, said = run.steps, counts_of(run), []
     for share in _STAGES if run.level.world == "maze" else (0.1, 0.81, 1):
         run.advance(began + int(until * share * run.tuning.budget) - run.steps)
-        said.append(coach.advise(progress_of(run, run.edited_at), run.beliefs(), greedy(run)))
+        said.append(coach.advise(progress_of(run, since), run.beliefs(), greedy(run)))
     return said
 
 

@@ -168,7 +168,7 @@ class Live(Workbench):
         self.planning = Planning(plan, self.run) if plan else None
 
     def tables_changed(self) -> None:
-        """To be called after the agent has learned somewhere else, as in a match or from a demo."""
+        """To be called after the agent has changed between steps, as when a student's file is reloaded."""
         self.trainer.history.clear()
         self.analyst.reset(keep_optimum=True)
 

@@ -59,9 +59,8 @@ class Planning:
         if self._job and self._job.done:
             for sweep in self._job.result():
                 self._sweeps.append(sweep)
-                self._start_values[sweep.sweeps :] = [from_start(sweep.maze, sweep.values)] * (
-                    sweep.sweeps < _CHARTED
-                )
+                if sweep.sweeps < _CHARTED:
+                    self._start_values[sweep.sweeps :] = [from_start(sweep.maze, sweep.values)]
             self._job = None
         if self._asked and not self._job:
             start, count = self.sweep, min(self._asked, 1 + 50_000 // len(self.sweep.values), 50)

@@ -54,7 +54,6 @@ class Run:
         self.curve_before_edit: Curve | None = None
         self.recent: deque[float] = deque(maxlen=100)  # undiscounted returns
         self.on_episodes: Callable[[Floats], None] | None = None  # gets each counted episode's log row
-        self.edited_at = (0, 0, 0)  # steps, episodes and terminated episodes at the last edit
         self._earlier_visits: Ints | None = None  # set aside to raise α again
         self.last: tuple[Move, Lit] | None = None  # if the latest step was watched
 
@@ -199,7 +198,6 @@ class Run:
         for episode in self.ledger.lanes:
             if episode.steps:  # its return mixes the old rules with the new, so it belongs on neither curve
                 episode.counted = False
-        self.edited_at = (self.steps, self.episodes, int(self.ledger.tally.terminated))
 
     def _take_episodes(self) -> None:
         if self.ledger.tally.logged:

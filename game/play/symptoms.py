@@ -13,7 +13,7 @@ from game.play.run import Run
 from game.play.survey import Survey, chance_of
 from game.worlds.world import World
 
-Counts = tuple[int, int, int]  # steps, episodes and terminated episodes, as in `Run.edited_at`
+Counts = tuple[int, int, int]  # steps, episodes and terminated episodes
 # Shares of the level's training budget that must pass before a symptom counts.
 _PATIENCE, _LONG_PATIENCE, _PHYSICAL_PATIENCE = 0.1, 0.5, 0.8
 _SHORTFALL = 0.05  # of what is at stake

@@ -33,8 +33,8 @@ class Trainer:
             raise
         self.history.add(self.runs, self.present())
 
-    def hurry(self, ticks: float, deadline: float) -> int:
-        """As many of `ticks` as fit before the deadline, and at least one. Returns how many."""
+    def hurry(self, ticks: float, deadline: float) -> None:
+        """As many of `ticks` as fit before the deadline, and at least one."""
         self.history.clear()
         self.owed_history = DEPTH
         done, now = 0, time.perf_counter()
@@ -47,7 +47,6 @@ class Trainer:
             if (measured := chunk / max(now - began, 1e-6)) > self._ticks_a_second or now - began > 0.001:
                 self._ticks_a_second = measured
             done += chunk
-        return done
 
     def settle(self, deadline: float) -> None:
         """After full speed, take the last few hundred steps watched. At that speed nobody can tell."""

@@ -8,7 +8,7 @@ from typing import Literal
 from pygame import FRect, Vector2
 
 from game.ui.canvas import Canvas
-from game.ui.keys import Press
+from game.ui.keys import Key, Press
 from game.ui.theme import CONTROL_RADIUS
 
 
@@ -135,7 +135,7 @@ class Gui:
     def key(self, press: Press) -> bool:
         """Offer a key to the controls. Returns whether they used it."""
         control = self.focused
-        if press.chord in ("tab", "shift+tab"):
+        if press.chord in Key.NEXT.chords:
             names = [control.name for control in self.controls if control.focusable]
             step = 1 if press.chord == "tab" else -1
             place = names.index(self.focus) if self.focus in names else min(-step, 0)
@@ -144,10 +144,10 @@ class Gui:
             return False
         elif control.key and control.key(press):
             pass
-        elif press.chord == "enter" and control.press:
+        elif press.chord in Key.USE.chords and control.press:
             if not press.repeat:
                 control.press()
-        elif press.chord in ("left", "right", "up", "down"):
+        elif press.chord in Key.MOVE.chords:
             self._focus_toward(control, Vector2(press.direction[0], -press.direction[1]))
         else:
             return False

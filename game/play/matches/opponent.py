@@ -26,7 +26,6 @@ Report = Callable[[float], None]
 _CHECKS_APART = 1.2  # each check of its skill comes after this many times the steps of the last
 _EPISODES = 24
 _STORM_BUDGETS = 3  # gusts make learning slower
-_ROOKIE_SECONDS = 8.0  # how long a rookie should last in a real-time world: longer than doing nothing
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,12 @@ class Grade:
     skill: float  # the share of the way from knowing nothing to the best return at which training stops
     epsilon: float  # in mazes, it goes on exploring this much
     storm: float = 0.0  # elsewhere, it trains in this much of a duel's storm
+    seconds: float = np.inf  # and stops early once it lasts this long
 
 
 GRADES = {
-    "rookie": Grade("Rookie", "Has just got the idea, and still experiments.", 0.5, 0.4),
+    # Eight seconds is longer than a pole stays up with no pushes at all.
+    "rookie": Grade("Rookie", "Has just got the idea, and still experiments.", 0.5, 0.4, seconds=8.0),
     "trained": Grade("Trained", "Plays well, with the odd slip.", 0.9, 0.1),
     "expert": Grade("Expert", "Trained to the end of its budget.", np.inf, 0.0, storm=0.7),
 }
@@ -110,8 +111,8 @@ def _target(run: Run, grade: Grade, report: Report) -> float | None:
     if not np.isfinite(grade.skill):
         return None
     if world.step_seconds and world.best_return:
-        lasting = _ROOKIE_SECONDS / (world.episode_limit * world.step_seconds)
-        return world.best_return * (min(lasting, grade.skill) if grade is GRADES["rookie"] else grade.skill)
+        lasting = grade.seconds / (world.episode_limit * world.step_seconds)
+        return world.best_return * min(lasting, grade.skill)
     best = optimum(world, run.gamma, lambda: report(0.0))
     assert best is not None and isinstance(world, Maze)
     at_random = np.full(run.table.q.shape, 1 / len(world.actions))

@@ -15,7 +15,6 @@ from game.ui.layout import inset, take_bottom, take_left, take_right, take_top
 from game.ui.numbers import count, fixed
 from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
 from game.ui.theme import BUTTON_HEIGHT, PADDING, SLIDER_HEIGHT, SMALL
-from game.ui.widgets.arrow_pad import arrow_pad
 from game.ui.widgets.buttons import button, picker, switch
 from game.ui.widgets.scroll import scrolling
 from game.ui.widgets.slider import slider
@@ -141,7 +140,7 @@ class Controls:
         if not live.planning:
             row = take_top(rest, _ROW)
             gui.canvas.text("Take the wheel", row.midleft, SMALL, gui.canvas.theme.muted)
-            arrow_pad(gui, take_right(row, 150), self._scene.pad)
+            self._scene.pad.draw(gui, take_right(row, 150))
 
     def _setting(self, rest: FRect, name: str, value: float, text: str | None = None) -> None:
         knob, ask = knobs(Settings)[name], self._scene.ask_number

@@ -22,7 +22,7 @@ from game.ui.scenes.dialogs import Choose, Option
 from game.ui.scenes.screen import Screen
 from game.ui.stage import Stage
 from game.ui.theme import GAP, SIDE_PANEL
-from game.ui.widgets.arrow_pad import arrow_pad
+from game.ui.widgets.arrow_pad import ArrowPad
 from game.ui.widgets.buttons import button
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Versus(Screen):
         # In a maze the agent's arrows would give the answer away.
         self._overlays: tuple[str, ...] = ("values", "policy") if self._real_time else ()
         self._offered = tuple(name for name in self._stage.view(match.level).overlays if name != "error")
-        self._clicked = (0, 0)
+        self._pad = ArrowPad(self._steer)
         self._begin(match)
 
     def _begin(self, match: Match) -> None:
@@ -117,11 +117,6 @@ class Versus(Screen):
         self.paused = False
         self.match.steer(*direction)
 
-    def _pad(self, direction: tuple[int, int]) -> None:
-        self._clicked = direction
-        if direction != (0, 0):
-            self._steer(direction)
-
     def _toggle_pause(self) -> None:
         self.paused = not self.paused
 
@@ -141,7 +136,7 @@ class Versus(Screen):
     def update(self, seconds: float, deadline: float) -> None:
         match = self.match
         if self._real_time:
-            match.steer(*(self._clicked if self._clicked != (0, 0) else self.app.window.held))
+            match.steer(*(self._pad.held or self.app.window.held))
         if not self.paused:
             match.update(seconds)
         if match.phase in ("review", "over") and self._settled < match.round:
@@ -184,7 +179,7 @@ class Versus(Screen):
             button(gui, take_right(top, 110, 6), "Rematch", self._again, primary=True)
             button(gui, take_right(top, 130, GAP), "Save the demo", self._save_demo)
         else:
-            arrow_pad(gui, take_right(top, 160, GAP), self._pad)
+            self._pad.draw(gui, take_right(top, 160, GAP))
         if any(pane.beliefs for pane in self.snapshot.panes):  # or the chips would do nothing
             chip_row(gui, top, overlay_chips(self._offered, self._overlays, self._toggle_overlay))
         if self.paused or self._learning:

@@ -17,6 +17,7 @@ from game.ui.panels.status import status_pill
 from game.ui.scenes.desk_screen import DeskScreen
 from game.ui.scenes.watch_menus import WatchMenus
 from game.ui.theme import BOTTOM_PANEL, GAP, SIDE_PANEL
+from game.ui.widgets.arrow_pad import ArrowPad
 from game.ui.widgets.buttons import chip_width
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Watch(DeskScreen):
         self.menus = WatchMenus(app, desk)
         self._controls, self._explainer = Controls(self), Explainer()
         self._steering = self._bare = False
-        self._clicked = (0, 0)
+        self.pad = ArrowPad(self._take_wheel)
 
     def mouse_hints(self) -> Sequence[tuple[str, str]]:
         return (self.view.mouse_hint,)
@@ -62,7 +63,7 @@ class Watch(DeskScreen):
 
     def update(self, seconds: float, deadline: float) -> None:
         if self._steering:
-            held = self._clicked if self._clicked != (0, 0) else self.app.window.held
+            held = self.pad.held or self.app.window.held
             self.live.steer(*held)
             self._steering = held != (0, 0)
         super().update(seconds, deadline)
@@ -76,11 +77,6 @@ class Watch(DeskScreen):
             self.view.point(self.live, press)
         else:
             self._take_wheel(press.direction)
-
-    def pad(self, direction: tuple[int, int]) -> None:
-        self._clicked = direction
-        if direction != (0, 0):
-            self._take_wheel(direction)
 
     def _take_wheel(self, direction: tuple[int, int]) -> None:
         self._steering = self.live.run.world.step_seconds is not None

@@ -69,9 +69,10 @@ def test_a_trouble_is_named_and_following_the_advice_cures_it(case, seed):
     run.edit(dragged(level, **asked_for(said[-1])))
     if "forget" in said[-1].remedy:
         run = Run(run.level, seed)
+    terminated = run.ledger.tally.terminated
     assert coached(run)[-1] is None
     assert greedy(run) == pytest.approx(optimum(run.world, run.gamma).start_value, rel=0.05, abs=0.03)
-    assert run.recent_return is not None and run.ledger.tally.terminated > run.edited_at[2]
+    assert run.recent_return is not None and run.ledger.tally.terminated > terminated
 
 
 @pytest.mark.parametrize(
