@@ -77,8 +77,9 @@ def modes_for(world: World) -> list[Mode]:
         level,
         slowed,
     )
-    others = [mode for mode in duels if mode.level and not mode.level.same_world(level)]
-    return [*duels, here] if len(others) == len(duels) else [here, *others]
+    # A level that is one of the duels takes that one's place, so that the easiest is still offered first.
+    modes = [here if mode.level and mode.level.same_world(level) else mode for mode in duels]
+    return modes if here in modes else [*modes, here]
 
 
 def exact_q(level: Level, report: Report) -> Floats:

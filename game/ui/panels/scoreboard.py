@@ -19,9 +19,9 @@ def score_panel(canvas: Canvas, rect: FRect, board: Scoreboard) -> None:
     canvas.panel(rect)
     canvas.text(":", (rect.centerx, y - 4), HUGE * 0.7, theme.muted, anchor="center")
     for side, name, role, wins in zip((-1, 1), board.names, board.roles, board.wins, strict=True):
-        x, colour = rect.centerx + side * rect.w * 0.33, theme.role(role)
+        x, colour = rect.centerx + side * rect.w * 0.31, theme.role(role)
         draw_walker(canvas, Vector2(x, y - 4), 19, role, Vector2(-side, 0))
-        canvas.text(name, (x, y + 32), BODY, colour, "Semibold", "center", rect.w * 0.32)
+        canvas.text(name, (x, y + 32), BODY, colour, "Semibold", "center", rect.w * 0.3)
         canvas.text(str(wins), (rect.centerx + side * 36, y), HUGE, colour, "Semibold", "center", 52)
     _pips(canvas, Vector2(rect.centerx, rect.y + 100), board)
     canvas.text(board.note, (rect.centerx, rect.bottom - 22), SMALL, anchor="center", width=rect.w - 24)

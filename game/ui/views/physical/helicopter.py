@@ -52,7 +52,7 @@ class HelicopterView(PhysicalView):
                 canvas, take_bottom(area, 18, 4), sight.figures[-1].colour if sight.figures else theme.accent
             )
         take_right(area, LEGEND_WIDTH * sight.keyed)
-        side = max(min(area.size), 1) if sight.labelled else 2.3 * area.w
+        side = max(min(area.size), 1) if sight.labelled else min(2.3 * area.w, 3.7 * area.h)
         sky = self._sky = centred(area, side, side)
         canvas.fill(sky, mix(theme.panel, theme.accent, 0.1))
         if ground and ground.scale:

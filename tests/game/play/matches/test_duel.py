@@ -42,6 +42,10 @@ def test_the_quick_cart_pole_offers_duel_levels_or_itself_slowed():
     assert modes("cart-pole-duel")[0].level == built_in("cart-pole-duel").level
 
 
+def test_the_easiest_duel_is_offered_first_even_from_the_hardest_level():
+    assert [mode.title for mode in modes("ball")] == ["Easy duel", "Medium duel", "This level"]
+
+
 def test_doing_nothing_coasts_and_loses_to_the_expert_in_the_same_gusts():
     match = started(maker("expert")(1))
     assert match.you.pose == match.rival.pose
