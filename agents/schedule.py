@@ -1,5 +1,6 @@
 """Turns a user's settings, and a world's suggestions for the rest, into the numbers that rules read."""
 
+import math
 from dataclasses import dataclass
 
 from agents.settings import Settings
@@ -21,6 +22,7 @@ class Tuning:
     random_starts: float = 0.8
     replay_size: int = 10_000
     actor_rate: float = 0.1
+    possible_values: tuple[float, float] = (-math.inf, math.inf)  # no state is worth less, or more
 
 
 class Dials:
@@ -43,6 +45,8 @@ class Dials:
     trace_decay: float
     horizon: int
     actor_rate: float
+    lowest_value: float
+    highest_value: float
 
 
 def set_dials(dials: Dials, settings: Settings, tuning: Tuning) -> None:
@@ -52,6 +56,7 @@ def set_dials(dials: Dials, settings: Settings, tuning: Tuning) -> None:
         setattr(dials, name, getattr(tuning, name) if given is None else given)
     for name in ("replay", "replay_only", "planning_steps", "bonus", "trace_decay", "horizon"):
         setattr(dials, name, getattr(settings, name))
+    dials.lowest_value, dials.highest_value = tuning.possible_values
     if settings.epsilon is None and settings.epsilon_decay is None:
         dials.epsilon_decay, dials.epsilon_floor = tuning.epsilon_decay, tuning.epsilon_floor
     else:
