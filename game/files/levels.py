@@ -60,7 +60,7 @@ def own_name(path: Path) -> str:
     return readable(path.name if path.stem in built_in_names() else path.stem)
 
 
-def open_level(name: str, map_format: str | None = None) -> Opened:
+def open_level(name: str, map_format: str | None = None, legend: str | None = None) -> Opened:
     """A built-in name, a file's path, or the name of one of the user's own levels, in that order."""
     _check_format(map_format)
     if name in built_in_names():
@@ -68,15 +68,15 @@ def open_level(name: str, map_format: str | None = None) -> Opened:
     own = {own_name(path): path for path in own_paths()}
     with blaming(name):
         if Path(name).exists() and not (name in own and Path(name).is_dir()):
-            return open_file(Path(name), map_format)
+            return open_file(Path(name), map_format, legend)
     if name in own:
-        return replace(open_file(own[name], map_format), name=name)
+        return replace(open_file(own[name], map_format, legend), name=name)
     close = difflib.get_close_matches(name, [*built_in_names(), *own], n=1)
     hint = f"did you mean {close[0]}?" if close else "`qarcade levels` lists the levels"
     raise InputError(f"{name}: there is no such level or file; {hint}")
 
 
-def open_file(path: Path, map_format: str | None = None) -> Opened:
+def open_file(path: Path, map_format: str | None = None, legend: str | None = None) -> Opened:
     """A level file, or a map in any of the `MAP_FORMATS`."""
     _check_format(map_format)
     with blaming(path):
@@ -90,7 +90,7 @@ def open_file(path: Path, map_format: str | None = None) -> Opened:
         return opened if opened.notes or is_built_in else replace(opened, path=path)
 
 
-def open_text(text: str, name: str, map_format: str | None = None) -> Opened:
+def open_text(text: str, name: str, map_format: str | None = None, legend: str | None = None) -> Opened:
     """A pasted level or map."""
     _check_format(map_format)
     with blaming(name):
