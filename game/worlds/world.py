@@ -93,6 +93,10 @@ class World(ABC):
     def steer(self, horizontal: int, vertical: int) -> int | None:
         """The action for arrow keys held this way (right and up are 1), or None if there is none."""
 
+    def flaw(self) -> tuple[str, str] | None:
+        """Why no agent can do well in this level, and the remedy, each without a full stop."""
+        return None
+
     def needs_relearning(self, before: Level) -> bool:
         """Whether the edit that led here from another world can have made what an agent knows wrong."""
         return True

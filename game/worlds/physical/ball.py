@@ -12,7 +12,7 @@ from agents.jit import inline, kernel
 from agents.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, VX, VY, X, Y, place
-from game.worlds.physical.copies import Chance, Copies, next_gust
+from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust
 from game.worlds.physical.stick import lean_of, stick_action, stick_names
 from game.worlds.physical.tiles import Grids, Range
 from game.worlds.physical.world import Physical, PhysicalLevel, boxes
@@ -127,10 +127,40 @@ class Ball(Physical):
         )  # fmt: skip
         return self._hopeful(tuning, reward=0.09)
 
+    def flaw(self) -> tuple[str, str] | None:
+        level = self.level
+        if level.gusts > self._strongest_pull:
+            return (
+                f"A typical gust of {level.gusts:g} N is stronger than the {self._strongest_pull:.2g} N "
+                "with which the steepest tilt pulls the ball back",
+                "lower Gusts, or raise Gravity",
+            )
+        if self._drops_from_the_middle():
+            return (
+                f"The plate starts tilted by up to {level.tilt_limit / 2:g}°, and at {level.tilt_speed:g}°/s "
+                "it cannot turn back before the ball rolls off",
+                "raise Tilt speed or Plate size",
+            )
+        return None
+
+    def _drops_from_the_middle(self) -> bool:
+        """Whether the steepest start loses even a ball in the middle, however hard the plate turns back."""
+        env = Ball(self.level.replace(gusts=0.0)).env()
+        pose = env.copies.pose[0]
+        pose[:] = 0.0
+        pose[TILT_X] = self.chance.starts[OWN_START, 1, TILT_X]
+        while not env.step(stick_action(-1, 0)).terminated:
+            if pose[VELOCITY_X] <= 0:
+                return False
+        return True
+
+    @property
+    def _strongest_pull(self) -> float:
+        return _MASS * self.level.gravity * math.sin(math.radians(self.level.tilt_limit))
+
     @property
     def full_storm(self) -> float:
-        level = self.level
-        return 0.6 * max(_MASS * level.gravity * math.sin(math.radians(level.tilt_limit)), 0.1)
+        return 0.6 * max(self._strongest_pull, 0.1)
 
     def steer(self, horizontal: int, vertical: int) -> int:
         return stick_action(horizontal, vertical)

@@ -48,6 +48,7 @@ class CartPose(NamedTuple):
 
 POSITION, VELOCITY, ANGLE, ANGULAR_VELOCITY, PUSH, GUST = range(6)
 LEFT, RIGHT, COAST = range(3)
+_START = 0.05  # how far from 0 each variable can begin
 
 
 @kernel
@@ -119,7 +120,7 @@ class CartPole(Physical):
     def chance(self) -> Chance:
         position, velocity, angle, spin = (high for _low, high in self.ranges)
         wide = CartPose(0.9 * position, 0.4 * velocity, 0.7 * angle, 0.4 * spin, 0, 0)
-        return Chance(boxes((0,) * 6, CartPose(0.05, 0.05, 0.05, 0.05, 0, 0), wide), np.zeros(4))
+        return Chance(boxes((0,) * 6, CartPose(_START, _START, _START, _START, 0, 0), wide), np.zeros(4))
 
     @cached_property
     def tuning(self) -> Tuning:
@@ -128,6 +129,33 @@ class CartPole(Physical):
             alpha=0.5, alpha_patience=220, random_starts=0.85,
         )  # fmt: skip
         return self._hopeful(tuning, reward=1.0)
+
+    def flaw(self) -> tuple[str, str] | None:
+        level = self.level
+        if not level.force:
+            return "With no force, the cart cannot move under the pole", "raise Force above 0"
+        acceleration = level.force / (level.cart_mass + level.pole_mass)
+        if (caught := math.atan2(acceleration, level.gravity)) < _START:
+            return (
+                f"A force of {level.force:g} N can catch a lean of {math.degrees(caught):.2g}° at most, "
+                f"but the pole starts with up to {math.degrees(_START):.2g}°",
+                "raise Force, or lower Cart mass or Gravity",
+            )
+        if (blown := level.gusts / level.pole_mass) > acceleration:
+            return (
+                f"A typical gust speeds the pole up by {blown:.3g} m/s², but the cart can follow with only "
+                f"{acceleration:.3g} m/s²",
+                "lower Gusts, or raise Pole mass or Force",
+            )
+        # Under an upright pole, the cart has only a quarter of the pole's mass to move.
+        spin_up = 1.5 * level.force / (level.cart_mass + level.pole_mass / 4) / level.pole_length
+        if (swing := spin_up * level.step_seconds**2) > level.angle_limit:
+            return (
+                f"One push swings the pole by {math.degrees(swing):.0f}° before the next can stop it, and "
+                f"{math.degrees(level.angle_limit):.0f}° is a fall",
+                "lower Force, or raise Cart mass or Pole length",
+            )
+        return None
 
     @property
     def full_storm(self) -> float:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 import numpy as np
 
 from agents.arrays import Floats
-from agents.declare import number
+from agents.declare import knobs, number
 from agents.jit import kernel
 from agents.schedule import Tuning
 from game.worlds.level import Level
@@ -66,6 +66,7 @@ class HelicopterPose(NamedTuple):
 
 BODY_X, BODY_Y, TILT, VELOCITY_X, VELOCITY_Y, ANGULAR_VELOCITY, THRUST, TWIST, GUST_X, GUST_Y = range(10)
 _MOMENT = 0.1  # kg·m² for each kilogram
+_START_TILT = 0.2  # radians, at most
 _SPIN_DRAG = 0.3  # N·m·s
 _NOISE_SHARES = np.array([1, 1, 0.2, 1, 1, 0.5])  # each variable's noise, for 1 m of it in position
 
@@ -145,7 +146,7 @@ class Helicopter(Physical):
     def chance(self) -> Chance:
         level = self.level
         middle = HelicopterPose(0, 0, 0, 0, 0, 0, level.thrust, 0, 0, 0)
-        own = HelicopterPose(1, 1, 0.2, 0.3, 0.3, 0.2, 0, 0, 0, 0)
+        own = HelicopterPose(1, 1, _START_TILT, 0.3, 0.3, 0.2, 0, 0, 0, 0)
         wide = HelicopterPose(0.9 * AREA, 0.9 * AREA, 0.4, 1.5, 1.5, 0.5, 0, 0, 0, 0)
         starts = boxes(middle, own, wide)
         starts[OWN_START, :, :2] += level.target_x, level.target_y
@@ -158,6 +159,46 @@ class Helicopter(Physical):
             alpha=0.5, alpha_patience=1000, gamma=0.95,
         )  # fmt: skip
         return self._hopeful(tuning, reward=0.9)
+
+    def flaw(self) -> tuple[str, str] | None:
+        level = self.level
+        weight = level.mass * level.gravity
+        least, most = level.thrust - level.boost, level.thrust + level.boost
+        if not level.boost:
+            return "With no boost, the helicopter cannot climb or sink at will", "raise Boost above 0"
+        if not least < weight < most:
+            heavy = weight >= most
+            facts = f"The helicopter weighs {weight:.3g} N, but its rotor pulls " + (
+                f"{most:.3g} N at most" if heavy else f"{least:.3g} N at least"
+            )
+            return f"{facts}, so it cannot hover", self._to_balance(heavy)
+        if not level.torque:
+            return "With no torque, the helicopter cannot steer", "raise Torque above 0"
+        if level.torque <= (tipping := -level.stability * math.sin(_START_TILT)):
+            return (
+                f"The tilt at the start can tip the helicopter with {tipping:.2g} N·m, but its torque is "
+                f"{level.torque:g} N·m, so it cannot level itself",
+                "raise Torque or Stability",
+            )
+        if level.gusts > level.boost:
+            return (
+                f"A typical gust of {level.gusts:g} N is stronger than the boost of {level.boost:g} N, "
+                "so the helicopter cannot hold its place",
+                "lower Gusts, or raise Boost",
+            )
+        return None
+
+    def _to_balance(self, heavy: bool) -> str:
+        """The changes, among those allowed, that make the thrust equal the weight."""
+        level, allowed = self.level, knobs(HelicopterLevel)
+        mass, thrust = level.thrust / level.gravity if level.gravity else math.inf, level.mass * level.gravity
+        down, up = ("lower", "raise") if heavy else ("raise", "lower")
+        ways = [
+            f"{verb} {allowed[name].title} to {value:.3g} {allowed[name].unit}"
+            for verb, name, value in ((down, "mass", mass), (up, "thrust", thrust))
+            if allowed[name].low <= value <= allowed[name].high
+        ]
+        return ", or ".join(ways) or "lower Gravity"
 
     @property
     def full_storm(self) -> float:
