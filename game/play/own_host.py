@@ -14,6 +14,7 @@ from agents.method import Plan
 from agents.table import State, Step, Table, adjust, learning_rate
 from game.play.own_luck import OwnLuck
 from game.play.own_tables import TileTable, cell_table, tiles_of
+from game.play.watchdog import OWN_MODULE, is_theirs, watched
 
 
 class AgentError(InputError):
@@ -28,14 +29,15 @@ class AgentError(InputError):
 
 
 def blamed(file: str, error: BaseException, line: int | None = None) -> AgentError:
-    """Any exception, pinned on the last line of `file` that it passed through, or else on `line`."""
+    """Any exception, pinned on the last of their lines that it passed through, or else on this one."""
     if isinstance(error, AgentError):
         return error
     if isinstance(error, SyntaxError) and error.filename == file:
         return AgentError(file, error.lineno, f"{type(error).__name__}: {error.msg}")
-    lines = [at for frame, at in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file]
-    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-    return AgentError(file, lines[-1] if lines else line, cause)
+    for frame, at in traceback.walk_tb(error.__traceback__):
+        if is_theirs(frame):
+            file, line = frame.f_code.co_filename, at or frame.f_code.co_firstlineno
+    return AgentError(file, line, f"{type(error).__name__}: {error}".removesuffix(": "))
 
 
 class LiveSettings:
@@ -119,11 +121,12 @@ class Host:
     def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         self._luck.take_over()
         try:
-            return function(*arguments)
+            return watched(function, arguments)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            raise blamed(self._file, error, _first_line(function)) from error
+            file, line = self._place(function)
+            raise blamed(file, error, line) from error
 
     def _check_table(self, student: Any, function: Any, row: int) -> None:
         if getattr(student, "q", self._q) is not self._q:
@@ -134,14 +137,14 @@ class Host:
             raise self._fault(function, "Q must stay a finite number; the entries that were not are now 0")
 
     def _fault(self, function: Any, cause: str) -> AgentError:
-        return AgentError(self._file, _first_line(function), cause)
+        return AgentError(*self._place(function), cause)
 
-
-def _first_line(function: Any) -> int | None:
-    code = getattr(
-        vars(function).get("__init__") if isinstance(function, type) else function, "__code__", None
-    )
-    return getattr(code, "co_firstlineno", None)
+    def _place(self, function: Any) -> tuple[str, int | None]:
+        """The file and line where it is defined, if it is theirs."""
+        function = function.__init__ if inspect.isclass(function) else function
+        if str(getattr(function, "__module__", "")).startswith(OWN_MODULE) and hasattr(function, "__code__"):
+            return function.__code__.co_filename, function.__code__.co_firstlineno
+        return self._file, None
 
 
 class OwnAgent(NamedTuple):

@@ -1,42 +1,107 @@
-"""Breaks out of a student's endless loop, which would otherwise freeze the window."""
+"""Breaks out of a student's endless loop. One thread watches every call, so a call costs next to nothing."""
 
 import ctypes
+import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import traceback
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from types import FrameType
+from typing import Any
 
-from agents.method import Method
+PATIENCE = 10.0  # seconds of computing in one call
+OWN_MODULE = "own_agent_file"  # how the name of each of a student's modules begins
+_WINDOW_PATIENCE = 3.0
+_THEIR_PATIENCE = "QARCADE_SECONDS"  # a variable of their file
+_TICK = 0.1
+_WAITING = 0.25  # what a second of sleeping, or of waiting for a busy processor, counts as
+_SLOW_BUT_FINITE = ("importlib", "_frozen_importlib", "numba.core", "bdb", "pydevd", "_pydev", "thonny")
 
-PATIENCE = 3.0  # seconds of computing; waiting in a debugger does not count
+_calls: dict[int, object] = {}  # for each thread that is in a student's code, a token of that call
+_stopping = threading.Lock()
+_window_open = threading.Event()
 
 
 class EndlessLoop(BaseException):
-    """Not an Exception, so that a student's own `except Exception` does not swallow it."""
+    """Not an Exception, so that a library's `except Exception` does not swallow it."""
 
     def __str__(self) -> str:
-        return f"still running after {PATIENCE:g} seconds; does a loop here never end?"
+        return f"this ran for too long; does a loop never end? If it is only slow, set {_THEIR_PATIENCE} = 60"
 
 
-def watchdog_for(method: Method) -> AbstractContextManager[None]:
-    return nullcontext() if method.compiled else _watchdog()
+def watchdog_for(method: object) -> AbstractContextManager[None]:
+    return nullcontext()
 
 
-@contextmanager
-def _watchdog() -> Iterator[None]:
-    """Raises EndlessLoop wherever this thread is, if the block computes for too long."""
-    thread, began, finished = threading.get_ident(), time.process_time(), threading.Event()
+def is_theirs(frame: FrameType) -> bool:
+    """Whether it runs a line of a student's file."""
+    names = frame.f_globals
+    own = str(names.get("__name__")).startswith(OWN_MODULE)
+    return own and names.get("__file__") == frame.f_code.co_filename
 
-    def watch() -> None:
-        while not finished.wait(PATIENCE / 10):
-            if time.process_time() - began > PATIENCE:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop)
-                )
-                return
 
-    threading.Thread(target=watch, daemon=True).start()
+def keep_window_responsive() -> None:
+    """Give up sooner from now on, since a call holds up the window."""
+    _window_open.set()
+
+
+def watched(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Call it, and raise EndlessLoop inside it if it takes too long."""
+    _start()
+    thread = threading.get_ident()
     try:
-        yield
+        _calls[thread] = object()
+        return function(*arguments)
     finally:
-        finished.set()
+        _calls.pop(thread, None)
+        if _stopping.locked():  # an exception that is on its way must arrive here, and not in the game
+            with _stopping:
+                pass
+
+
+@cache
+def _start() -> None:
+    threading.Thread(target=_watch, daemon=True).start()
+
+
+def _watch() -> None:
+    """Counts ticks and not the clock, so a laptop's sleep or a suspended process counts as nothing."""
+    spent: dict[object, float] = {}
+    while True:
+        before = time.process_time()
+        time.sleep(_TICK)
+        computed = min(time.process_time() - before, _TICK)
+        earlier, spent = spent, {}
+        for thread, call in _calls.copy().items():
+            spent[call] = earlier[call] + _share_used(thread, computed) if call in earlier else 0.0
+            if spent[call] > 1:
+                _stop(thread, call)
+
+
+def _share_used(thread: int, computed: float) -> float:
+    """How much of a call's allowance the last tick took."""
+    top = sys._current_frames().get(thread)
+    stack = [frame for frame, _ in traceback.walk_stack(top)] if top else []
+    theirs = [frame for frame in stack if is_theirs(frame)]
+    if not theirs:
+        return 0.0
+    called = stack[: stack.index(theirs[0])]
+    if any(str(frame.f_globals.get("__name__")).startswith(_SLOW_BUT_FINITE) for frame in called):
+        return 0.0
+    asking = "input" in theirs[0].f_code.co_names and not called
+    return max(computed, 0.0 if asking else _TICK * _WAITING) / _patience(theirs[-1])
+
+
+def _patience(frame: FrameType) -> float:
+    wanted = frame.f_globals.get(_THEIR_PATIENCE)
+    if isinstance(wanted, int | float) and wanted > 0:
+        return min(wanted, sys.float_info.max)
+    return min(PATIENCE, _WINDOW_PATIENCE) if _window_open.is_set() else PATIENCE
+
+
+def _stop(thread: int, call: object) -> None:
+    with _stopping:
+        if _calls.get(thread) is call:
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop))

@@ -11,6 +11,7 @@ from agents.declare import Knob, changed
 from agents.errors import InputError
 from game.files.preferences import load_preferences, save_preferences
 from game.play.jobs import Job
+from game.play.watchdog import keep_window_responsive
 from game.ui.canvas import Canvas
 from game.ui.desk import Desks
 from game.ui.events import Events
@@ -38,6 +39,7 @@ _IDLE_NAP = 0.025
 class App:
     def __init__(self) -> None:
         self.window = Window()
+        keep_window_responsive()
         self.preferences, problem = load_preferences()
         self.sounds = Sounds()
         self.sounds.muted = not self.preferences.sound

@@ -1,4 +1,5 @@
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -162,3 +163,36 @@ def test_the_template_command_never_replaces_a_file(path, capsys):
     path.write_text("my work")
     assert main(["template", str(path)]) == 2 and path.read_text() == "my work"
     assert "already exists" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["helper", "game", "agents", "tools.deep"])
+def test_a_file_beside_the_agent_is_imported_watched_and_hides_nothing_of_ours(path, name):
+    helper = path.parent / f"{name.replace('.', '/')}.py"
+    helper.parent.mkdir(exist_ok=True)
+    helper.write_text("from moves import FIRST\nMOVE = FIRST + 0")
+    (path.parent / "moves.py").write_text("FIRST = 1")
+    (path.parent / "random.py").write_text("1 / 0")
+    ours = sys.modules["game"], sys.modules["agents"], list(sys.path)
+    method = load_method(write(path, init=f"import {name}; self.move = {name}.MOVE", act="self.move"))
+    run, watcher = run_of(CLIFF, method=method), watcher_for(method)
+    assert run.step().action == 1 and not watcher.changed()
+    helper.write_text("from moves import FIRST\nMOVE = FIRST + 1 ")
+    assert watcher.changed()
+    reload(run)
+    assert run.step().action == 2
+    helper.write_text("\n1 / 0")
+    with pytest.raises(AgentError, match=f"{helper.name}: line 2: ZeroDivision"):
+        reload(run)
+    assert run_of(CLIFF, method=method).step().action == 2
+    assert (sys.modules["game"], sys.modules["agents"], sys.path) == ours
+
+
+def test_two_students_have_their_own_helpers_and_base_classes(tmp_path):
+    runs = []
+    for move in (1, 2):
+        (folder := tmp_path / str(move)).mkdir()
+        write(folder / "base.py", act="__import__('moves').MOVE")
+        (folder / "moves.py").write_text(f"MOVE = {move}")
+        (folder / "mine.py").write_text("from base import Mine\nclass Better(Mine): pass")
+        runs.append(run_of(CLIFF, method=load_method(folder / "mine.py")))
+    assert [run.step().action for run in runs] == [1, 2]
