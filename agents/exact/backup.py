@@ -5,9 +5,8 @@ import numpy as np
 from agents.arrays import Bools, Floats
 from agents.model import Model
 
-TOLERANCE = 1e-9
 _BY_ACTION = "sm,am->sa"
-_ROUNDING = 1e-13  # relative; it takes over from TOLERANCE where values are large
+_ROUNDING = 2e-13  # of a sum, as a share of the size of its terms
 
 
 def by_action(model: Model, per_move: Floats) -> Floats:
@@ -30,11 +29,27 @@ def sweep(model: Model, gamma: float, values: Floats, policy: Floats | None = No
     return _row_max(q) if policy is None else _expected(q, policy, "sa,sa->s")
 
 
-def best_actions(q: Floats) -> Bools:
-    """Every action that the solver cannot tell from the best."""
-    best = _row_max(q)[..., None]
-    size = np.where(np.isfinite(best), np.abs(best), 0.0)
-    return q >= best - (2 * TOLERANCE + _ROUNDING * size)
+def term_sizes(model: Model, gamma: float, values: Floats) -> Floats:
+    """Q with losses counted as gains. Rounding is a share of this, even where the terms of Q cancel."""
+    return action_values(model._replace(reward=np.abs(model.reward)), gamma, np.abs(values))
+
+
+def best_actions(q: Floats, sizes: Floats | None = None) -> Bools:
+    """Every action that only rounding can have set apart from the best, at any scale."""
+    doubt = _ROUNDING * np.nan_to_num(np.abs(q) if sizes is None else sizes, posinf=0.0)
+    return q + doubt >= _row_max(q - doubt)[..., None]
+
+
+def ranked(q: Floats, best: Bools) -> Floats:
+    """Q with its last digits set so that exactly these actions equal the highest."""
+    top = _row_max(q)[..., None]
+    return np.where(best, top, np.minimum(q, np.nextafter(top, -np.inf)))
+
+
+def ranked_action_values(model: Model, gamma: float, values: Floats) -> Floats:
+    """Q from V, in which `==` finds every tie."""
+    q = action_values(model, gamma, values)
+    return ranked(q, best_actions(q, term_sizes(model, gamma, values)))
 
 
 def _row_max(q: Floats) -> Floats:

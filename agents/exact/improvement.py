@@ -9,6 +9,7 @@ from agents.exact.sweeper import STOP, Sweeper
 from agents.model import Model
 
 _SWEEPS = 300  # about the cost of one exact evaluation
+_LONGEST_HORIZON = 1e5  # steps; over more, the rounding that sweeps overlook could add up to something
 _ROUNDING = 1e-13  # relative error of an evaluation
 _SETBACK = 1e-10  # a relative fall that is more than that error
 
@@ -39,8 +40,10 @@ def improve(
     while True:
         earlier = policy.copy()
         # A residual of e on every step adds up to an error of at most e × the horizon.
-        residual = tolerance / 2 / _horizon(model, gamma, values)
-        if sweeper.settle(residual, _SWEEPS, report) and sweeper.rounding <= residual:
+        horizon = _horizon(model, gamma, values)
+        residual = tolerance / 2 / horizon
+        settled = sweeper.settle(residual, _SWEEPS, report)
+        if settled and (sweeper.rounding <= residual if tolerance else horizon <= _LONGEST_HORIZON):
             return values
         exact = _evaluate(model, gamma, order, policy, report)
         # Only rounding can make a policy worse, by closing a loop of tied actions.

@@ -3,7 +3,6 @@
 import numpy as np
 
 from agents.arrays import Floats, Ints
-from agents.exact.backup import TOLERANCE
 from agents.exact.graph import Links, Report, any_in_row, leading_to, links_into
 from agents.exact.improvement import improve
 from agents.exact.undiscounted import undiscounted_values
@@ -11,9 +10,9 @@ from agents.model import Model
 
 
 def optimal_values(
-    model: Model, gamma: float, tolerance: float = TOLERANCE, report: Report | None = None
+    model: Model, gamma: float, tolerance: float = 0.0, report: Report | None = None
 ) -> Floats:
-    """V* of each state, to within `tolerance` or the rounding of numbers that large."""
+    """V* of each state, as exact as rounding allows, or sooner to within a `tolerance`."""
     report = report or (lambda: None)
     links = links_into(model.next_state, model.probability.any(axis=0) & ~model.ended)
     order = _outward_from_goal(model, links)

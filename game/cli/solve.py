@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from game.play.judge import computed_beliefs, discount_of, from_start, with_exact_ties
+    from game.play.judge import computed_beliefs, discount_of, from_start
     from game.play.snapshot import Pane, Snapshot
     from game.worlds.catalogue import world_of
     from game.worlds.maze.world import Maze
@@ -47,7 +47,7 @@ def run(args: Namespace) -> None:
     check_picture(args.picture)
     gamma = discount_of(found.level, maze)
     values, q, seconds = _solve(maze.model, gamma, args.policy == "random", args.sweeps)
-    beliefs, start = computed_beliefs(with_exact_ties(q), values), from_start(maze, values)
+    beliefs, start = computed_beliefs(q, values), from_start(maze, values)
     if args.picture:
         overlays = ("q" if args.q else "values", "policy")
         write_picture(args.picture, Snapshot(found.level, (Pane(beliefs=beliefs),), overlays))
@@ -65,20 +65,20 @@ def _solve(model: "Model", gamma: float, random: bool, sweeps: int | None) -> "t
     """Values, action values, and the seconds that they took."""
     import numpy as np
 
-    from agents.exact.backup import action_values, sweep
-    from agents.exact.evaluation import policy_values
-    from agents.exact.optimal import optimal_values
+    from agents.exact.backup import ranked_action_values, sweep
+    from agents.exact.solution import solve
     from agents.jit import seconds_compiling
 
     began = time.perf_counter() - seconds_compiling()
     states, actions = len(model.reward), len(model.probability)
     policy = np.full((states, actions), 1 / actions) if random else None
     if sweeps is None:
-        values = optimal_values(model, gamma) if policy is None else policy_values(model, gamma, policy)
+        values, q = solve(model, gamma, policy)
     else:
         values = np.zeros(states)
         for _ in range(sweeps):
             earlier, values = values, sweep(model, gamma, values, policy)
             if np.array_equal(values, earlier):
                 break
-    return values, action_values(model, gamma, values), time.perf_counter() - seconds_compiling() - began
+        q = ranked_action_values(model, gamma, values)
+    return values, q, time.perf_counter() - seconds_compiling() - began

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from agents.arrays import Bools, Floats
-from agents.exact.backup import action_values, best_actions
 from agents.exact.evaluation import policy_values
-from agents.exact.optimal import optimal_values
+from agents.exact.solution import solve
 from game.play.beliefs import Beliefs, row_max, row_sum
 from game.worlds.level import Level
 from game.worlds.maze.world import Maze
@@ -20,7 +19,7 @@ Report = Callable[[], None] | None
 
 @dataclass(frozen=True)
 class Optimum:
-    q: Floats  # Q*, with ties made exactly equal
+    q: Floats  # Q*, in which `==` finds every tie
     start_value: float
 
 
@@ -32,13 +31,8 @@ def optimum(world: World, gamma: float, report: Report = None) -> Optimum | None
     """None for worlds that cannot be solved exactly."""
     if not isinstance(world, Maze):
         return None
-    values = optimal_values(world.model, gamma, report=report)
-    return Optimum(with_exact_ties(action_values(world.model, gamma, values)), from_start(world, values))
-
-
-def with_exact_ties(q: Floats) -> Floats:
-    """Removes rounding noise between equally good actions, so that `==` finds every tie."""
-    return np.where(best_actions(q), row_max(q)[:, None], q)
+    values, q = solve(world.model, gamma, report=report)
+    return Optimum(q, from_start(world, values))
 
 
 def computed_beliefs(q: Floats, values: Floats | None = None) -> Beliefs:

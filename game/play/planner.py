@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.arrays import Floats
-from agents.exact.backup import action_values, sweep
-from game.play.beliefs import Beliefs
-from game.play.judge import computed_beliefs, greedy_policy, with_exact_ties
+from agents.exact.backup import ranked_action_values, sweep
+from agents.model import Model
+from game.play.beliefs import Beliefs, row_max
+from game.play.judge import computed_beliefs, greedy_policy
 from game.worlds.level import Plan
 from game.worlds.maze.world import Maze
 
@@ -17,7 +18,7 @@ PLANS: dict[Plan, str] = {
     "evaluate-random": "Evaluate the random policy",
     "evaluate-greedy": "Evaluate the greedy policy",
 }
-_CONVERGED = 1e-9
+_CONVERGED = 1e-10  # a relative change
 # Policy iteration improves once values change this little, or after this many sweeps: a policy that never
 # ends may have no finite values to wait for.
 _EVALUATED, _MOST_SWEEPS = 1e-3, 100
@@ -40,13 +41,14 @@ class Sweep(NamedTuple):
     policy: Floats | None  # None stands for the best action
     sweeps: int = 0
     change: float = np.inf  # the largest in the last sweep
+    relative_change: float = np.inf
     improvements: int = 0
     since_improvement: int = 0
     stable: bool = True  # the last improvement changed nothing
 
     @property
     def converged(self) -> bool:
-        return self.change < _CONVERGED and self.stable
+        return self.relative_change < _CONVERGED and self.stable
 
     @property
     def beliefs(self) -> Beliefs:
@@ -64,9 +66,9 @@ class Sweep(NamedTuple):
 
     def following(self) -> "Sweep":
         model, iterating = self.maze.model, self.plan == "policy-iteration"
-        evaluated = self.change < _EVALUATED or self.since_improvement >= _MOST_SWEEPS
+        evaluated = self.relative_change < _EVALUATED or self.since_improvement >= _MOST_SWEEPS
         if iterating and evaluated and self.since_improvement:
-            q = with_exact_ties(action_values(model, self.gamma, self.values))
+            q = ranked_action_values(model, self.gamma, self.values)
             policy = greedy_policy(computed_beliefs(q))
             assert self.policy is not None
             if not np.array_equal(policy, self.policy):
@@ -78,9 +80,10 @@ class Sweep(NamedTuple):
         fixed = iterating or self.plan == "evaluate-greedy"
         return self._replace(
             values=values,
-            q=self.q if fixed else with_exact_ties(action_values(model, self.gamma, values)),
+            q=self.q if fixed else ranked_action_values(model, self.gamma, values),
             sweeps=self.sweeps + 1,
             change=float(np.abs(values - self.values).max()),
+            relative_change=_relative_change(model, self.values, values),
             since_improvement=self.since_improvement + 1,
             stable=not iterating or bool(evaluated and self.since_improvement),
         )
@@ -100,6 +103,12 @@ class Sweep(NamedTuple):
                 ]
             )
         return outcomes
+
+
+def _relative_change(model: Model, before: Floats, after: Floats) -> float:
+    """Against the values around each state, so that a faint far end counts, and a value near 0 can settle."""
+    around = np.maximum(row_max(np.abs(after)[model.next_state]), np.abs(after - before))
+    return float(np.divide(np.abs(after - before), around, out=np.zeros_like(after), where=around > 0).max())
 
 
 def first_sweep(plan: Plan, maze: Maze, gamma: float, learned: Beliefs) -> Sweep:
