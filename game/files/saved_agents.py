@@ -50,24 +50,24 @@ class _File(_Version):
 
 
 def save_agent(path: Path, trained: Trained) -> None:
-    write_bytes(path, _encode(trained))
+    write_bytes(path, agent_bytes(trained))
 
 
 def save_own_agent(title: str, trained: Trained) -> Path:
     """Among the user's agents, under a name that is free."""
-    return write_new(folder("agents"), title, AGENT_SUFFIX, _encode(trained))
+    return write_new(folder("agents"), title, AGENT_SUFFIX, agent_bytes(trained))
 
 
 def save_at_quit(trained: Trained) -> None:
     """The one before stays too, or a short look or a second window would cost a long training."""
     last, before = (folder("agents") / f"at-{when}-quit{AGENT_SUFFIX}" for when in ("last", "previous"))
     with writing(last) as temporary:
-        temporary.write_bytes(_encode(trained))
+        temporary.write_bytes(agent_bytes(trained))
         with suppress(FileNotFoundError):
             last.replace(before)
 
 
-def _encode(trained: Trained) -> bytes:
+def agent_bytes(trained: Trained) -> bytes:
     # Such a file would never load, and might replace one that does.
     if not all(np.isfinite(array).all() for array in trained.arrays.values()):
         raise InputError("the agent was not saved, because its values have diverged; lower α or γ")
