@@ -19,6 +19,7 @@ _SHORTEST_GAP = 0.25
 _REST_FACTOR = 8  # judging gets at most a ninth of the time
 _EPISODES = 16
 _TURN_SECONDS = 0.0007
+_QUICK_TO_COPY = 200_000  # entries; a bigger table would cost a frame
 
 Adviser = Callable[[Beliefs, float, Report], str | None]  # given the greedy policy's return
 
@@ -33,37 +34,44 @@ class Verdict:
 
 
 class _Hearing:
-    """What a verdict is made from. Physical worlds play their test episodes first, in turns with the frame.
+    """What a verdict is made from: each run's table as it was between two steps.
 
-    Stepping physics holds the GIL, so in a thread it would only fight with drawing and training.
+    Physical worlds play their test episodes first, in turns with the frame. Stepping physics holds the GIL,
+    so in a thread it would only fight with drawing and training.
     """
 
     def __init__(self, runs: list[Run], adviser: Adviser) -> None:
         self.runs, self.adviser, self.worlds = list(runs), adviser, [run.world for run in runs]
-        self.steps, self.episodes = runs[0].steps, tuple(run.curve.last_episode for run in runs)
+        self.steps, self.episodes = runs[0].steps, tuple(run.episodes for run in runs)
         self.tables: list[Beliefs] = []
         self.returns: list[float] = []
+        self.copying: Job[list[Beliefs]] | None = None
+        self.spoiled = False  # by a step taken while its tables were being copied
         self._ticks = self._play()
 
+    def _copies(self) -> list[Beliefs]:
+        return [run.beliefs().copy() for run in self.runs]
+
     def _play(self) -> Iterator[bool]:
-        tested = [
-            (world, run)
-            for world, run in zip(self.worlds, self.runs, strict=True)
-            if isinstance(world, Physical)
-        ]
-        self.tables = [run.beliefs().copy() for _, run in tested]
-        for (world, run), table in zip(tested, self.tables, strict=True):
-            for returns in world.greedy_play(table.q, _EPISODES, run.seed):  # noqa: B007
-                yield True
-            self.returns.append(float(returns.mean()))
+        """Yields whether it could go on at once."""
+        if self.runs[0].table.q.size <= _QUICK_TO_COPY:
+            self.tables = self._copies()
+        else:
+            self.copying = Job(lambda job: self._copies())
+            while not self.copying.done:
+                yield False
+            self.tables, self.copying = self.copying.result(), None
+            self.spoiled = self.runs[0].steps != self.steps
+        for world, run, table in zip(self.worlds, self.runs, self.tables, strict=True):
+            if isinstance(world, Physical):
+                for returns in world.greedy_play(table.q, _EPISODES, run.seed):  # noqa: B007
+                    yield True
+                self.returns.append(float(returns.mean()))
 
     def take_turn(self) -> bool:
         """Returns whether it has finished."""
         end = time.perf_counter() + _TURN_SECONDS
-        while next(self._ticks, False):
-            if time.perf_counter() > end:
-                return False
-        return True
+        return all(eager and time.perf_counter() < end for eager in self._ticks)
 
 
 class Analyst:
@@ -93,6 +101,11 @@ class Analyst:
                     job.cancel()
             self._solving, self._coach, self.optimum, self._solved = None, None, None, False
 
+    @property
+    def copying(self) -> bool:
+        """While a thread copies a big table, training has to wait: a few frames for the largest."""
+        return bool(self._hearing and self._hearing.copying)
+
     def behind(self, runs: list[Run]) -> bool:
         return not self.problem and (self.verdict is None or self.verdict.steps != runs[0].steps)
 
@@ -120,12 +133,12 @@ class Analyst:
             self._solving = Job(lambda job: optimum(world, gamma, job.report))
         elif self._coach is None:
             self._coach = Job(lambda job: Coach(world, gamma, best, job.report))
-        elif self._coach.done and self.behind(runs):
+        elif self._hearing or (self._coach.done and self.behind(runs)):
             hearing = self._hearing or _Hearing(
                 runs, self._adviser(self._coach.result(), runs[0], self._since)
             )
             self._hearing = None if hearing.take_turn() else hearing
-            if self._hearing is None:
+            if self._hearing is None and not hearing.spoiled:
                 self._began, self._judging = now, Job(lambda job: _judge(hearing, best, job))
 
     def _adviser(self, coach: Coach, run: Run, since: Counts) -> Adviser:
@@ -137,7 +150,7 @@ class Analyst:
 
 
 def _judge(hearing: _Hearing, best: Optimum | None, job: Job[Verdict]) -> Verdict:
-    first, tables = hearing.worlds[0], hearing.tables or [run.beliefs().copy() for run in hearing.runs]
+    first, tables = hearing.worlds[0], hearing.tables
     returns = hearing.returns or [
         greedy_return(world, beliefs, run.gamma, run.seed, report=job.report)
         for run, world, beliefs in zip(hearing.runs, hearing.worlds, tables, strict=True)

@@ -1,14 +1,26 @@
 """Learning curves in the form that snapshots carry."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from game.play.run import Run
 from game.play.snapshot import SPLIT_ROLES, Chart, Points, Series
 
 
 def _points(pairs: Iterable[Iterable[float]]) -> Points:
-    return tuple((x, y) for x, y in pairs if math.isfinite(y))
+    return tuple((x, y) for x, y in pairs if not math.isnan(y))
+
+
+def until(chart: Chart, episodes: Sequence[int]) -> Chart:
+    """As it stood when each run had finished so many episodes."""
+    reached = dict(zip(SPLIT_ROLES, episodes, strict=False))
+    series = (
+        replace(each, points=tuple(point for point in each.points if point[0] <= reached[each.role]))
+        for each in chart.series
+    )
+    return replace(chart, series=tuple(series))
 
 
 def chart_of(runs: list[Run], best: float | None) -> Chart:

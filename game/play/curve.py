@@ -16,22 +16,26 @@ def _bin_ends() -> Ints:
 
 
 class Curve:
-    """Mean returns over bins of episodes that keep widening, so the first ones stay visible for ever."""
+    """Mean returns over bins of episodes that keep widening, so the first ones stay visible for ever.
+
+    Episodes keep the numbers that the run gave them, though those from random starts are left out.
+    """
 
     def __init__(self, first_episode: int = 0) -> None:
-        self.first_episode = first_episode
+        self.last_episode = first_episode
         self.count = 0
         self._sums = np.zeros(len(_bin_ends()))
+        self._latest = np.zeros(len(_bin_ends()))  # the number of each bin's last episode
         self.greedy: list[tuple[int, float]] = []  # (episode, return of the greedy policy)
 
-    @property
-    def last_episode(self) -> int:
-        return self.first_episode + self.count
-
-    def add(self, returns: Floats) -> None:
+    def add(self, returns: Floats, numbers: Floats | None = None) -> None:
+        if numbers is None:
+            numbers = np.arange(len(returns), dtype=np.float64) + np.float64(self.last_episode + 1)
+        self.last_episode = int(numbers[-1])
         first, last = np.searchsorted(_bin_ends(), (self.count + 1, self.count + len(returns)))
         starts = np.concatenate([[0], _bin_ends()[first:last] - self.count])
         self._sums[first : last + 1] += np.add.reduceat(returns, starts)
+        self._latest[first:last], self._latest[last] = numbers[starts[1:] - 1], numbers[-1]
         self.count += len(returns)
 
     def add_greedy(self, episode: int, value: float) -> None:
@@ -40,14 +44,15 @@ class Curve:
         self.greedy.append((episode, value))
         if len(self.greedy) > _GREEDY_POINTS:
             # Dropping the most crowded point keeps the rest spread over the whole curve.
-            places = np.log1p([max(episode - self.first_episode, 0) for episode, _ in self.greedy])
+            places = np.log1p([episode - self.greedy[0][0] for episode, _ in self.greedy])
             del self.greedy[1 + int(np.argmin(places[2:] - places[:-2]))]
 
     def points(self) -> Floats:
         """Rows of (episode, mean return). A bin that has only just begun joins the one before it."""
         used = int(np.searchsorted(_bin_ends(), self.count)) + 1 if self.count else 0
         ends, sums = np.minimum(_bin_ends()[:used], self.count), self._sums[:used].copy()
+        latest = self._latest[:used]
         if used > 2 and ends[-1] - ends[-2] < (ends[-2] - ends[-3]) / 2:
             sums[-2] += sums[-1]
-            ends, sums = np.delete(ends, -2), sums[:-1]
-        return np.column_stack([ends + self.first_episode, sums / np.diff(ends, prepend=0)])
+            ends, latest, sums = np.delete(ends, -2), np.delete(latest, -2), sums[:-1]
+        return np.column_stack([latest, sums / np.diff(ends, prepend=0)])

@@ -43,5 +43,9 @@ class Driver(ABC):
         """The poses of a few other lanes."""
         return None
 
+    def reveal_start(self) -> bool:
+        """Between episodes, begin the next now if a person could not know where. Returns whether it did."""
+        return False
+
     def shove(self, horizontal: float, vertical: float) -> None:  # noqa: B027
         """Disturb lane 0, in worlds with physics. 1 is a firm push."""

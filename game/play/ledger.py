@@ -9,8 +9,8 @@ from agents.jit import inline, record, records, unsigned
 from agents.method import Agent
 from agents.table import Step, Table, count_visit
 
-# The columns of a logged episode.
-RETURN, DISCOUNTED, LENGTH, ENDED_AT = range(4)
+# The columns of a logged episode. Its number counts every episode, logged or not.
+RETURN, DISCOUNTED, LENGTH, ENDED_AT, NUMBER = range(5)
 _LOG_ROOM = 1 << 14
 
 
@@ -36,7 +36,7 @@ class Tally:
 class Ledger(NamedTuple):
     tally: Tally
     lanes: Any  # a Lane for each copy of the world
-    log: Floats  # (room, 4): counted episodes
+    log: Floats  # (room, 5): counted episodes
 
     def take(self) -> Floats:
         episodes = self.log[: self.tally.logged].copy()
@@ -46,7 +46,7 @@ class Ledger(NamedTuple):
 
 def new_ledger(lanes: int, compiled: bool = True) -> Ledger:
     episodes = records(Lane, lanes) if compiled else [record(Lane, False) for _ in range(lanes)]
-    return Ledger(record(Tally, compiled), episodes, np.zeros((_LOG_ROOM, 4)))
+    return Ledger(record(Tally, compiled), episodes, np.zeros((_LOG_ROOM, 5)))
 
 
 @inline
@@ -96,6 +96,7 @@ def _end_episode(ledger: Ledger, table: Table, lane: int, terminated: bool) -> N
         ledger.log[row, DISCOUNTED] = episode.discounted
         ledger.log[row, LENGTH] = episode.steps
         ledger.log[row, ENDED_AT] = tally.steps
+        ledger.log[row, NUMBER] = tally.episodes
         tally.logged += 1
     dials.epsilon = max(dials.epsilon_floor, dials.epsilon * dials.epsilon_decay)
     dials.alpha *= dials.alpha_decay

@@ -16,7 +16,6 @@ from game.play.presenter import Presenter
 from game.play.run import Run
 from game.play.snapshot import Snapshot
 from game.play.trainer import Trainer
-from game.play.watchdog import EndlessLoop, watchdog_for
 from game.play.wheel import Wheel
 from game.play.workbench import Workbench
 from game.worlds.level import Level, Plan
@@ -35,6 +34,7 @@ class Live(Workbench):
         self.fault: str | None = None  # what went wrong in the user's own agent
         self.steps_a_second = 0.0  # as measured
         self.planning: Planning | None = None
+        self.single_steps = 0  # asked for so far, forwards or back
         self._warming: Job[None] | None = None
         self._begin()
         self.plan(run.level.view.plan if self.solvable else None)
@@ -106,7 +106,7 @@ class Live(Workbench):
     def _train(self, seconds: float, deadline: float) -> None:
         trainer, steered = self.trainer, self.steered
         self._wheel.seconds_left -= seconds
-        if self.fault:
+        if self.fault or self.analyst.copying:
             return
         if steered:
             if self.run.world.step_seconds:
@@ -128,7 +128,7 @@ class Live(Workbench):
         self.trainer.history.to_present()
 
     def step(self) -> None:
-        self.pacer.paused = True
+        self.pacer.paused, self.single_steps = True, self.single_steps + 1
         if self.planning:
             self.planning.ask(1)
         elif self.trainer.history.back:
@@ -138,7 +138,7 @@ class Live(Workbench):
 
     def step_back(self) -> bool:
         """False if there is no earlier step to show."""
-        self.pacer.paused = True
+        self.pacer.paused, self.single_steps = True, self.single_steps + 1
         if self.planning:
             return self.planning.step_back()
         return bool(self.trainer.owed_history) or self.trainer.history.step_back()
@@ -153,6 +153,8 @@ class Live(Workbench):
             self.trainer.owed_history = 0
         if self.run.world.step_seconds:
             self._wheel.action = self._wheel.action if action is None else action
+        elif action is not None and self.ready and self.run.driver.reveal_start():
+            self.trainer.history.to_present()
         elif action is not None:
             self._watch(action)
 
@@ -190,9 +192,8 @@ class Live(Workbench):
     @contextmanager
     def _catching_faults(self) -> Iterator[None]:
         try:
-            with watchdog_for(self.run.method):
-                yield
-        except (InputError, EndlessLoop) as error:
+            yield
+        except InputError as error:
             self.fail(error)
 
     def fail(self, error: BaseException) -> None:

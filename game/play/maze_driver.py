@@ -1,6 +1,6 @@
 """Walks an agent through a maze's transition table."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from agents.arrays import Ints
 from agents.jit import inline, kernel, record, unsigned
@@ -39,8 +39,7 @@ class Course(NamedTuple):
 
 @inline
 def _place(course: Course, ledger: Ledger, table: Table) -> None:
-    # The first episode keeps to the level's start, where people are looking.
-    practice = uniform(course.luck) < table.dials.random_starts and ledger.tally.steps > 0
+    practice = uniform(course.luck) < table.dials.random_starts
     cells = course.practice_starts if practice else course.starts
     course.walker.state, course.walker.placed = cells[below(course.luck, len(cells))], True
     begin_episode(ledger, table, 0, not practice)
@@ -83,9 +82,27 @@ class MazeDriver(Driver):
     def __init__(self, world: Maze, agent: Agent, ledger: Ledger, seed: int, compiled: bool) -> None:
         super().__init__(world, agent, ledger, seed, compiled)
         self._walker = record(Walker, compiled)
-        self._walker.state, self._walker.forced = world.grid.starts[0], -1
+        self._walker.forced = -1
         self._luck = stream(seed, Purpose.WORLD, compiled)
         self._maze = world
+        self._begin_at_a_start()
+
+    def _begin_at_a_start(self) -> None:
+        """Now and not at the next step, so that the agent is seen in the cell that it will move from."""
+        luck, starts = stream(0, Purpose.WORLD, compiled=False), self._maze.grid.starts
+        luck.position = cast(Any, int(self._luck.position))  # a Python integer, which may overflow
+        uniform(luck)  # every episode takes the same two draws
+        self._begin(int(starts[below(luck, len(starts))]), luck)
+
+    def _begin(self, state: int, luck: Stream) -> None:
+        self._walker.state, self._walker.placed, self._luck.position = state, True, luck.position
+        begin_episode(self.ledger, self.agent.table, 0, True)
+
+    def reveal_start(self) -> bool:
+        unforeseen = not self._walker.placed and len(self._maze.grid.starts) > 1
+        if unforeseen:
+            self._begin_at_a_start()
+        return unforeseen
 
     def _arguments(self) -> tuple[Agent, Course, Ledger]:
         maze = self._maze
@@ -119,15 +136,14 @@ class MazeDriver(Driver):
 
     def begin_like(self, env: MazeEnv) -> None:
         """Begin an episode with the start, and the slips to come, of one that has just been reset."""
-        self._luck.position = env.luck.position
-        self._walker.state, self._walker.placed = self._maze.grid.number(env.observation), True
-        begin_episode(self.ledger, self.agent.table, 0, True)
+        self._begin(self._maze.grid.number(env.observation), env.luck)
 
     def change_world(self, world: World) -> None:
         assert isinstance(world, Maze)
-        self._maze = world
-        if not world.grid.standing[self._walker.state]:
-            self._walker.state, self._walker.placed = world.grid.starts[0], False
+        self._maze, walker, grid = world, self._walker, world.grid
+        start_moved = not self.ledger.lanes[0].steps and walker.state not in grid.starts
+        if grid.walls[walker.state] or (walker.placed and (start_moved or not grid.standing[walker.state])):
+            self._begin_at_a_start()
 
     @property
     def pose(self) -> Pose:

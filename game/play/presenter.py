@@ -5,7 +5,7 @@ import time
 from msgspec.structs import replace
 
 from game.play.analyst import Analyst
-from game.play.charts import chart_of
+from game.play.charts import chart_of, until
 from game.play.judge import computed_beliefs
 from game.play.planning import Planning
 from game.play.snapshot import Chart, Pane, Snapshot
@@ -30,6 +30,8 @@ class Presenter:
             assert shown.counters
             counters = replace(shown.counters, optimal_moves=verdict.optimal_moves if verdict else None)
             panes, chart = shown.panes, self._recent_chart(paused)
+            if trainer.history.back:
+                chart = until(chart, counters.each_episodes)
         # A step from before an edit must not be measured against the optimum of the edited level.
         exact = best.q if best and shown.level is run.level else None
         if run.level.view.beside == "exact" and run.world.discounted_curve:

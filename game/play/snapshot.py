@@ -56,6 +56,8 @@ class Lit(Part, frozen=True):
     rows: tuple[int, ...] = ()  # every table row that it changed
     extra: str = ""  # such as "16 replayed"
     paths: tuple[tuple[int, ...], ...] = ()  # the rows along each simulated path
+    replayed_pair: tuple[int, int] | None = None  # the update's row and action, if not the real step's
+    change: tuple[float, float] | None = None  # Q(s, a) before and after, from a rule with no formula
 
 
 class Trail(Part, frozen=True):
@@ -100,6 +102,11 @@ class Counters(Part, frozen=True):
     epsilon: float = 0.0
     optimal_moves: float | None = None  # share of cells whose greedy move is optimal
     sweeps: int | None = None  # while a planner is on show
+    partner_episodes: int | None = None  # in a split view, where both take the same number of steps
+
+    @property
+    def each_episodes(self) -> tuple[int, ...]:
+        return (self.episodes,) if self.partner_episodes is None else (self.episodes, self.partner_episodes)
 
 
 class Row(Part, frozen=True):

@@ -62,7 +62,8 @@ class Trainer:
 
     def present(self) -> Snapshot:
         first, split = self.runs[0], len(self.runs) > 1
-        counters = Counters(first.steps, first.episodes, float(first.table.dials.epsilon))
+        epsilon, partner = float(first.table.dials.epsilon), self.runs[1].episodes if split else None
+        counters = Counters(first.steps, first.episodes, epsilon, partner_episodes=partner)
         return Snapshot(
             first.level,
             tuple(pane_of(run, split, role) for run, role in zip(self.runs, SPLIT_ROLES, strict=False)),

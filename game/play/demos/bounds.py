@@ -63,7 +63,7 @@ def check_snapshot(snapshot: Snapshot, bounds: Bounds) -> None:
     require(0 <= snapshot.pace <= _SLOWEST_PACE, "the pace")
     if counters := snapshot.counters:
         shares = counters.epsilon, counters.optimal_moves or 0
-        require(min(counters.steps, counters.episodes) >= 0, "a counter")
+        require(min(counters.steps, *counters.each_episodes) >= 0, "a counter")
         require(all(0 <= share <= 1 for share in shares), "a counter")
     if board := snapshot.scoreboard:
         require(all(0 <= wins < 10**6 for wins in board.wins), "the score")
@@ -82,7 +82,7 @@ def check_chart(chart: Chart) -> None:
     require(len(chart.series) <= _MOST_SERIES and abs(chart.best or 0) <= LARGEST, "a chart")
     for points in (series.points for series in chart.series):
         require(len(points) <= _MOST_POINTS, "a curve's length")
-        require(all(0 <= x <= LARGEST and abs(y) <= LARGEST for x, y in points), "a curve")
+        require(all(0 <= x <= LARGEST and (abs(y) <= LARGEST or math.isinf(y)) for x, y in points), "a curve")
         require(all(first[0] <= second[0] for first, second in pairwise(points)), "a curve")
 
 
@@ -106,7 +106,9 @@ def _check_actors(pane: Pane, bounds: Bounds) -> None:
 
 def _check_marks(pane: Pane, bounds: Bounds) -> None:
     if pane.lit:
-        lists = (pane.lit.rows, *pane.lit.paths)
+        row, action = pane.lit.replayed_pair or (0, 0)
+        require(0 <= action < len(bounds.actions), "an action")
+        lists = (pane.lit.rows, (row,), *pane.lit.paths)
         require(all(min(rows) >= 0 and max(rows) < bounds.rows for rows in lists if rows), "an updated row")
     require(not pane.buffer or 0 <= pane.buffer[0] <= pane.buffer[1], "the replay buffer")
     require(bounds.observed(pane.revealed or ()), "a revealed cell")

@@ -7,12 +7,11 @@ from msgspec.structs import replace
 from agents.errors import InputError
 from agents.method import Method
 from agents.settings import Settings
-from game.play.matches.match import Match, Side, figure
+from game.play.matches.match import Match, Side, figure, returns_of
 from game.play.matches.race import path_of
 from game.play.maze_driver import MazeDriver
 from game.play.run import Run
 from game.play.snapshot import Chart, Pane, Series, Trail
-from game.play.watchdog import EndlessLoop, watchdog_for
 from game.worlds.level import Level
 from game.worlds.maze.world import MazeEnv
 from game.worlds.world import Observation
@@ -51,7 +50,7 @@ class BlindDuel(Match):
         self._name, self._learner = name, learner
         self._fault: tuple[str, ...] = ()  # what went wrong with the agent in this round
         self._seen: dict[Observation, None] = {}
-        self._returns: tuple[list[float], list[float]] = ([], [])
+        self._curves: tuple[list[tuple[float, float]], ...] = ([], [])  # (round, return) for each side
 
     @property
     def pace(self) -> float:
@@ -83,21 +82,20 @@ class BlindDuel(Match):
             return
         try:
             self._move_rival()
-        except (InputError, EndlessLoop) as fault:  # a student's agent that fails forfeits the round
-            self._returns[0].append(self.you.score)
+        except InputError as fault:  # a student's agent that fails forfeits the round
+            self._curves[0].append((self.round, self.you.score))
             self._fault = (str(fault),)
             self._end_round((self.you.score,), (-math.inf,), (figure(self.you.score), "failed"))
         if self.rival.finished:
-            scores = [round(side.score, 9) for side in (self.you, self.rival)]
-            for returns, score in zip(self._returns, scores, strict=True):
-                returns.append(score)
+            scores = returns_of(self.you, self.rival)
+            for curve, score in zip(self._curves, scores, strict=True):
+                curve.append((self.round, score))
             self._end_round((scores[0],), (scores[1],), (figure(scores[0]), figure(scores[1])))
 
     def _move_rival(self) -> None:
-        with watchdog_for(self._learner.method):
-            for _ in range(max(_AGENT_STEPS_A_FRAME, self.world.episode_limit // 60)):
-                if not self.rival.finished:
-                    self._note(self.rival, self._learner.step())
+        for _ in range(max(_AGENT_STEPS_A_FRAME, self.world.episode_limit // 60)):
+            if not self.rival.finished:
+                self._note(self.rival, self._learner.step())
 
     def _panes(self) -> tuple[Pane, ...]:
         if self.phase != "over":
@@ -113,8 +111,8 @@ class BlindDuel(Match):
         )
 
     def _chart(self) -> Chart:
-        pairs = zip((self.you, self.rival), self._returns, strict=True)
-        series = (Series(side.name, tuple(enumerate(returns, 1)), side.role) for side, returns in pairs)
+        pairs = zip((self.you, self.rival), self._curves, strict=True)
+        series = (Series(side.name, tuple(curve), side.role) for side, curve in pairs)
         return Chart("Return in each episode", tuple(series))
 
     def _words(self) -> tuple[str, tuple[str, ...]]:

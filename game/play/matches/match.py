@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from game.play.matches.opponent import Opponent
+from game.play.matches.review import denoised, discounted_return
 from game.play.snapshot import Actor, Chart, Pane, Role, Row, Scoreboard, Snapshot, Table, Winner, estimate_of
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
@@ -30,6 +31,7 @@ class Side:
     env: Env | None = None  # a ghost has none
     moves: list[Move] = field(default_factory=list)
     score: float = 0.0
+    gross: float = 0.0  # the sum of its rewards' sizes
     serial: int = 0
 
     @property
@@ -44,7 +46,8 @@ class Side:
     def note(self, move: Move) -> None:
         self.moves.append(move)
         self.pose = self.env.pose if self.env else move.next_state
-        self.score += move.reward
+        self.gross += abs(move.reward)
+        self.score = denoised(self.score + move.reward, self.gross)
         self.serial = next(_serials)
 
     def actor(self) -> Actor:
@@ -229,12 +232,22 @@ class Match(ABC):
         decided = not left or (abs(self.wins[0] - self.wins[1]) > left and not self.plays_every_round)
         self.phase, self._clock = "over" if decided else "review", 0.0
         cues = ("victory", "defeat") if decided else ("win", "lose")
-        self.cues.append(cues[self._just_won != 0])
+        self.cues.append("draw" if self._just_won is None else cues[self._just_won])
 
 
 def _higher(yours: tuple[float, ...], theirs: tuple[float, ...]) -> Winner:
     return None if yours == theirs else 1 if theirs > yours else 0
 
 
+def returns_of(you: Side, rival: Side, gamma: float = 1.0) -> tuple[float, float]:
+    """They are equal if only the order in which rewards were added parts them."""
+    (yours, size), (theirs, other_size) = (discounted_return(side.moves, gamma) for side in (you, rival))
+    return yours, theirs if denoised(yours - theirs, size + other_size) else yours
+
+
 def figure(value: float, signed: bool = False) -> str:
-    return f"{value:{'+' if signed else ''}z,.2f}".replace("-", "−").replace("inf", "∞")
+    """Two decimals, unless that would hide the size of a small number or drag out a large one."""
+    fine = abs(value) < 0.1 and not math.isclose(round(value, 2), value)
+    style = ".3g" if fine else ".0f" if abs(value) >= 1000 else ".2f"
+    text = f"{value:{'+' if signed else ''}z,{style}}"
+    return text.replace("e-0", "e-").replace("-", "−").replace("inf", "∞")

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from agents.arrays import Floats
 from game.play.judge import discount_of
-from game.play.matches.match import Match, Side, figure
+from game.play.matches.match import Match, Side, figure, returns_of
 from game.play.matches.opponent import Opponent
-from game.play.matches.review import Review, discounted_return, review
+from game.play.matches.review import Review, review
 from game.play.snapshot import Pane, Row, Table, Trail
 from game.worlds.level import Level
 from game.worlds.maze.world import Maze, MazeEnv
@@ -39,6 +39,7 @@ class Race(Match):
         self._gamma = discount_of(level, self.world)
         self._reviews: list[Review] = []
         self._alone = self._owed = 0.0
+        self._tie_broken = False
 
     @property
     def pace(self) -> float:
@@ -84,9 +85,8 @@ class Race(Match):
         sides = self.you, self.rival
         self._reviews = [review(self.world, self._exact, self._gamma, side.moves) for side in sides]
         # Where steps are free, the discount breaks a tie in favour of whoever was quicker.
-        yours, theirs = (
-            (round(side.score, 9), round(discounted_return(side.moves, self._gamma), 9)) for side in sides
-        )
+        yours, theirs = zip(returns_of(*sides), returns_of(*sides, self._gamma), strict=True)
+        self._tie_broken = yours[0] == theirs[0] and yours != theirs
         self._end_round(yours, theirs, (figure(self.you.score), figure(self.rival.score)))
 
     def _panes(self) -> tuple[Pane, ...]:
@@ -105,7 +105,9 @@ class Race(Match):
             moves = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
             return note, (f"#{self.goal}", self.rules, moves)
         tags = "Red tags mark your mistakes, with what each costs on average."
-        return note, (f"#{self.result()}", tags if self._reviews[0].mistakes else "Every move was optimal.")
+        tie = ("The returns are equal, so the discount decides: sooner is better.",) * self._tie_broken
+        verdict = tags if self._reviews[0].mistakes else "Every move was optimal."
+        return note, (f"#{self.result()}", *tie, verdict)
 
     def _tables(self) -> tuple[Table, ...]:
         return (*super()._tables(), *self._review_tables()) if self._reviews else (self._latest_moves(),)

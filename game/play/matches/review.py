@@ -8,6 +8,8 @@ from agents.arrays import Floats
 from game.worlds.maze.world import Maze
 from game.worlds.world import Move, Observation
 
+_ROUNDING, _SOLVER_ERROR = 1e-12, 1e-8  # relative
+
 
 @dataclass(frozen=True)
 class Review:
@@ -25,11 +27,20 @@ class Review:
     def luck(self) -> float | None:
         """None where values are infinite, and so cannot be subtracted."""
         luck = self.discounted - self.expected + self.cost
-        return luck if math.isfinite(luck) else None
+        size = abs(self.discounted) + abs(self.expected) + self.cost
+        return denoised(luck, size, _SOLVER_ERROR) if math.isfinite(luck) else None
 
 
-def discounted_return(moves: Sequence[Move], gamma: float) -> float:
-    return sum(gamma**index * move.reward for index, move in enumerate(moves))
+def denoised(total: float, size: float, error: float = _ROUNDING) -> float:
+    """0 for a total that is only the rounding error of terms whose sizes add up to `size`."""
+    return 0.0 if abs(total) <= error * size else total
+
+
+def discounted_return(moves: Sequence[Move], gamma: float) -> tuple[float, float]:
+    """With the sum of its terms' sizes."""
+    terms = [gamma**index * move.reward for index, move in enumerate(moves)]
+    size = math.fsum(map(abs, terms))
+    return denoised(math.fsum(terms), size), size
 
 
 def review(maze: Maze, exact: Floats, gamma: float, moves: Sequence[Move]) -> Review:
@@ -44,4 +55,4 @@ def review(maze: Maze, exact: Floats, gamma: float, moves: Sequence[Move]) -> Re
         if values[move.action] != max(values):
             mistakes.append((move.state, move.action, gamma**index * (max(values) - values[move.action])))
     rest = 0.0 if moves[-1].terminated else gamma ** len(moves) * max(row(moves[-1].next_state))
-    return Review(discounted_return(moves, gamma) + rest, max(row(moves[0].state)), tuple(mistakes))
+    return Review(discounted_return(moves, gamma)[0] + rest, max(row(moves[0].state)), tuple(mistakes))

@@ -4,8 +4,8 @@ from pygame import FRect
 
 from game.ui.canvas import LINE_SPACING, Canvas
 from game.ui.gui import Gui
-from game.ui.layout import inset
-from game.ui.theme import BODY, HINT_BAR, SMALL, Colour
+from game.ui.layout import inset, take_bottom
+from game.ui.theme import BODY, HINT_BAR, MARGIN, SMALL, Colour
 
 _TIP_DELAY = 0.6
 
@@ -39,7 +39,12 @@ def tooltip(gui: Gui) -> None:
 
 
 def toast(canvas: Canvas, text: str) -> None:
-    rect = _fitting(canvas, text, 720, BODY)
-    rect.midbottom = canvas.area.centerx, canvas.area.bottom - HINT_BAR - 6
+    """In the hint bar's place, where no screen has a number. Two lines fit there."""
+    widest = canvas.area.w - 2 * MARGIN - 28
+    size = BODY if len(canvas.wrap(text, widest, BODY)) == 1 else SMALL
+    rect = inset(_fitting(canvas, text, widest, size), 0, 0 if size == BODY else 6)
+    rect.center = canvas.area.centerx, canvas.area.bottom - HINT_BAR / 2
+    rect.clamp_ip(canvas.area)
+    canvas.fill(take_bottom(inset(canvas.area, 2), HINT_BAR - 4), canvas.theme.background)
     floating(canvas, rect, canvas.theme.accent)
-    canvas.paragraph(text, inset(rect, 12, 8), centred=True)
+    canvas.paragraph(text, inset(rect, 12, 8 if size == BODY else 2), size, centred=True)
