@@ -7,9 +7,9 @@ from itertools import pairwise
 import pygame
 from pygame import FRect, Rect, Surface, Vector2
 
-from game.ui import sprites
-from game.ui.sprites import Weight
+from game.ui import sprites, typeface
 from game.ui.theme import BODY, DESIGN_SIZE, RADIUS, Colour, Theme
+from game.ui.typeface import Weight
 
 Point = tuple[float, float] | Vector2
 LINE_SPACING = 1.36
@@ -108,16 +108,16 @@ class Canvas:
         """One line, placed by a Rect attribute. Given a width, it never exceeds it."""
         pixels = self.px(size)
         if width is not None:
-            text, pixels = sprites.fitted(text, pixels, weight, self.px(width))
+            text, pixels = typeface.fitted(text, pixels, weight, self.px(width))
         return self.sprite(
-            sprites.label(text, pixels, colour or self.theme.text, weight), at, anchor, opacity
+            typeface.label(text, pixels, colour or self.theme.text, weight), at, anchor, opacity
         )
 
     def measure(self, text: str, size: float = BODY, weight: Weight = "") -> float:
-        return sprites.label(text, self.px(size), self.theme.text, weight).get_width() / self.scale
+        return typeface.label(text, self.px(size), self.theme.text, weight).get_width() / self.scale
 
     def wrap(self, text: str, width: float, size: float = BODY, weight: Weight = "") -> tuple[str, ...]:
-        return sprites.wrapped(text, self.px(size), weight, self.px(width))
+        return typeface.wrapped(text, self.px(size), weight, self.px(width))
 
     def paragraph(
         self, text: str, rect: FRect, size: float = BODY, colour: Colour | None = None, centred: bool = False

@@ -28,11 +28,6 @@ _NO_DISPLAY = (
 
 class Window:
     def __init__(self) -> None:
-        if not getattr(pygame, "IS_CE", False):
-            raise InputError(
-                "the pygame package has replaced pygame-ce; mend it with "
-                "`pip uninstall -y pygame pygame-ce` and then `pip install pygame-ce`"
-            )
         os.environ["SDL_VIDEO_X11_WMCLASS"] = "qarcade"  # or the taskbar would say main.py
         try:
             pygame.display.init()
