@@ -50,6 +50,17 @@ class Beliefs:
     def known(self, rows: Rows = slice(None)) -> Bools:
         return row_sum(self.visits[rows]) > 0
 
+    def learned(self, rows: Rows = slice(None)) -> Bools:
+        """Whether a row's value rests on an action that was tried, and is not just the initial guess."""
+        if self.critic is not None or self.computed:
+            return self.known(rows)
+        return row_max(self.greedy(rows) & (self.visits[rows] > 0))
+
+    def valued(self, rows: Rows = slice(None)) -> Bools:
+        """Whether there is anything to show: a visit, or an initial guess other than zero."""
+        guessed = row_max(self.q[rows] != 0) if self.critic is None else self.critic[rows] != 0
+        return self.known(rows) | guessed
+
     def greedy(self, rows: Rows = slice(None)) -> Bools:
         """Every action that ranks first."""
         q = self.q[rows]

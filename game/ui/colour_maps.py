@@ -4,13 +4,15 @@ The anchors are sampled from viridis and magma (Smith and van der Walt, CC0) and
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from agents.arrays import Array, Bools, Floats, Ints
-from game.ui.theme import INK, WHITE, Colour
+from game.ui.theme import INK, WHITE, Colour, mix
 
 SHADES = 128
+_FAINT = 0.22
 
 
 class ColourMap:
@@ -21,6 +23,11 @@ class ColourMap:
         self.rgb: Array = np.column_stack(channels).round().astype(np.uint8)
         self.colours: list[Colour] = [(red, green, blue) for red, green, blue in self.rgb.tolist()]
         self.bright: Bools = self.rgb @ np.array([0.2126, 0.7152, 0.0722]) > 128
+
+    @cache  # noqa: B019
+    def faint(self, ground: Colour) -> list[Colour]:
+        """For numbers that are only the agent's first guess."""
+        return [mix(ground, colour, _FAINT) for colour in self.colours]
 
     def ink(self, shade: int) -> Colour:
         """For text and arrows on that shade."""
@@ -39,14 +46,15 @@ class Scale:
     high: float
     label: str
     logarithmic: bool = False
+    guesses: bool = False  # whether some of its numbers are drawn faint
 
     def shades(self, values: Floats) -> Ints:
         """Infinities take the ends of the map."""
         low, high = self.low, self.high
         if self.logarithmic:
             values, low, high = np.log1p(values), np.log1p(low), np.log1p(high)
-        if high - low < 1e-12:
-            low, high = low - 1, high + 1
+        if high - low <= 1e-12 * abs(high):
+            low, high = low - (abs(high) or 1), high + (abs(high) or 1)
         with np.errstate(invalid="ignore", over="ignore"):
             scaled = (values - low) * ((SHADES - 1) / (high - low)) + 0.5
         return np.fmin(np.fmax(scaled, 0), SHADES - 1).astype(np.intp)

@@ -1,35 +1,70 @@
 """Numbers as text, with a true minus sign."""
 
 import math
+import re
+
+_SMALLEST_FIXED, _LARGEST_FIXED = 1e-3, 1e7  # beyond these, an exponent is easier to read than zeros
+_NOTHING = 1e-300  # the solver keeps moves in order with such crumbs
+_PREFIXES = ((1e9, "G"), (1e6, "M"), (1e3, "k"))
 
 
-def fixed(value: float, decimals: int, signed: bool = False) -> str:
-    if not math.isfinite(value):
-        return "?" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if abs(value) >= 1e7:
-        return f"{value:.1e}".replace("e+0", "e").replace("e+", "e").replace("-", "−")
-    return f"{value:{'+' if signed else ''}z,.{decimals}f}".replace("-", "−")
+def _typeset(text: str) -> str:
+    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−").replace("inf", "∞").replace("nan", "?")
 
 
-def decimals_for(largest: float, digits: int = 3) -> int:
-    """So that numbers up to `largest` in size show about this many digits."""
-    whole = math.floor(math.log10(max(abs(largest), 1))) + 1 if math.isfinite(largest) else digits
-    return max(digits - whole, 0)
+def fixed(value: float, decimals: int) -> str:
+    return _typeset(f"{value:z,.{decimals}f}")
 
 
-def rounded(value: float, digits: int = 3) -> str:
-    return fixed(value, decimals_for(value, digits))
+def rounded(value: float, digits: int = 3, largest: float = 0.0) -> str:
+    """To about so many digits of the `largest` number that it stands among. Only zero reads as zero."""
+    size = abs(value) if abs(value) > _NOTHING else 0.0
+    largest = max(size, largest if math.isfinite(largest) else 0.0)
+    if not math.isfinite(value) or not _SMALLEST_FIXED <= (largest or 1) < _LARGEST_FIXED:
+        return (
+            _typeset(re.sub(r"\.?0*e", "e", f"{value:#.{digits - 1}e}")) if size or math.isnan(value) else "0"
+        )
+    power = math.floor(math.log10(largest or 1))
+    decimals = max(digits - 1 - power - (power < 0), 0)  # the 0 of 0.81 counts as a digit
+    if 0 < size < 0.95 * 10**-decimals:
+        return _typeset(f"{value:.1g}" if size >= _SMALLEST_FIXED else f"{value:.0e}")
+    return fixed(value, decimals)
+
+
+def brief(value: float, largest: float = 0.0) -> str:
+    """For a cell or an axis, where six or seven characters have to do."""
+    size = float(f"{abs(value):.3g}")
+    for unit, prefix in _PREFIXES if 1e4 <= size < 1e12 else ():
+        if size >= unit:
+            return rounded(math.copysign(size / unit, value)) + prefix
+    return rounded(value, 3, largest if largest < 1e4 else 0.0)
 
 
 def plain(value: float, signed: bool = False) -> str:
-    """As a person would type it: 1, −0.04."""
-    text = f"{value:{'+' if signed and value else ''}z,.{4 if abs(value) < 1000 else 10}g}"
-    return text.replace("-", "−").replace("inf", "∞")
+    """As a person would type it: 1, −0.04, 0.99999. What nobody would type is cut to four digits."""
+    typed = abs(value) >= 1000 or math.isclose(float(f"{value:.7g}"), value, rel_tol=1e-12)
+    return _typeset(f"{value:{'+' if signed and value else ''}z,.{10 if typed else 4}g}")
+
+
+def reward_label(reward: float) -> str:
+    """Signed, and short enough for a cell."""
+    text = plain(reward, signed=True)
+    return text if len(text) <= 6 else "+" * (reward > 0) + re.sub(r"\.0+(?=[kMG])", "", brief(reward))
+
+
+def setting(value: float) -> str:
+    """With two decimals if that is all that it has: 0.10, but 0.004."""
+    return fixed(value, 2) if round(value, 2) == value and abs(value) < 1000 else plain(value)
+
+
+def rate(value: float) -> str:
+    """One that keeps changing: two decimals, or two digits once it is small."""
+    return fixed(value, 2) if value >= 0.095 or not value else _typeset(f"{value:.2g}")
 
 
 def count(value: float, exact_below: float = 1e6) -> str:
     """1,204 or 48.3 M."""
-    for size, unit in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+    for size, unit in _PREFIXES:
         if value >= max(size, exact_below):
             return f"{rounded(value / size)} {unit}"
     return f"{value:,.0f}"

@@ -3,11 +3,13 @@
 import numpy as np
 from pygame import FRect
 
+from game.play.matches.review import denoised
 from game.play.planner import Outcome, Sweep
 from game.ui.canvas import Canvas
 from game.ui.layout import rows
 from game.ui.numbers import plain, rounded
 from game.ui.theme import BODY, SMALL
+from game.ui.widgets.figures import size_to_fit
 
 
 def backup_line(outcomes: list[Outcome], gamma: float) -> tuple[str, float]:
@@ -16,7 +18,9 @@ def backup_line(outcomes: list[Outcome], gamma: float) -> tuple[str, float]:
         f"{plain(p)} × ({plain(reward)} + {plain(gamma)} × {rounded(value, 4)})"
         for p, reward, value in outcomes
     ]
-    return "  +  ".join(terms), sum(p * (reward + gamma * value) for p, reward, value in outcomes)
+    total = sum(p * (reward + gamma * value) for p, reward, value in outcomes)
+    size = sum(p * (abs(reward) + gamma * abs(value)) for p, reward, value in outcomes)
+    return "  +  ".join(terms), denoised(total, size)
 
 
 def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: tuple[int, int] | None) -> None:
@@ -34,7 +38,7 @@ def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: tuple[i
         value, how, used = (
             totals.max(),
             "the largest",
-            np.isclose(totals, totals.max(), rtol=1e-12, atol=1e-12),
+            np.isclose(totals, totals.max(), rtol=1e-12, atol=0),
         )
     else:
         used = sweep.policy[number] > 0
@@ -51,13 +55,7 @@ def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: tuple[i
     ):
         colour = theme.text if counts else theme.muted
         canvas.text(name, row.midleft, SMALL, colour, "Semibold" if counts else "")
-        canvas.text(
-            rounded(total, 4),
-            (row.x + 100, row.centery),
-            SMALL,
-            theme.good if counts else colour,
-            "Semibold",
-            "midright",
-            60,
-        )
-        canvas.text(f"=  {text}", (row.x + 108, row.centery), SMALL, colour, width=row.w - 108)
+        ink = theme.good if counts else colour
+        canvas.text(rounded(total, 4), (row.x + 110, row.centery), SMALL, ink, "Semibold", "midright")
+        size = size_to_fit(canvas, f"=  {text}", SMALL, row.w - 118)
+        canvas.text(f"=  {text}", (row.x + 118, row.centery), size, colour)

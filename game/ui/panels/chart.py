@@ -1,27 +1,39 @@
 """The learning curve."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
 from pygame import FRect, Surface
 
-from game.play.snapshot import Chart, Series
-from game.ui.canvas import Canvas
+from game.play.snapshot import Chart, Counters, Series
+from game.ui.canvas import Canvas, Point
 from game.ui.layout import inset, take_bottom, take_left, take_top
-from game.ui.numbers import count, rounded
+from game.ui.numbers import brief, count
 from game.ui.theme import PADDING, SMALL, TINY, Colour, Theme, mix
 
 CHART_HEIGHT = 170
 _BEFORE_EDIT_SHARE = 0.25
 _LONGEST_LINEAR = 100  # episodes
+_AXIS, _BELOW = 16, 6  # heights: of the episodes' labels, and of the marks for points below the range
 
 
-def chart_panel(canvas: Canvas, rect: FRect, chart: Chart) -> None:
+def chart_panel(canvas: Canvas, rect: FRect, chart: Chart, counters: Counters | None = None) -> None:
+    """The axis ends at the `counters`, which are fresher than the curves."""
     canvas.panel(rect)
-    place = canvas.pixels(inset(rect, PADDING - 2, 8))
+    area = inset(rect, PADDING - 2, 8)
+    place = canvas.pixels(area)
     canvas.surface.blit(_rendered(chart, place.size, canvas.scale, canvas.theme), place)
+    if ends := [series.points[-1][0] for series in chart.series if series.points]:
+        reached = [max(ends)] if counters is None or counters.sweeps is not None else counters.each_episodes
+        if counters and counters.sweeps is not None and counters.sweeps > max(ends):
+            words = f"first {count(max(ends))} {chart.unit}"
+        else:
+            unit = chart.unit.removesuffix("s") if list(reached) == [1] else chart.unit
+            words = f"{' and '.join(map(count, reached))} {unit}"
+        at = area.right - 2, area.bottom - _AXIS / 2
+        canvas.text(words, at, TINY, canvas.theme.muted, anchor="midright")
 
 
 @lru_cache(maxsize=2)
@@ -30,12 +42,12 @@ def _rendered(chart: Chart, size: tuple[int, int], scale: float, theme: Theme) -
     canvas.surface.fill(theme.panel)
     area = inset(canvas.area, 2, 0)
     canvas.text(chart.title, take_top(area, 22).midleft, SMALL, theme.muted, width=area.w)
-    _key(canvas, take_top(area, 18, 8), chart)
+    _key(canvas, take_top(area, 18, 9), chart)
     drawn = [series for series in chart.series if series.points]
     if drawn:
-        _plot(canvas, area, drawn, chart.best, chart.unit)
+        _plot(canvas, area, drawn, chart.best)
     else:
-        canvas.text("No episode has finished yet", area.center, SMALL, theme.muted, anchor="center")
+        canvas.text("No episode from the start yet", area.center, SMALL, theme.muted, anchor="center")
     return canvas.surface
 
 
@@ -68,49 +80,64 @@ def _key(canvas: Canvas, rect: FRect, chart: Chart) -> None:
         canvas.text(label, (left + 17, y), TINY, theme.muted, width=rect.right - left - 17)
 
 
-def _range(drawn: list[Series], best: float | None) -> tuple[float, float]:
-    """A few disastrous first episodes are cut off, or they would flatten the rest."""
-    values = np.concatenate([np.array(series.points)[:, 1] for series in drawn])
-    wandering = [np.array(series.points)[:, 1] for series in drawn if not series.greedy] or [values]
-    lowest, early = np.quantile(np.concatenate(wandering), (0.02, 0.3))
-    high, lately = float(values.max()), min(returns[-len(returns) // 3 :].min() for returns in wandering)
-    low = float(min(max(lowest, high - 5 * (high - lately)), early))
+def chart_range(drawn: Sequence[Series], best: float | None) -> tuple[float, float]:
+    """A few disastrous episodes are left below it, or they would flatten the rest."""
+    finite = [(series, np.array([y for _, y in series.points if math.isfinite(y)])) for series in drawn]
+    finite = [(series, returns) for series, returns in finite if len(returns)]
+    low = high = best or 0.0
+    if finite:
+        every = [returns for _, returns in finite]
+        wandering = [returns for series, returns in finite if not series.greedy] or every
+        lowest, early = np.quantile(np.concatenate(wandering), (0.02, 0.3))
+        high = float(max(returns.max() for returns in every))
+        lately = min(returns[-len(returns) // 3 :].min() for returns in wandering)
+        latest = min(returns[-1] for returns in wandering)
+        low = float(min(max(lowest, high - 5 * (high - lately)), early, latest))
     if best is not None:
-        low, high = min(low, best), max(high, best)
+        high = max(high, best)
+        low = min(low, best - 0.2 * (high - best))  # the floor is never the best possible
     low = min(low, high - 0.25 * abs(high))
-    return (low, high) if high - low > 1e-9 else (low - 1, high + 1)
+    for series, returns in finite:
+        if series.greedy and returns[-1] > low - 2 * (high - low):
+            low = min(low, float(returns[-1]))
+    return (low, high) if high > low else (low - 1, high + 1)
 
 
-def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None, unit: str) -> None:
-    theme, (low, high) = canvas.theme, _range(drawn, best)
-    axis, labels = take_bottom(area, 18, 2), take_left(area, 36, 5)
+def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None) -> None:
+    theme, (low, high) = canvas.theme, chart_range(drawn, best)
+    axis = take_bottom(area, _AXIS, _BELOW)
 
     def height(value: float) -> float:
-        return area.bottom - area.h * min(max((value - low) / (high - low), 0), 1)
+        """Far enough past the edges that a line is seen to leave."""
+        return area.bottom - area.h * min(max((value - low) / (high - low), -20), 20)
 
+    top = high if best is None else best
+    marks: list[tuple[str, float, Colour]] = []
+    for value, colour in ((top, theme.muted if best is None else theme.text), (low, theme.muted)):
+        if not marks or area.bottom - height(top) > 11:
+            marks.append((brief(value, max(abs(low), abs(high))), height(value), colour))
+    labels = take_left(area, max(36, *(canvas.measure(text, TINY) for text, _, _ in marks)), 5)
+    for text, y, colour in marks:
+        canvas.text(text, (labels.right, y), TINY, colour, anchor="midright")
     canvas.line(area.bottomleft, area.bottomright, theme.line)
-    marks = [
-        (high if best is None else best, theme.muted if best is None else theme.text),
-        (low, theme.muted),
-    ]
-    for value, colour in marks[: 1 + (area.bottom - height(marks[0][0]) > 14)]:
-        canvas.text(
-            rounded(value), (labels.right, height(value)), TINY, colour, anchor="midright", width=labels.w + 2
-        )
-    last = max(series.points[-1][0] for series in drawn)
     after, edited = area.copy(), any(series.before_edit for series in drawn)
     if edited:
         _lines(canvas, take_left(after, area.w * _BEFORE_EDIT_SHARE), drawn, True, height)
         canvas.dashed(after.topleft, after.bottomleft, theme.line, 1, 3)
     logarithmic = _lines(canvas, after, drawn, False, height)
-    origin = (
-        "edit" if edited else count(min(series.points[0][0] for series in drawn))
-    ) + ", log scale" * logarithmic
-    canvas.text(origin, (after.x - 10 * edited, axis.centery), TINY, theme.muted)
-    unit = unit.removesuffix("s") if last == 1 else unit
-    canvas.text(f"{count(last, 1e5)} {unit}", axis.midright, TINY, theme.muted, anchor="midright")
+    origin = "edit" if edited else count(min(series.points[0][0] for series in drawn))
+    paired = len({series.role for series in drawn}) > 1  # two counts at the other end leave little room
+    origin += (", log" if paired else ", log scale") * logarithmic
+    canvas.text(origin, (after.x - (26 if paired else 10) * edited, axis.centery), TINY, theme.muted)
     if best is not None:
         canvas.dashed((after.x, height(best)), (after.right, height(best)), theme.text, 1, 4)
+    for series in drawn:
+        if series.greedy and (latest := series.points[-1][1]) < low:
+            words = f"{series.label} {brief(latest)} ↓"
+            tag = FRect(0, 0, canvas.measure(words, TINY, "Semibold") + 6, 15)
+            tag.bottomright = after.right, after.bottom - 2
+            canvas.fill(tag, theme.panel)
+            canvas.text(words, tag.center, TINY, _colour(theme, series), "Semibold", "center")
 
 
 def _lines(
@@ -122,12 +149,21 @@ def _lines(
     span = max(max((series.points[-1][0] for series in group), default=0) - first, 1)
     stretch = math.log1p if span > _LONGEST_LINEAR else float
     for series in group:
-        colour = _colour(canvas.theme, series)
         points = [
             (place.x + place.w * stretch(max(x - first, 0)) / stretch(span), height(y))
             for x, y in series.points
         ]
-        canvas.curve(points, colour)
-        for point in points[:: -max(len(points) // 6, 1)] if _dotted(series) else points[-1:]:
-            canvas.disc(point, 2.5, colour)
+        _line(canvas, place, points, _colour(canvas.theme, series), _dotted(series))
     return span > _LONGEST_LINEAR
+
+
+def _line(canvas: Canvas, place: FRect, points: Sequence[Point], colour: Colour, dotted: bool) -> None:
+    """A point below the range is not on the floor: the line leaves, and an arrowhead under it says where."""
+    with canvas.clipped(FRect(place.x - 2, place.y - 2, place.w + 4, place.h + 3)):
+        canvas.curve(points, colour)
+    for x, y in points[:: -max(len(points) // 6, 1)] if dotted else points[-1:]:
+        if place.top - 0.01 <= y <= place.bottom + 0.01:
+            canvas.disc((x, y), 2.5, colour)
+    under = place.bottom + 2.5
+    for x in {round(x / 7) * 7 for x, y in points if y > place.bottom + 0.01}:
+        canvas.polygon([(x - 2.5, under), (x + 2.5, under), (x, under + 3.5)], colour)

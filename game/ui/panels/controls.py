@@ -8,12 +8,15 @@ from pygame import FRect
 
 from agents.declare import Knob, changed, helps, knobs
 from agents.settings import Settings
+from game.play.insight import usual_alpha
 from game.play.live import Live
+from game.play.run import Run
 from game.play.snapshot import Snapshot
 from game.ui.gui import Gui
 from game.ui.layout import inset, take_bottom, take_left, take_right, take_top
-from game.ui.numbers import count, fixed
+from game.ui.numbers import count, rate
 from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
+from game.ui.panels.formula import alpha_text
 from game.ui.theme import BUTTON_HEIGHT, PADDING, SLIDER_HEIGHT, SMALL
 from game.ui.widgets.buttons import button, picker, switch
 from game.ui.widgets.scroll import scrolling
@@ -28,18 +31,18 @@ _NOT_LIVE = ("replay_size",)
 
 
 def speed_text(live: Live) -> str:
-    pacer, rate = live.pacer, live.rate
+    pacer, speed = live.pacer, live.rate
     unit = "sweeps/s" if live.planning else "steps/s"
-    flat_out = rate > 1000 and not live.planning and not pacer.paused and live.ready
-    if rate == math.inf:
+    flat_out = speed > 1000 and not live.planning and not pacer.paused and live.ready
+    if speed == math.inf:
         return f"Full · {count(live.steps_a_second, 1e3)} {unit}" if flat_out else "Full"
     reached = live.steps_a_second / live.run.world.shape.lanes
-    if flat_out and pacer.real_time < reached < rate / 2:
-        rate = reached  # the machine cannot keep up with what was asked
-    if live.run.world.step_seconds and rate >= pacer.real_time:
-        text = "real time" if rate == pacer.real_time else f"{rate / pacer.real_time:,.0f}× real time"
+    if flat_out and pacer.real_time < reached < speed / 2:
+        speed = reached  # the machine cannot keep up with what was asked
+    if live.run.world.step_seconds and speed >= pacer.real_time:
+        text = "real time" if speed == pacer.real_time else f"{speed / pacer.real_time:,.0f}× real time"
     else:
-        text = f"{count(rate, 1e3)} {unit}"
+        text = f"{count(speed, 1e3)} {unit}"
     return f"Auto · {text}" if pacer.chosen is None else text
 
 
@@ -48,6 +51,17 @@ def speed_slider(gui: Gui, rect: FRect, live: Live) -> None:
     about = "from one step a second to as fast as the frame allows"
     knob = Knob("speed", "Speed", about, 0, top, 1, (0, top))
     slider(gui, rect, knob, live.rung, lambda rung: live.pacer.choose(int(rung)), text=speed_text(live))
+
+
+def alpha_shown(run: Run, snapshot: Snapshot) -> tuple[float, str | None]:
+    """Where α falls, each update has its own. The slider gives the formula's, when there is one on show."""
+    dials, lit = run.table.dials, snapshot.panes[0].lit
+    if not dials.alpha_fade and dials.alpha_decay == 1:
+        return float(dials.alpha), None
+    if snapshot.pace and lit and lit.update:
+        return lit.update.alpha, f"{alpha_text(lit.update.alpha)} · this update"
+    alpha = usual_alpha(run.agent)
+    return alpha, f"{'about ' * bool(dials.alpha_fade)}{rate(alpha)} · falling"
 
 
 class Controls:
@@ -65,7 +79,7 @@ class Controls:
             counters_row(gui.canvas, take_bottom(area, COUNTERS_HEIGHT + 2, 10), snapshot.counters)
         with scrolling(gui, "controls", area) as rest:
             speed_slider(gui, take_top(rest, SLIDER_HEIGHT), live)
-            self._learning(rest)
+            self._learning(rest, snapshot)
             for knob in live.level.knobs():
                 scene.world_slider(take_top(rest, SLIDER_HEIGHT), knob)
             self._method_settings(rest)
@@ -88,19 +102,14 @@ class Controls:
         button(gui, take_left(row, 64, 6), "Step", live.step)
         button(gui, row, "Forget", self._scene.forget)
 
-    def _learning(self, rest: FRect) -> None:
+    def _learning(self, rest: FRect, snapshot: Snapshot) -> None:
         run = self._live.run
         dials = run.table.dials
         if not run.method.stochastic:
             decaying = dials.epsilon_decay < 1 and dials.epsilon > dials.epsilon_floor
-            self._setting(
-                rest, "epsilon", dials.epsilon, f"{dials.epsilon:.2f}" + " · decaying" * bool(decaying)
-            )
-        alpha = run.typical_alpha
-        falling = bool(dials.alpha_fade or dials.alpha_decay < 1)
-        about = "about " * bool(dials.alpha_fade)  # each entry then has its own, which the formula shows
-        text = f"{about}{fixed(alpha, 2 + (0 < alpha < 0.01))} · falling"
-        self._setting(rest, "alpha", alpha, text if falling else None)
+            text = f"{rate(dials.epsilon)} · decaying" if decaying else None
+            self._setting(rest, "epsilon", dials.epsilon, text)
+        self._setting(rest, "alpha", *alpha_shown(run, snapshot))
         self._setting(rest, "gamma", run.gamma)
 
     def _method_settings(self, rest: FRect) -> None:
@@ -161,7 +170,7 @@ class Controls:
     def _schedule(self, automatic: bool) -> None:
         run = self._live.run
         held = {
-            "alpha": max(round(run.typical_alpha, 2), 0.01),
+            "alpha": max(round(usual_alpha(run.agent), 2), 0.01),
             "epsilon": round(float(run.table.dials.epsilon), 2),
         }
         decays = {"alpha_decay": None, "epsilon_decay": None}

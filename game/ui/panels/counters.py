@@ -5,7 +5,7 @@ from pygame import FRect
 from game.play.snapshot import Counters
 from game.ui.canvas import Canvas
 from game.ui.layout import columns
-from game.ui.numbers import count
+from game.ui.numbers import count, rate
 from game.ui.theme import LARGE, TINY
 
 COUNTERS_HEIGHT = 42
@@ -15,9 +15,9 @@ def counters_row(canvas: Canvas, rect: FRect, counters: Counters) -> None:
     share = counters.optimal_moves
     # Rounded down, so that 100% means every cell.
     third = (
-        (f"{counters.epsilon:.2f}", "Exploration ε")
+        (rate(counters.epsilon), "Exploration ε")
         if share is None
-        else (f"{int(100 * share)}%", "Optimal moves")
+        else (f"{int(100 * share + 1e-9)}%", "Optimal moves")
     )
     figures = [(count(counters.episodes), "Episodes"), (count(counters.steps), "Steps"), third]
     if counters.sweeps is not None:

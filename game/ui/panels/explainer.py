@@ -5,6 +5,7 @@ from functools import partial
 from pygame import FRect
 
 from game.play.live import Live
+from game.play.pacer import FASTEST_WATCHED
 from game.play.snapshot import Snapshot
 from game.ui.gui import Control, Gui
 from game.ui.layout import inset, take_left, take_top
@@ -25,6 +26,7 @@ class Explainer:
         self.blended = False
         self._page = self._suggested = ""
         self._pages: list[str] = []
+        self._single_steps: int | None = None
 
     def turn(self) -> None:
         if self._page in self._pages:
@@ -40,10 +42,17 @@ class Explainer:
         inside = BACKUP if live.planning else STEP
         present = (LESSON, snapshot.level.lesson), (inside, True), (COACH, advice), (FAULT, live.fault)
         self._pages = [page for page, wanted in present if wanted]
-        slowed = live.pacer.paused or live.steered or (live.pacer.chosen is not None and snapshot.pace > 0)
-        close_up = view.chosen_cell is not None if live.planning else slowed
+        stepped = self._single_steps not in (None, live.single_steps)
+        self._single_steps = live.single_steps
+        watched = live.pacer.chosen is not None and live.rate <= FASTEST_WATCHED
+        close_up = view.chosen_cell is not None if live.planning else stepped or live.steered or watched
         suggested = FAULT if live.fault else inside if close_up else COACH if advice else self._pages[0]
-        if suggested != self._suggested or self._page not in self._pages:
+        # Whoever pauses may be doing it to read, so only a fault or their own act turns the page.
+        reading = live.pacer.paused and not (live.planning or live.fault or stepped or live.steered)
+        if reading and self._page in self._pages:
+            return
+        asked = stepped and not live.planning
+        if asked or suggested != self._suggested or self._page not in self._pages:
             self._page = self._suggested = suggested
 
     def draw(self, gui: Gui, rect: FRect, live: Live, snapshot: Snapshot, view: View) -> None:

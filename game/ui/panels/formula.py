@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.play.snapshot import Pane, Snapshot, Update
+from game.play.snapshot import Lit, Pane, Snapshot, Update
 from game.ui.canvas import Canvas
-from game.ui.numbers import decimals_for, fixed
+from game.ui.numbers import rounded, setting
 from game.ui.theme import BODY, LARGE, SMALL, TINY
 from game.ui.views.view import View
 
@@ -21,15 +21,19 @@ class Term(NamedTuple):
 def terms_of(update: Update, blended: bool) -> list[Term]:
     """The formula, either as a step along the error or, `blended`, as (1 − α)·old + α·target."""
     # A small α makes a small change, which needs more digits to show.
-    digits = 4 + (update.alpha < 0.1) + (update.alpha < 0.01)
-    decimals = decimals_for(max(abs(update.before), abs(update.after), abs(update.future)), digits)
-    old = Term(update.entry_name, fixed(update.before, decimals))
-    alpha = Term("α", _short(update.alpha, digits - 1), "accent")
-    target = [Term(update.reward_name, _short(update.reward, max(decimals, 2)), "gold")]
+    digits = 4 + (update.alpha < 0.1) + (update.alpha < 0.01) + (update.alpha < 0.001)
+    largest = max(abs(update.before), abs(update.after), abs(update.future))
+
+    def number(value: float) -> str:
+        return rounded(value, digits, largest)
+
+    old = Term(update.entry_name, number(update.before))
+    alpha = Term("α", alpha_text(update.alpha), "accent")
+    target = [Term(update.reward_name, setting(float(f"{update.reward:.{digits + 2}g}")), "gold")]
     if update.future_name:
-        future = Term(update.future_name, fixed(update.future, decimals), "good")
-        target += [Term("+"), Term("γ", _short(update.gamma, 4), "accent"), Term("×"), future]
-    new = [Term(update.entry_name, fixed(update.after, decimals)), Term("←")]
+        future = Term(update.future_name, number(update.future), "good")
+        target += [Term("+"), Term("γ", setting(update.gamma), "accent"), Term("×"), future]
+    new = [Term(update.entry_name, number(update.after)), Term("←")]
     if blended:
         return [
             *new,
@@ -46,14 +50,18 @@ def terms_of(update: Update, blended: bool) -> list[Term]:
     return [*new, old, Term("+"), alpha, Term("× ("), *target, Term("−"), old, Term(")")]
 
 
-def _short(value: float, decimals: int) -> str:
-    return fixed(value, 2 if round(value, 2) == round(value, decimals) else decimals)
+def alpha_text(alpha: float) -> str:
+    return setting(float(f"{alpha:.{3 + (alpha >= 0.1)}g}"))
 
 
 def formula(canvas: Canvas, rect: FRect, update: Update, blended: bool) -> None:
     terms = terms_of(update, blended)
-    # Widths come from names and not from numbers, so that nothing shifts from step to step.
-    widths = [max(canvas.measure(term.name, BODY + 2), 68 * bool(term.number)) + 14 for term in terms]
+    # All but the longest numbers get the same room, so that nothing shifts from step to step.
+    needed = [canvas.measure(term.number, LARGE + 1, "Semibold") - 10 for term in terms]
+    widths = [
+        max(canvas.measure(term.name, BODY + 2), 68 * bool(term.number), room) + 14
+        for term, room in zip(terms, needed, strict=True)
+    ]
     stretch = min(rect.w / sum(widths), 1.25)
     left, size = rect.x, min(stretch, 1.0)
     for term, width in zip(terms, widths, strict=True):
@@ -82,10 +90,28 @@ def step_story(view: View, snapshot: Snapshot, pane: Pane) -> str:
     explored = pane.lit.explored if pane.lit else None
     who = "You " if move.actor == "human" else {True: "Explored: ", False: "Exploited: ", None: ""}[explored]
     ending = ", episode over" if move.terminated else ", out of time" if move.truncated else ""
-    story = f"{who}{view.narrate(snapshot.level, move)}, reward {_short(move.reward, 4)}{ending}"
-    if pane.lit and pane.lit.update and _unsurprising(pane.lit.update):
-        story += ". No surprise, so no change"
+    story = f"{who}{view.narrate(snapshot.level, move)}, reward {setting(move.reward)}{ending}"
+    if pane.lit and pane.lit.replayed_pair:
+        replayed = view.name_pair(snapshot.level, *pane.lit.replayed_pair)
+        story = f"Replayed: {replayed}. The real step ({view.narrate(snapshot.level, move)}) was only stored"
+    elif pane.lit and pane.lit.update and _unsurprising(pane.lit.update):
+        story += ". No surprise" + ", so no change" * (not pane.lit.extra)
     return story[0].upper() + story[1:]
+
+
+def change_story(lit: Lit) -> str:
+    """What became of the table in a step that has no formula."""
+    if lit.change is None:
+        return "No update for this step. Some methods, such as Monte Carlo, wait for the episode to end."
+    moved, largest = lit.change[0] != lit.change[1], max(map(abs, lit.change))
+    versions = ([rounded(value, digits, largest) for value in lit.change] for digits in range(4, 18))
+    before, after = next(texts for texts in versions if not moved or texts[0] != texts[1])
+    story = (
+        f"Your agent changed Q(s, a) from {before} to {after}." if moved else f"Q(s, a) is still {before}."
+    )
+    if len(lit.rows) > moved:
+        story += f" It changed Q in {len(lit.rows):,} cell{'s' * (len(lit.rows) > 1)}, outlined above."
+    return story
 
 
 def last_step(
@@ -111,9 +137,15 @@ def last_step(
             canvas.text(pane.lit.extra, (right, head.centery), TINY, theme.violet, anchor="midright").left
             - 12
         )
-    canvas.text(step_story(view, snapshot, pane), head.midleft, SMALL, width=right - head.x)
+    story = step_story(view, snapshot, pane)
+    if sum(bool(other.actors) for other in snapshot.panes) > 1:
+        story = f"{pane.title} · {story}"
+    if canvas.measure(story, SMALL - 1) > right - head.x:  # the formula leaves a line free above itself
+        canvas.paragraph(story, FRect(head.x, head.y - 3, right - head.x, 2.8 * TINY), TINY)
+    else:
+        canvas.text(story, head.midleft, SMALL, width=right - head.x)
     if pane.lit.update:
         formula(canvas, body, pane.lit.update, blended)
     else:
-        words = "No update for this step. Some methods, such as Monte Carlo, wait for the episode to end."
-        canvas.text(words, body.center, BODY, theme.muted, anchor="center", width=body.w)
+        size, colour = (LARGE, theme.text) if pane.lit.change else (BODY, theme.muted)
+        canvas.text(change_story(pane.lit), body.center, size, colour, anchor="center", width=body.w)

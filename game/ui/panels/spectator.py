@@ -47,7 +47,12 @@ def _match(gui: Gui, side: FRect, stage: Stage, snapshot: Snapshot, board: Score
 def _side(gui: Gui, side: FRect, stage: Stage, snapshot: Snapshot) -> None:
     canvas = gui.canvas
     if snapshot.chart:
-        chart_panel(canvas, take_bottom(side, min(CHART_HEIGHT + 30, 0.3 * side.h), GAP), snapshot.chart)
+        chart_panel(
+            canvas,
+            take_bottom(side, min(CHART_HEIGHT + 30, 0.3 * side.h), GAP),
+            snapshot.chart,
+            snapshot.counters,
+        )
     if snapshot.scoreboard:
         _match(gui, side, stage, snapshot, snapshot.scoreboard)
     elif snapshot.counters:

@@ -1,16 +1,19 @@
-"""A few words over the board, when the game is not simply running."""
+"""A few words under the board, when the game is not simply running."""
 
 from pygame import FRect
 
 from game.play.live import Live
 from game.ui.canvas import Canvas
-from game.ui.theme import SMALL, Colour
+from game.ui.theme import GAP, SMALL, Colour
 from game.ui.widgets.tips import floating
+
+PILL_ROOM = 12
 
 
 def pill(canvas: Canvas, over: FRect, text: str, colour: Colour) -> None:
-    rect = FRect(0, 0, min(canvas.measure(text, SMALL, "Semibold") + 28, over.w), 26)
-    rect.center = over.centerx, over.bottom - 4
+    """It fills the last `PILL_ROOM` of `over` and the gap below, so that a board can keep clear of it."""
+    rect = FRect(0, 0, min(canvas.measure(text, SMALL, "Semibold") + 28, over.w), PILL_ROOM + GAP)
+    rect.midtop = over.centerx, over.bottom - PILL_ROOM
     floating(canvas, rect, colour)
     canvas.text(text, rect.center, SMALL, colour, "Semibold", "center", rect.w - 16)
 

@@ -17,7 +17,7 @@ from game.ui.numbers import clock
 from game.ui.overlays import toggled
 from game.ui.panels.bars import CHIP_HEIGHT, chip_row, overlay_chips, overlay_commands
 from game.ui.panels.spectator import spectate
-from game.ui.panels.status import pill
+from game.ui.panels.status import PILL_ROOM, pill
 from game.ui.panels.transport import TRANSPORT_HEIGHT, Transport
 from game.ui.scenes.export import ExportDialog
 from game.ui.scenes.screen import Screen
@@ -116,8 +116,9 @@ class DemoPlayer(Screen):
         if self.ghost:
             button(gui, take_right(top, 194, GAP), _GHOST, self._race)
         chip_row(gui, top, overlay_chips(self.view.overlays, snapshot.overlays, self._toggle_overlay))
+        status = take_bottom(rect, PILL_ROOM)
         spectate(gui, rect, self._stage, snapshot)
         if self.demo.cut and self.playback.seconds >= self.demo.duration:
-            pill(gui.canvas, rect, "The file is cut off here", gui.canvas.theme.gold)
+            pill(gui.canvas, status, "The file is cut off here", gui.canvas.theme.gold)
         elif self.playback.overlays and not any(pane.beliefs for pane in snapshot.panes):
-            pill(gui.canvas, rect, "What the agent knew was not recorded here", gui.canvas.theme.muted)
+            pill(gui.canvas, status, "What the agent knew was not recorded here", gui.canvas.theme.muted)

@@ -15,7 +15,7 @@ from game.ui.keys import Command, Key
 from game.ui.layout import take_bottom, take_left, take_right, take_top
 from game.ui.panels.bars import CHIP_HEIGHT, chip_row
 from game.ui.panels.chart import chart_panel
-from game.ui.panels.status import status_pill
+from game.ui.panels.status import PILL_ROOM, status_pill
 from game.ui.scenes.desk_screen import DeskScreen
 from game.ui.theme import BODY, BOTTOM_PANEL, GAP, SIDE_PANEL
 from game.ui.widgets.buttons import chip_width
@@ -77,12 +77,13 @@ class Edit(DeskScreen):
         side, top = take_right(rect, SIDE_PANEL, GAP), take_top(rect, CHIP_HEIGHT, GAP)
         self.editor.tray(rect)
         if snapshot.chart:
-            chart_panel(gui.canvas, take_bottom(side, BOTTOM_PANEL, GAP), snapshot.chart)
+            chart_panel(gui.canvas, take_bottom(side, BOTTOM_PANEL, GAP), snapshot.chart, snapshot.counters)
         side_panel(self.editor, side)
         chip_row(gui, top, chips := self.chips())
         take_left(top, sum(chip_width(gui.canvas, key.cap, label) + 7 for key, label, _, _ in chips))
+        status = take_bottom(rect, PILL_ROOM)
         self.desk.stage.draw(gui, rect, snapshot, live)
-        status_pill(gui.canvas, rect, live)
+        status_pill(gui.canvas, status, live)
         if remark := self.editor.remark():
             _show(gui.canvas, remark, top, rect)
 

@@ -13,11 +13,11 @@ from game.play.matches.fixture import Mode
 from game.play.matches.match import Match
 from game.play.matches.opponent import Opponent
 from game.ui.keys import DIRECTIONS, Command, Key, Press
-from game.ui.layout import take_right
+from game.ui.layout import take_bottom, take_left, take_right
 from game.ui.overlays import toggled
 from game.ui.panels.bars import CHIP_HEIGHT, chip_row, overlay_chips, overlay_commands
 from game.ui.panels.spectator import spectate
-from game.ui.panels.status import pill
+from game.ui.panels.status import PILL_ROOM, pill
 from game.ui.scenes.dialogs import Choose, Option
 from game.ui.scenes.screen import Screen
 from game.ui.stage import Stage
@@ -172,6 +172,7 @@ class Versus(Screen):
         snapshot = match.snapshot(self._overlays)
         self.snapshot = match.for_the_record(snapshot)
         top = FRect(rect.x, rect.y, rect.w - SIDE_PANEL - GAP, CHIP_HEIGHT)
+        status = take_bottom(rect, PILL_ROOM)
         spectate(gui, rect, self._stage, snapshot, CHIP_HEIGHT + GAP)
         if match.phase == "review":
             button(gui, take_right(top, 140, GAP), "Next round", self._next, primary=True)
@@ -186,7 +187,7 @@ class Versus(Screen):
             words = "Paused. Space or an arrow goes on." if self.paused else "Your opponent is practising…"
             pill(
                 gui.canvas,
-                FRect(rect.x, rect.y, rect.w - SIDE_PANEL, rect.h - 16),
+                take_left(status, rect.w - SIDE_PANEL),
                 words,
                 gui.canvas.theme.gold,
             )

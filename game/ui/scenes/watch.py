@@ -13,7 +13,7 @@ from game.ui.panels.bars import CHIP_HEIGHT, chip_row
 from game.ui.panels.chart import CHART_HEIGHT, chart_panel
 from game.ui.panels.controls import Controls
 from game.ui.panels.explainer import Explainer
-from game.ui.panels.status import status_pill
+from game.ui.panels.status import PILL_ROOM, status_pill
 from game.ui.scenes.desk_screen import DeskScreen
 from game.ui.scenes.watch_menus import WatchMenus
 from game.ui.theme import BOTTOM_PANEL, GAP, SIDE_PANEL
@@ -106,7 +106,6 @@ class Watch(DeskScreen):
         self.snapshot = live.snapshot()
         with gui.canvas.clipped(rect):
             self.desk.stage.draw(gui, rect, self.snapshot, live)
-            status_pill(gui.canvas, rect, live)
         gui.controls, gui.partial = controls, False
         return not gui.late
 
@@ -118,14 +117,14 @@ class Watch(DeskScreen):
             chart = take_bottom(side, min(CHART_HEIGHT, 0.29 * side.h), GAP)
             self._controls.draw(side, snapshot)
             if snapshot.chart:
-                chart_panel(gui.canvas, chart, snapshot.chart)
+                chart_panel(gui.canvas, chart, snapshot.chart, snapshot.counters)
         self._chips(take_top(rect, CHIP_HEIGHT, GAP))
         bottom = None if self._bare else take_bottom(rect, BOTTOM_PANEL, GAP)
-        self._boards = rect
+        status, self._boards = take_bottom(rect, PILL_ROOM), rect
         self.desk.stage.draw(gui, rect, snapshot, live)
-        status_pill(gui.canvas, rect, live)
         if bottom:
             self._explainer.draw(gui, bottom, live, snapshot, self.view)
+        status_pill(gui.canvas, status, live)
         if snapshot.pace > 0.1:
             for move in snapshot.moves:
                 self.app.sounds.play(self.view.sound(snapshot.level, move))

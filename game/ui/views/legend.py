@@ -7,10 +7,13 @@ from pygame import FRect, Surface
 
 from game.ui.canvas import Canvas
 from game.ui.colour_maps import ColourMap, Scale
-from game.ui.numbers import count, rounded
+from game.ui.layout import take_bottom
+from game.ui.numbers import brief, count
 from game.ui.theme import TINY
+from game.ui.widgets.figures import size_to_fit
 
 LEGEND_WIDTH = 56
+_TALL_ENOUGH_FOR_GUESSES = 70
 
 
 @lru_cache(maxsize=16)
@@ -20,9 +23,22 @@ def _gradient(colours: ColourMap, size: tuple[int, int]) -> Surface:
     return pygame.transform.smoothscale(bar, size)
 
 
+def _ends(scale: Scale) -> tuple[str, str]:
+    if scale.logarithmic:
+        return count(scale.high, 1000), count(scale.low, 1000)
+    largest = max(abs(scale.high), abs(scale.low))
+    return brief(scale.high, largest), brief(scale.low, largest)
+
+
 def legend(canvas: Canvas, rect: FRect, scale: Scale) -> None:
+    theme, rect = canvas.theme, rect.copy()
+    if scale.guesses and rect.h >= _TALL_ENOUGH_FOR_GUESSES:
+        key = take_bottom(rect, 14, 8)
+        canvas.fill(FRect(key.topleft, (10, key.h)), scale.colours.faint(theme.floor)[-1])
+        canvas.text("guess", (key.x + 15, key.centery), TINY + 1, theme.muted, width=key.w - 15)
     bar = canvas.pixels(FRect(rect.x, rect.y, 10, max(rect.h, 1)))
     canvas.surface.blit(_gradient(scale.colours, bar.size), bar)
-    high, low = (count(end, 1000) if scale.logarithmic else rounded(end) for end in (scale.high, scale.low))
+    high, low = _ends(scale)
     for text, y in ((high, rect.y + 7), (scale.label, rect.centery), (low, rect.bottom - 7)):
-        canvas.text(text, (rect.x + 15, y), TINY + 1, canvas.theme.muted, width=rect.w - 15)
+        size = size_to_fit(canvas, text, TINY + 1, rect.w - 11)
+        canvas.text(text, (rect.x + 14, y), size, theme.muted)

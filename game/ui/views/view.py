@@ -43,6 +43,10 @@ class View(ABC):
     def narrate(self, level: Level, move: Move) -> str:
         """A move in words, such as "chose right from (2, 5), slipped up"."""
 
+    def name_pair(self, level: Level, row: int, action: int) -> str:
+        """A row of the table and an action, in words."""
+        return "an earlier step"
+
     def aside(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane) -> bool:
         """In a match's side panel, draw what the board has no room for. Returns whether there was any."""
         return False

@@ -8,7 +8,7 @@ from pygame import FRect
 from agents.declare import Knob
 from game.ui.gui import Control, Gui, Pointer
 from game.ui.keys import Press
-from game.ui.numbers import fixed, plain
+from game.ui.numbers import plain, setting
 from game.ui.theme import SMALL, WHITE
 
 # Opens a box in which to type a knob's number: (knob, present value, first typed character, setter).
@@ -17,7 +17,7 @@ _STEPS = {"left": -1, "right": 1, "shift+left": -10, "shift+right": 10}
 
 
 def knob_text(knob: Knob, value: float) -> str:
-    exact = plain(value) if knob.whole or round(value, 2) != value else fixed(value, 2)
+    exact = plain(value) if knob.whole else setting(value)
     return f"{exact} {knob.unit}".strip()
 
 

@@ -8,10 +8,11 @@ from pygame import FRect, Vector2
 from game.play.snapshot import Actor, Pane
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
-from game.ui.numbers import plain
+from game.ui.numbers import reward_label
 from game.ui.theme import GLIDE_SECONDS, INK, POP_SECONDS, THEMES, WHITE, Colour
+from game.ui.views.maze.board import NUMBERS
 from game.ui.views.maze.camera import Frame
-from game.worlds.maze.grid import Grid
+from game.worlds.maze.grid import FIRST_SPECIAL, Grid
 from game.worlds.maze.rules import OFFSETS
 from game.worlds.world import Move
 
@@ -54,7 +55,8 @@ class Walkers:
         self._moved: dict[int, tuple[int, float]] = {}  # each actor's last serial, and when it was first seen
         self._pops: list[_Pop] = []
 
-    def draw(self, gui: Gui, frame: Frame, grid: Grid, pane: Pane, pace: float, lifted: bool) -> None:
+    def draw(self, gui: Gui, frame: Frame, grid: Grid, pane: Pane, pace: float, numbers: int) -> None:
+        """`numbers` is how many each cell shows, which walkers keep clear of: 0, 1 or 4."""
         actors = pane.actors
         for index, actor in enumerate(actors):
             move = actor.move if pace else None
@@ -66,16 +68,18 @@ class Walkers:
             progress = 1.0 if progress < 0 else progress
             gui.animating |= progress < 1
             at, size = _position(frame, grid, actor, move, progress)
-            radius = max(frame.units * (0.27 if lifted else 0.34), 5.5)
+            labelled = frame.units >= NUMBERS and grid.kind[grid.number(actor.pose)] >= FIRST_SPECIAL
+            lifted = numbers == 1 or (labelled and not numbers)
+            radius = max(frame.units * (0.125 if numbers == 4 else 0.27 if lifted else 0.34), 5.5)
             at.y -= frame.units * 0.11 * lifted
             if sum(other.pose == actor.pose for other in actors) > 1:
                 at.x += (index - (len(actors) - 1) / 2) * radius * 1.1
                 size *= 0.8
             if move and slipped(grid, move) and frame.units > 20:
-                _skid(gui.canvas, frame, move)
+                _skid(gui.canvas, frame, move, numbers)
             gaze = _heading(move.action) if move else Vector2(1, 0)
             draw_walker(gui.canvas, at, radius * size, actor.role, gaze)
-        self._draw_pops(gui, frame)
+        self._draw_pops(gui, frame, numbers)
 
     def _announce(self, grid: Grid, move: Move, now: float, blind: bool) -> None:
         if fired(grid, move):
@@ -83,28 +87,40 @@ class Walkers:
                 _BRIGHT.gold if move.reward > 0 or grid.goals[grid.number(move.next_state)] else _BRIGHT.bad
             )
             cell = move.next_state if move.terminated else _way_in(grid, move)
-            self._pops.append(_Pop(plain(move.reward, signed=True), colour, cell, now))
+            self._pop(_Pop(reward_label(move.reward), colour, cell, now))
         elif blind:  # rewards are all that the player has to go on
-            self._pops.append(_Pop(plain(move.reward, signed=True), WHITE, _overhead(move.next_state), now))
+            self._pop(_Pop(reward_label(move.reward), WHITE, move.next_state, now))
         elif slipped(grid, move):
-            self._pops.append(_Pop("slip", WHITE, _overhead(move.state), now))
+            self._pop(_Pop("slip", WHITE, move.state, now))
 
-    def _draw_pops(self, gui: Gui, frame: Frame) -> None:
+    def _pop(self, pop: _Pop) -> None:
+        """It takes the place of any that it would run into, and of any other remark."""
+        apart = (old for old in self._pops if math.dist(old.cell, pop.cell) > 1.5)
+        self._pops = [*(old for old in apart if not old.colour == pop.colour == WHITE), pop]
+
+    def _draw_pops(self, gui: Gui, frame: Frame, numbers: int) -> None:
         self._pops = [pop for pop in self._pops[-6:] if 0 <= gui.now - pop.born < POP_SECONDS]
         for pop in self._pops:
             gui.animating, age = True, (gui.now - pop.born) / POP_SECONDS
             size = min(max(frame.units * 0.36, 14), 30) * (0.7 if pop.colour == WHITE else 1)
-            at = frame.centre(pop.cell) - (0, size * (0.2 + 1.1 * math.sqrt(age)))
+            cell, rise = frame.rect(pop.cell), math.sqrt(age)
+            if numbers == 4:  # only the corners are free
+                size, at = frame.units * 0.19, Vector2(cell.topright)
+            elif numbers:  # it stops short of the number of the cell above
+                at = Vector2(
+                    cell.centerx, cell.top + cell.h * (0.04 + 0.2 * (1 - rise) * (pop.colour != WHITE))
+                )
+            else:
+                at = Vector2(cell.center) - (
+                    0,
+                    cell.h * 0.3 * (pop.colour == WHITE) + size * (0.2 + 1.1 * rise),
+                )
+            at.x = min(at.x, (frame.window[0] + frame.window[2]) / frame.scale - size * 0.2 * len(pop.text))
             at.y = max(at.y, frame.window[1] / frame.scale + size * 0.6)
             opacity = min(1.0, 2.5 * (1 - age))
             for shift in ((-1.2, 0), (1.2, 0), (0, -1.2), (0, 1.5)):
                 gui.canvas.text(pop.text, at + shift, size, INK, "Bold", "center", opacity=opacity**2)
             gui.canvas.text(pop.text, at, size, pop.colour, "Bold", "center", opacity=opacity)
-
-
-def _overhead(cell: tuple[float, ...]) -> tuple[float, float]:
-    """Clear of the face of whoever stands there."""
-    return cell[0] - 0.3, cell[1]
 
 
 def _way_in(grid: Grid, move: Move) -> tuple[float, ...]:
@@ -132,10 +148,12 @@ def _position(
     return at, 1.0
 
 
-def _skid(canvas: Canvas, frame: Frame, move: Move) -> None:
+def _skid(canvas: Canvas, frame: Frame, move: Move, numbers: int) -> None:
     """The move that was meant, so that a slip is not taken for a bug."""
     at = frame.centre(move.state) + _heading(move.action) * frame.units * 0.5
-    radius = min(frame.units * 0.17, 16)
+    if numbers == 4:
+        at += _heading(move.action).rotate(90) * frame.units * 0.32
+    radius = min(frame.units * (0.12 if numbers else 0.17), 16)
     canvas.disc(at, radius, INK)
     canvas.icon("pointer", at, radius * 1.35, _BRIGHT.bad, 90 * move.action)
 

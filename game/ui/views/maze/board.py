@@ -6,15 +6,17 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from agents.arrays import Bools, Ints
+from agents.arrays import Bools, Floats, Ints
 from game.play.beliefs import Beliefs, row_sum, softmax
 from game.play.judge import mistaken
 from game.ui import sprites
+from game.ui.colour_maps import SHADES
 from game.ui.theme import INK, WHITE, Colour, Theme, mix
 from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.fill import Fill, per_action
 from game.ui.views.maze.heat import Heat
-from game.ui.views.maze.specials import diagonals, gap_for, mortar, special_tile
+from game.ui.views.maze.specials import Style, diagonals, gap_for, mortar, special_tile
+from game.ui.widgets.figures import digits_in, fitted_label
 from game.worlds.maze.grid import FIRST_SPECIAL, START_KIND
 from game.worlds.maze.rules import OFFSETS
 
@@ -35,8 +37,11 @@ class Board:
         self._size = round(frame.size)
         self._corner = frame.origin[0] - frame.window[0], frame.origin[1] - frame.window[1]
         self._numbered = numbers and frame.units >= NUMBERS
+        self._guess_ink = mix(self._theme.muted, self._theme.text, 0.3)
+        self.figures: list[Rect] = []  # where its numbers are, once it is drawn
 
-    def draw(self, beliefs: Beliefs | None, arrows: bool, behind: Colour) -> None:
+    def draw(self, beliefs: Beliefs | None, arrows: bool, behind: Colour, walked: bool = False) -> None:
+        """On a board that is `walked`, numbers leave the middle of each cell free."""
         frame, grid, fill = self._frame, self._grid, self._fill
         self._colours()
         if frame.units < ARROWS:
@@ -44,25 +49,26 @@ class Board:
             return
         rows, columns = np.ogrid[frame.rows, frame.columns]
         cells = (rows * grid.shape[1] + columns).ravel()
-        known = cells[grid.standing[cells] & beliefs.known(cells)] if beliefs else cells[:0]
-        triangles = fill is not None and fill.name == "q"
+        standing, triangles = cells[grid.standing[cells]], fill is not None and fill.name == "q"
+        valued = standing[beliefs.valued(standing)] if beliefs else cells[:0]
         if fill and triangles:
-            self._triangles(fill, known)
+            self._triangles(fill, standing)
         self._tiles(cells, behind)
         self._wind(cells)
-        bright = self._bright(known)
         if beliefs and arrows:
-            choosing = ~grid.on_leave[known]  # elsewhere every action does the same
-            self._arrows(beliefs, known[choosing], bright[choosing], triangles)
-        if fill and self._numbered and not triangles:
-            self._numbers(fill, known, bright, lowered=arrows)
-            self._stamp(
-                self._label("?", 0.26, mix(self._theme.floor, self._theme.muted, 0.45)),
-                np.setdiff1d(cells[grid.standing[cells]], known),
-            )
+            choosing = valued[~grid.on_leave[valued]]  # elsewhere every action does the same
+            self._arrows(beliefs, choosing, self._bright(choosing), triangles)
         if fill and fill.name == "error" and fill.exact is not None:
-            self._mistakes(known[mistaken(fill.beliefs.q[known], fill.exact[known])])
+            self._mistakes(valued[mistaken(fill.beliefs.q[valued], fill.exact[valued])])
         self._specials(cells)
+        if fill and self.four_numbers:
+            self._q_numbers(fill, standing)
+        elif fill and self._numbered and not triangles:
+            self._numbers(fill, standing, lowered=arrows or walked)
+
+    @property
+    def four_numbers(self) -> bool:
+        return self._fill is not None and self._fill.name == "q" and self._frame.units >= Q_NUMBERS
 
     def _places(self, cells: Ints, sprite: Surface, x: float, y: float) -> Iterator[tuple[int, int]]:
         """Where a sprite goes so that its middle is at (x, y), as shares of each cell."""
@@ -80,13 +86,14 @@ class Board:
 
     def _write(self, labels: list[Surface], cells: Ints, x: float, y: float) -> None:
         middles = self._places(cells, Surface((0, 0)), x, y)
-        self._surface.fblits(
-            [(label, label.get_rect(center=at)) for label, at in zip(labels, middles, strict=True)]
-        )
+        places = [label.get_rect(center=at) for label, at in zip(labels, middles, strict=True)]
+        self._surface.fblits(list(zip(labels, places, strict=True)))
+        self.figures += map(digits_in, places)
 
-    def _label(self, text: str, share: float, colour: Colour, weight: sprites.Weight = "") -> Surface:
+    def _label(self, text: str, share: float, colour: Colour, room: float = 0.92) -> Surface:
+        """`share` and `room` are of a cell: the wanted height, and the most width."""
         points = min(max(self._size * share, 10.5 * self._frame.scale), 26 * self._frame.scale)
-        return sprites.label(text, round(points * min(1, 5.6 / len(text))), colour, weight)
+        return fitted_label(text, round(points), colour, "", self._size * room)
 
     def _colours(self) -> None:
         frame, size = self._frame, self._frame.size
@@ -115,13 +122,12 @@ class Board:
         )
 
     def _bright(self, cells: Ints) -> Bools:
-        if self._fill is None:
-            return np.full(len(cells), self._theme.floor[0] > 128)
-        if self._fill.name == "q":
-            return self._fill.scale.colours.bright[
-                self._fill.scale.shades(per_action(self._fill.beliefs, cells).max(axis=1))
-            ]
-        return self._fill.scale.colours.bright[self._fill.scale.shades(self._fill.numbers(cells))]
+        fill, light_floor = self._fill, self._theme.floor[0] > 128
+        if fill is None:
+            return np.full(len(cells), light_floor)
+        numbers = per_action(fill.beliefs, cells).max(axis=1) if fill.name == "q" else fill.numbers(cells)
+        coloured = fill.cells(cells)[1]
+        return np.where(coloured, fill.scale.colours.bright[fill.scale.shades(numbers)], light_floor)
 
     def _arrows(self, beliefs: Beliefs, cells: Ints, bright: Bools, small: bool) -> None:
         lifted = self._numbered and self._fill is not None and not small
@@ -139,27 +145,43 @@ class Board:
                         thin = sprites.icon("tie", round(side * length / 4), ink, 90 * action)
                         self._stamp(thin, cells[inked & ~lone & (lengths[:, action] == length)], y=y)
 
-    def _numbers(self, fill: Fill, cells: Ints, bright: Bools, lowered: bool) -> None:
-        pairs = zip(fill.numbers(cells).tolist(), bright.tolist(), strict=True)
-        labels = [self._label(fill.text(number), 0.21, INK if light else WHITE) for number, light in pairs]
+    def _numbers(self, fill: Fill, cells: Ints, lowered: bool) -> None:
+        valued, learned = fill.cells(cells)
+        self._stamp(self._label("?", 0.26, mix(self._theme.floor, self._theme.muted, 0.45)), cells[~valued])
+        cells, inks = cells[valued], (self._guess_ink, WHITE, INK)
+        pairs = zip(fill.numbers(cells).tolist(), learned[valued] * (1 + self._bright(cells)), strict=True)
+        labels = [self._label(fill.text(number), 0.21, inks[ink]) for number, ink in pairs]
         self._write(labels, cells, 0.5, 0.78 if lowered else 0.5)
 
+    def _q_shades(self, fill: Fill, cells: Ints) -> tuple[Floats, Ints]:
+        """Each action's number, and its place among the full shades, the faint ones and then the floor."""
+        beliefs, values = fill.beliefs, per_action(fill.beliefs, cells)
+        if beliefs.stochastic:
+            tried = guessed = beliefs.known(cells)[:, None]
+        else:
+            tried, guessed = beliefs.visits[cells] > 0, values != 0
+        shades = fill.scale.shades(values)
+        return values, np.where(tried, shades, np.where(guessed, shades + SHADES, -1))
+
     def _triangles(self, fill: Fill, cells: Ints) -> None:
-        colours, values = fill.scale.colours, per_action(fill.beliefs, cells)
-        tried = (fill.beliefs.visits[cells] > 0) | fill.beliefs.stochastic
-        shades, size = np.where(tried, fill.scale.shades(values), -1), self._size
-        paints, seams = [*colours.colours, self._theme.floor], diagonals(size)
-        for (x, y), four in zip(self._places(cells, seams, 0.5, 0.5), shades.tolist(), strict=True):
+        colours, floor, size = fill.scale.colours, self._theme.floor, self._size
+        paints, seams = [*colours.colours, *colours.faint(floor), floor], diagonals(size)
+        places = self._places(cells, seams, 0.5, 0.5)
+        for (x, y), four in zip(places, self._q_shades(fill, cells)[1].tolist(), strict=True):
             far, middle = size - 1, (x + size // 2, y + size // 2)
             corners = (x, y), (x + far, y), (x + far, y + far), (x, y + far), (x, y)
-            for action, shade in enumerate(four):
+            for action, shade in enumerate(four if max(four) >= 0 else ()):
                 pygame.draw.polygon(self._surface, paints[shade], (*corners[action : action + 2], middle))
         self._stamp(seams, cells)
-        for action, (down, right) in enumerate(OFFSETS[:4] if self._frame.units >= Q_NUMBERS else ()):
-            shown = tried[:, action]
-            pairs = zip(values[shown, action].tolist(), shades[shown, action].tolist(), strict=True)
-            labels = [self._label(fill.text(value), 0.125, colours.ink(shade)) for value, shade in pairs]
-            self._write(labels, cells[shown], 0.5 + 0.29 * right, 0.5 + 0.35 * down)
+
+    def _q_numbers(self, fill: Fill, cells: Ints) -> None:
+        values, shades = self._q_shades(fill, cells)
+        for action, (down, right) in enumerate(OFFSETS[:4]):
+            labels = []
+            for value, shade in zip(values[:, action].tolist(), shades[:, action].tolist(), strict=True):
+                ink = fill.scale.colours.ink(shade) if 0 <= shade < SHADES else self._guess_ink
+                labels.append(self._label(fill.text(value), 0.125, ink, 0.38 if right else 0.46))
+            self._write(labels, cells, 0.5 + 0.29 * right, 0.5 + 0.35 * down)
 
     def _wind(self, cells: Ints) -> None:
         wind = self._grid.wind[cells % self._grid.shape[1]] * ~self._grid.walls[cells]
@@ -181,11 +203,13 @@ class Board:
             cell, chosen = grid.cells[kind], cells[kinds == kind]
             assert cell is not None
             solid = self._fill is None or not self._valued or not grid.standing[chosen[0]]
-            self._stamp(
-                special_tile(cell, grid.goal_kinds[kind], self._size, self._numbered, solid, theme), chosen
-            )
+            style: Style = "solid" if solid else "band" if self.four_numbers else "corner"
+            tile, figure = special_tile(cell, grid.goal_kinds[kind], self._size, self._numbered, style, theme)
+            self._stamp(tile, chosen)
+            if figure:
+                self.figures += map(figure.move, self._places(chosen, tile, 0.5, 0.5))
         if grid.level.start == "marked":
-            x, share = (0.17, 0.24) if self._numbered else (0.5, 0.8)
+            x, share = (0.15, 0.2) if self.four_numbers else (0.17, 0.24) if self._numbered else (0.5, 0.8)
             starts = cells[kinds == START_KIND]
             self._stamp(sprites.disc(round(self._size * share), theme.panel), starts, x, x)
             self._stamp(

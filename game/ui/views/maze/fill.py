@@ -1,15 +1,14 @@
 """The number that an overlay gives each cell, and the colour scale for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from agents.arrays import Floats
+from agents.arrays import Bools, Floats
 from game.play.beliefs import Beliefs, Rows, row_max, row_sum, softmax
 from game.play.snapshot import Snapshot
 from game.ui.colour_maps import ERRORS, VALUES, VISITS, Scale, finite_range
-from game.ui.numbers import count, decimals_for, fixed
+from game.ui.numbers import brief, count
 from game.ui.overlays import fill_of
 from game.worlds.maze.grid import Grid
 
@@ -27,14 +26,19 @@ class Fill:
     def numbers(self, cells: Rows) -> Floats:
         return _numbers(self.name, self.beliefs, self.exact, cells)
 
+    def cells(self, cells: Rows) -> tuple[Bools, Bools]:
+        """Which have a number, and which of those have one that was learned or counted."""
+        if self.name == "visits":
+            return (known := self.beliefs.known(cells)), known
+        valued = self.beliefs.valued(cells)
+        return valued, valued if self.name == "error" else self.beliefs.learned(cells)
+
     def text(self, number: float) -> str:
         if self.name == "visits":
             return count(number, 1000)
-        return fixed(number, self._decimals)
-
-    @cached_property
-    def _decimals(self) -> int:
-        return decimals_for(max(abs(self.scale.low), abs(self.scale.high)))
+        largest = max(abs(self.scale.low), abs(self.scale.high))
+        # An error too small for its scale is as good as none, while a faint value still shows the way.
+        return brief(0.0 if self.name == "error" and number < largest / 1000 else number, largest)
 
 
 def per_action(beliefs: Beliefs, cells: Rows) -> Floats:
@@ -68,22 +72,27 @@ def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles:
     # An odd stride does not fall in step with the columns of a regular maze.
     sample = np.arange(0, len(grid.kind), (len(grid.kind) // _SAMPLE) | 1)
     sample = sample[grid.standing[sample]]
-    found = []
+    found, guesses = [], False
     for other in (pane.beliefs for pane in snapshot.panes if pane.beliefs):
         if name == "visits" and other.computed:
             continue
-        cells = sample[other.known(sample)]
+        cells = sample[other.known(sample) if name == "visits" else other.valued(sample)]
         if name == "q" and not other.stochastic:
-            found.append(other.q[cells][other.visits[cells] > 0])
+            q, tried = other.q[cells], other.visits[cells] > 0
+            found.append(q[tried | (q != 0)])
+            guesses |= not tried.all()
         else:
+            guesses |= not other.learned(cells).all()
             found.append(_numbers(name, other, snapshot.exact, cells))
     low, high = finite_range(np.concatenate(found))
     if name == "visits":
         scale = Scale(VISITS, min(low, high / 10), max(high, 1.0), "visits", logarithmic=True)
     elif name == "error":
-        scale = Scale(ERRORS, 0.0, max(high, 0.1), "|V−V*|")
+        assert snapshot.exact is not None
+        best = max(map(abs, finite_range(row_max(snapshot.exact[sample]))))
+        scale = Scale(ERRORS, 0.0, max(high, 0.1 * (best or 1)), "|V−V*|")
     else:
-        scale = Scale(VALUES, low, high, "Q(s, a)" if name == "q" else "V(s)")
+        scale = Scale(VALUES, low, high, "Q(s, a)" if name == "q" else "V(s)", guesses=guesses)
     return Fill(name, beliefs, snapshot.exact, scale)
 
 

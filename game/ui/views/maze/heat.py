@@ -1,11 +1,14 @@
 """A maze as one pixel a cell."""
 
+from functools import cache
+
 import numpy as np
 import pygame
 from pygame import Surface
 
 from agents.arrays import Array, Ints
-from game.ui.theme import Theme, mix
+from game.ui.colour_maps import SHADES, ColourMap
+from game.ui.theme import Colour, Theme, mix
 from game.ui.views.maze.fill import Fill
 from game.ui.views.maze.specials import look_of
 from game.worlds.maze.grid import Grid
@@ -15,6 +18,12 @@ _CELLS_A_FRAME = 50_000  # a bigger maze is recoloured in bands, over several fr
 
 def _packed(colours: Array) -> Array:
     return np.asarray(colours, np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32) | np.uint32(255 << 24)
+
+
+@cache
+def _palette(colours: ColourMap, floor: Colour) -> Array:
+    """The faint shades, and then the full ones."""
+    return _packed(np.array([*colours.faint(floor), *colours.colours]))
 
 
 class Heat:
@@ -51,10 +60,12 @@ class Heat:
         cells = slice(first * columns, self._row * columns)
         colours = self._by_kind.take(self.grid.kind[cells])
         if fill:
-            shown = self.grid.standing[cells] & fill.beliefs.known(cells)
+            valued, learned = fill.cells(cells)
             shades: Ints = fill.scale.shades(fill.numbers(cells))
-            palette = _packed(fill.scale.colours.rgb)
-            colours = np.where(shown, palette.take(shades), colours)
+            # An exit keeps its own tint while its value is a guess, which may well be the highest.
+            shown = self.grid.standing[cells] & (learned | (valued & ~self.grid.on_leave[cells]))
+            palette = _palette(fill.scale.colours, self.theme.floor)
+            colours = np.where(shown, palette.take(shades + SHADES * learned), colours)
         self._pixels[cells] = colours
         self._copy(first, self._row)
         return bands

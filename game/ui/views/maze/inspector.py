@@ -7,8 +7,10 @@ from game.play.beliefs import Beliefs
 from game.ui.canvas import Canvas
 from game.ui.layout import inset
 from game.ui.numbers import count, plain, rounded
+from game.ui.sprites import Weight
 from game.ui.theme import SMALL, TINY
 from game.ui.views.maze.fill import per_action
+from game.ui.widgets.figures import size_to_fit
 from game.ui.widgets.tips import floating
 from game.worlds.maze.grid import Grid
 from game.worlds.maze.level import Cell, Position
@@ -45,8 +47,15 @@ def _table(beliefs: Beliefs, exact: Floats | None, number: int) -> list[tuple[li
 
 
 def inspect(
-    canvas: Canvas, near: FRect, grid: Grid, cell: Position, beliefs: Beliefs | None, exact: Floats | None
+    canvas: Canvas,
+    near: FRect,
+    floor: float,
+    grid: Grid,
+    cell: Position,
+    beliefs: Beliefs | None,
+    exact: Floats | None,
 ) -> None:
+    """The card stays above `floor`, under which are the formula and the backup."""
     theme, number = canvas.theme, grid.number(cell)
     special = grid.cells[grid.kind[number]]
     if grid.walls[number] or (beliefs is None and special is None):
@@ -55,15 +64,17 @@ def inspect(
     card = FRect(near.right + 8, near.y, _WIDTH, 20 + _PITCH * (1 + bool(special) + len(table)))
     if card.right > canvas.area.right - 8:
         card.right = near.left - 8
+    card.bottom = min(card.bottom, floor)
     card.clamp_ip(inset(canvas.area, 8))
     floating(canvas, card)
     inner = inset(card, 12, 10)
     y = inner.y + _PITCH / 2
     canvas.text(f"Cell {cell}", (inner.x, y), SMALL, weight="Semibold")
     if beliefs and table:
-        value = (
-            f"V = {rounded(float(beliefs.values(number)), 5)}" if beliefs.known(number) else "never visited"
+        value = f"V = {rounded(float(beliefs.values(number)), 5)}" + ", a guess" * (
+            not beliefs.learned(number)
         )
+        value = value if beliefs.valued(number) else "never visited"
         canvas.text(value, (inner.right, y), SMALL, theme.accent, "Semibold", "midright")
     if special:
         y += _PITCH
@@ -73,6 +84,6 @@ def inspect(
         colour, size = theme.text if greedy else theme.muted, SMALL if index else TINY
         canvas.text(texts[0], (inner.x, y), size, colour, "Semibold" if greedy else "")
         for text, right in zip(texts[1:], (108, 180, inner.w), strict=True):
-            canvas.text(
-                text, (inner.x + right, y), size, colour, "Semibold" if greedy else "", "midright", 66
-            )
+            weight: Weight = "Semibold" if greedy else ""
+            fitting = size_to_fit(canvas, text, size, 68, weight)
+            canvas.text(text, (inner.x + right, y), fitting, colour, weight, "midright")

@@ -10,7 +10,7 @@ from pygame.constants import SRCALPHA
 from agents.arrays import Bools
 from game.play.snapshot import Lit, Trail
 from game.ui.canvas import Canvas
-from game.ui.numbers import rounded
+from game.ui.numbers import brief
 from game.ui.theme import INK, THEMES, TINY, WHITE, Colour
 from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.specials import look_of
@@ -98,6 +98,9 @@ def draw_trails(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None
         for colour, thickness in ((INK, width + 2.5), (_BRIGHT.role(trail.role), width)):
             for start, end in steps:
                 canvas.line(frame.centre(start) + spread, frame.centre(end) + spread, colour, thickness)
+
+
+def draw_mistakes(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None:
     for trail in trails:
         costs: dict[tuple[tuple[float, ...], int], float] = {}
         for cell, action, cost in trail.mistakes:
@@ -119,7 +122,7 @@ def _straight_runs(cells: Sequence[Observation]) -> list[tuple[Observation, Obse
 
 def _mistake(canvas: Canvas, frame: Frame, cell: tuple[float, ...], action: int, cost: float) -> None:
     at = frame.centre(cell) + Vector2(_TAG_PLACES[action]) * frame.units
-    text = rounded(-cost) if frame.units >= 30 else ""
+    text = brief(-cost) if frame.units >= 30 else ""
     tag = FRect(0, 0, 17 + (canvas.measure(text, TINY, "Bold") + 3) * bool(text), 17)
     tag.center = at.x, at.y
     tag.clamp_ip(canvas.units(FRect(frame.window)))

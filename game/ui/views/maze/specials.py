@@ -1,14 +1,19 @@
 """How goals, pits and other special cells look."""
 
 from functools import lru_cache
+from typing import Literal
 
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
 from game.ui import sprites
-from game.ui.numbers import plain
+from game.ui.numbers import reward_label
 from game.ui.theme import INK, Colour, Theme, mix
+from game.ui.widgets.figures import digits_in, fitted_label
 from game.worlds.maze.level import Cell
+
+# A cell with no value is solid. Otherwise a badge goes in its corner, or in the band under its top Q value.
+Style = Literal["solid", "corner", "band"]
 
 
 def look_of(cell: Cell, is_goal: bool, theme: Theme) -> tuple[str, Colour]:
@@ -34,25 +39,28 @@ def _tile(size: int, inset: float, paint: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def special_tile(cell: Cell, is_goal: bool, size: int, labelled: bool, solid: bool, theme: Theme) -> Surface:
-    """`solid` covers the cell. Otherwise it is a badge, beside the value that the cell has."""
+def special_tile(
+    cell: Cell, is_goal: bool, size: int, labelled: bool, style: Style, theme: Theme
+) -> tuple[Surface, Rect | None]:
+    """With the place of its reward, if that is written on it."""
     name, colour = look_of(cell, is_goal, theme)
     edge = max(size * 0.035, 1)
-    fill = sprites.hex_of(mix(theme.panel, colour, 0.08)) if solid else "none"
+    fill = sprites.hex_of(mix(theme.panel, colour, 0.08)) if style == "solid" else "none"
     paint = f'fill="{fill}" stroke="{sprites.hex_of(colour)}" stroke-width="{edge}"'
     tile = sprites.svg(_tile(size, edge / 2, paint), size, size)
-    reward = plain(cell.reward, signed=True)
-    if solid:
+    reward = reward_label(cell.reward) * labelled
+    if style == "solid":
         glyph = sprites.icon(name, round(size * (0.44 if labelled else 0.66)), colour)
         tile.blit(glyph, glyph.get_rect(center=(size / 2, size * (0.39 if labelled else 0.5))))
-        if labelled:
-            text, points = sprites.fitted(reward, round(size * 0.22), "Semibold", round(size * 0.86))
-            label = sprites.label(text, points, theme.text, "Semibold")
-            tile.blit(label, label.get_rect(center=(size / 2, size * 0.78)))
-        return tile
-    height = round(size * (0.25 if labelled else 0.55))
-    label = sprites.label(reward if labelled else "", round(height * 0.74), theme.text, "Semibold")
-    width = min(height + (label.get_width() + height // 4) * labelled, size - 2 * round(edge))
+        label = fitted_label(reward, round(size * 0.22), theme.text, "Semibold", size * 0.86)
+        place = digits_in(tile.blit(label, label.get_rect(center=(size / 2, size * 0.78))))
+        return tile, place if labelled else None
+    height = round(size * (0.17 if style == "band" else 0.25 if labelled else 0.55))
+    room = size - 2 * round(edge) - gap_for(size) - height * 1.25
+    label = fitted_label(
+        reward, round(height * (0.85 if style == "band" else 0.74)), theme.text, "Semibold", room
+    )
+    width = height + (label.get_width() + height // 4) * labelled
     backing = (
         f'<rect width="{width}" height="{height}" rx="{height * 0.3}" fill="{sprites.hex_of(theme.panel)}"/>'
     )
@@ -60,8 +68,9 @@ def special_tile(cell: Cell, is_goal: bool, size: int, labelled: bool, solid: bo
     glyph = sprites.icon(name, round(height * 0.8), colour)
     badge.blit(glyph, glyph.get_rect(center=(height / 2, height / 2)))
     badge.blit(label, label.get_rect(midleft=(height, height / 2)))
-    tile.blit(badge, (edge + gap_for(size) // 2, edge + gap_for(size) // 2))
-    return tile
+    corner = edge + gap_for(size) // 2
+    place = tile.blit(badge, (corner, size * 0.24 if style == "band" else corner))
+    return tile, place if labelled else None
 
 
 @lru_cache(maxsize=8)

@@ -8,7 +8,7 @@ from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Key, Press
-from game.ui.layout import take_right, take_top
+from game.ui.layout import take_bottom, take_right, take_top
 from game.ui.theme import BLUR_SECONDS, SMALL, WHITE, Theme, miniature
 from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.maze.actors import Walkers, bumped, fired, slipped
@@ -18,7 +18,7 @@ from game.ui.views.maze.fill import Fill, fill_for, sketch
 from game.ui.views.maze.handling import Handling
 from game.ui.views.maze.heat import Heat
 from game.ui.views.maze.inspector import inspect
-from game.ui.views.maze.marks import draw_fog, draw_lit, draw_portals, draw_trails, outline
+from game.ui.views.maze.marks import draw_fog, draw_lit, draw_mistakes, draw_portals, draw_trails, outline
 from game.ui.views.view import Hands, View
 from game.ui.widgets.buttons import button
 from game.worlds.level import Level
@@ -27,7 +27,7 @@ from game.worlds.maze.level import MazeLevel
 from game.worlds.maze.rules import ACTIONS
 from game.worlds.world import Move
 
-_TITLE = 26
+_TITLE, _ZOOM_ROW = 26, 34
 _SHORTEST_LEGEND = 70  # or beside a thin maze its labels would overlap
 
 
@@ -46,6 +46,8 @@ class MazeView(View):
         self._fill: Fill | None = None
         self._drawn: tuple[object, float] = (None, 0.0)  # what the layer shows, and since when
         self._content: object = None
+        self._figures: list[Rect] = []  # where the layer has numbers
+        self._numbers = 0  # to a cell
         self._bands_left = 0
 
     def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None:
@@ -71,18 +73,27 @@ class MazeView(View):
             colour = canvas.theme.role(pane.actors[0].role) if pane.actors else canvas.theme.text
             at = (window.x + 2, window.y - _TITLE / 2)
             canvas.text(pane.title, at, SMALL + 2, colour, "Semibold", width=rect.right - window.x)
+        zooms = self._leads and not gui.still and (frame.units < NUMBERS or handling.camera.zoom > 1)
+        margin = FRect(window.right + 10, window.y + 2, LEGEND_WIDTH, window.h - 4)
+        margin.inflate_ip(0, max(_SHORTEST_LEGEND + _ZOOM_ROW * zooms - margin.h, 0))
+        if zooms:
+            beside = margin.right <= rect.right + 4  # else over the board, which then has no values
+            row = (
+                take_bottom(margin, 26, _ZOOM_ROW - 26)
+                if beside
+                else FRect(area.x + 4, area.bottom - 30, 0, 0)
+            )
+            self._zoom_buttons(gui, FRect(row.topleft, (26, 26)))
         if self._fill and pane.revealed is None:
-            place = FRect(window.right + 10, window.y + 2, LEGEND_WIDTH, window.h - 4)
-            legend(canvas, place.inflate(0, max(_SHORTEST_LEGEND - place.h, 0)), self._fill.scale)
+            legend(canvas, margin, self._fill.scale)
         gui.ring(self.name, window)
-        if self._leads and not gui.still and (frame.units < NUMBERS or handling.camera.zoom > 1):
-            self._zoom_buttons(gui, FRect(area.x + 4, area.bottom - 30, 26, 26))
         pointed = (
             handling.cursor if self._leads and handling.cursor else handling.hovered if hovered else None
         )
         if pointed and handling.tool.inspects and not gui.dragging and pane.revealed is None:
+            near = frame.rect(pointed)
             gui.late.append(
-                partial(inspect, canvas, frame.rect(pointed), grid, pointed, pane.beliefs, snapshot.exact)
+                partial(inspect, canvas, near, rect.bottom, grid, pointed, pane.beliefs, snapshot.exact)
             )
 
     def _add_control(self, gui: Gui, window: FRect, frame: Frame, hands: Hands | None) -> bool:
@@ -114,7 +125,9 @@ class MazeView(View):
             bands = heat.refresh(self._fill, frame.rows, gui.still)
             self._bands_left = bands - 1 if fresh else max(self._bands_left - 1, 0)
             board = Board(self._layer, frame, heat, self._fill)
-            board.draw(pane.beliefs, "policy" in snapshot.overlays, heat.theme.background)
+            board.draw(pane.beliefs, "policy" in snapshot.overlays, heat.theme.background, bool(pane.actors))
+            one = frame.units >= NUMBERS and self._fill is not None and self._fill.name != "q"
+            self._figures, self._numbers = board.figures, 4 if board.four_numbers else int(one)
         gui.animating |= self._bands_left > 0
 
     def _draw_over_cells(
@@ -125,13 +138,17 @@ class MazeView(View):
             draw_portals(canvas, frame, grid)
         if pane.revealed is not None:
             draw_fog(canvas, frame, grid, pane.revealed)
-        if pane.lit and snapshot.pace and pane.actors and pane.actors[0].move:
-            draw_lit(canvas, frame, grid, pane.lit, pane.actors[0].move.state)
+        if pane.lit and snapshot.pace and pane.actors and (move := pane.actors[0].move):
+            replayed = pane.lit.replayed_pair
+            draw_lit(canvas, frame, grid, pane.lit, grid.position(replayed[0]) if replayed else move.state)
         draw_trails(canvas, frame, pane.trails)
+        self._walkers.draw(gui, frame, grid, pane, snapshot.pace, self._numbers)
+        if pane.revealed is None:  # whatever strays onto a number passes behind it
+            corner, layer = frame.window[:2], self._layer
+            canvas.surface.blits([(layer, place.move(corner), place) for place in self._figures], False)
+        draw_mistakes(canvas, frame, pane.trails)
         if hands:
             self.handling.tool.draw(gui, frame)
-        lifted = frame.units >= NUMBERS and self._fill is not None and self._fill.name != "q"
-        self._walkers.draw(gui, frame, grid, pane, snapshot.pace, lifted)
         if chosen := self.handling.chosen:
             outline(
                 canvas,
@@ -145,7 +162,7 @@ class MazeView(View):
         for name, steps in (("minus", -1), ("plus", 1)):
             tip = "Zoom. The wheel zooms too, and the middle button pans."
             button(gui, rect, "", partial(self.handling.zoom, steps), icon=name, name=f"zoom {name}", tip=tip)
-            rect = rect.move(0, -30)
+            rect = rect.move(28, 0)
 
     def grid(self, level: Level) -> Grid:
         assert isinstance(level, MazeLevel)
@@ -196,6 +213,9 @@ class MazeView(View):
                 f"{start}, slipped {went} into a wall" if slipped(grid, move) else f"{start}, bumped a wall"
             )
         return f"{start}, {'slipped' if slipped(grid, move) else 'moved'} {went}"
+
+    def name_pair(self, level: Level, row: int, action: int) -> str:
+        return f"{ACTIONS[action]} from {self.grid(level).position(row)}"
 
     def sound(self, level: Level, move: Move) -> str | None:
         grid = self.grid(level)

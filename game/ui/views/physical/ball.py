@@ -90,13 +90,14 @@ class BallView(PhysicalView):
         plate, edge = Plate(area, sight.lead[TILT_X], sight.lead[TILT_Y]), level.plate_size / 2
         streaks(canvas, area, sight.wind, sight.drift)
         behind = [one for one in sight.figures if (one.fallen or 0) > 0.2 and BallPose(*one.pose).y > -edge]
-        for figure in behind:
-            _draw_ball(canvas, plate, edge, figure)
-        _draw_slab(canvas, plate)
-        self._draw_top(canvas, plate, level, sight)
-        for figure in sight.figures:
-            if figure not in behind:
+        with canvas.clipped(FRect(0, 0, area.right + 6, canvas.area.h)):  # clear of the legend
+            for figure in behind:
                 _draw_ball(canvas, plate, edge, figure)
+            _draw_slab(canvas, plate)
+            self._draw_top(canvas, plate, level, sight)
+            for figure in sight.figures:
+                if figure not in behind:
+                    _draw_ball(canvas, plate, edge, figure)
         return plate.project(_centre(plate, edge, Figure(sight.lead, WHITE)))
 
     def _draw_top(self, canvas: Canvas, plate: Plate, level: Level, sight: Sight) -> None:

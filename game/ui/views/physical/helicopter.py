@@ -64,8 +64,11 @@ class HelicopterView(PhysicalView):
         streaks(canvas, sky, sight.wind, sight.drift)
         if sight.labelled:
             _target(canvas, self._at(level.target_x, level.target_y), sky.w / 11)
-        for figure in sight.figures:
-            self._draw_craft(canvas, level, figure, sight.seconds)
+        # A wreck at the edge must not lie on the legend or the key.
+        clear = FRect(area.x - 16, sky.y - 10, sky.right + 24 - area.x, sky.h + 14)
+        with canvas.clipped(clear if sight.labelled else canvas.area):
+            for figure in sight.figures:
+                self._draw_craft(canvas, level, figure, sight.seconds)
         return self._at(*sight.lead[:2])
 
     def _draw_craft(self, canvas: Canvas, level: HelicopterLevel, figure: Figure, seconds: float) -> None:

@@ -33,11 +33,16 @@ class Slice:
     beliefs: Beliefs  # a row for each sample
     overlays: tuple[str, ...]
     theme: Theme
+    guesses: bool = False  # whether to show the initial Q where it has never been
     _pictures: dict[tuple[int, int], Surface] = field(default_factory=dict)
 
     @cached_property
     def known(self) -> Bools:
         return self.beliefs.known()
+
+    @cached_property
+    def valued(self) -> Bools:
+        return self.known | (self.guesses and fill_of(self.overlays) != "visits")
 
     @cached_property
     def numbers(self) -> Floats:
@@ -47,10 +52,14 @@ class Slice:
 
     @cached_property
     def scale(self) -> Scale | None:
-        fill, (low, high) = fill_of(self.overlays), finite_range(self.numbers[self.known])
+        fill, (low, high) = fill_of(self.overlays), finite_range(self.numbers[self.valued])
         if fill == "visits":
             return Scale(VISITS, 0, max(high, 1), "Visits", logarithmic=True)
-        return Scale(VALUES, *_round_ends(low, high), "V(s)") if fill and self.known.any() else None
+        return (
+            Scale(VALUES, *_round_ends(low, high), "V(s)", guesses=self.guesses)
+            if fill and self.valued.any()
+            else None
+        )
 
     @cached_property
     def colours(self) -> Array:
@@ -58,21 +67,25 @@ class Slice:
         blank = np.full((len(self.known), 3), self.theme.raised, np.uint8)
         if self.scale is None:
             return blank
-        return np.where(self.known[:, None], self.scale.colours.rgb[self.scale.shades(self.numbers)], blank)
+        colours, shades = self.scale.colours, self.scale.shades(self.numbers)
+        if self.valued.all():
+            blank = np.array(colours.faint(self.theme.floor), np.uint8)[shades]
+        return np.where(self.known[:, None], colours.rgb[shades], blank)
 
     @cached_property
     def inks(self) -> list[Colour]:
         """For marks on each sample's colour."""
         if self.scale is None:
             return [self.theme.text] * len(self.known)
-        return [self.scale.colours.ink(shade) for shade in self.scale.shades(self.numbers).tolist()]
+        pairs = zip(self.scale.shades(self.numbers).tolist(), self.known.tolist(), strict=True)
+        return [self.scale.colours.ink(shade) if known else self.theme.text for shade, known in pairs]
 
     @cached_property
     def best(self) -> list[list[int]]:
         """Each sample's greedy actions, or none where it has never been or the policy is not shown."""
         best: list[list[int]] = [[] for _ in self.known]
         if "policy" in self.overlays:
-            for sample, action in np.argwhere(self.beliefs.greedy() & self.known[:, None]).tolist():
+            for sample, action in np.argwhere(self.beliefs.greedy() & self.valued[:, None]).tolist():
                 best[sample].append(action)
         return best
 
@@ -138,9 +151,9 @@ class Slicer:
             if not gui.still and 0 <= gui.now - self._made < BLUR_SECONDS:
                 gui.animating = True
                 return self._slice
-        states = cut(world, state, axes, self._side)
+        states, guesses = cut(world, state, axes, self._side), bool(snapshot.level.agent.initial_q)
         self._slice = Slice(
-            axes, self._side, states, beliefs.at(world.encode(states)), snapshot.overlays, theme
+            axes, self._side, states, beliefs.at(world.encode(states)), snapshot.overlays, theme, guesses
         )
         self._setting, self._content, self._made = setting, content, gui.now
         return self._slice

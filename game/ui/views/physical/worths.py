@@ -5,9 +5,11 @@ from pygame import FRect
 from game.ui.canvas import Canvas
 from game.ui.layout import inset, rows, take_left, take_right, take_top
 from game.ui.numbers import count, fixed, rounded
+from game.ui.sprites import Weight
 from game.ui.theme import SMALL, TINY, WHITE, Colour
 from game.ui.views.physical.policy_marks import policy_mark
 from game.ui.views.physical.slices import Slice
+from game.ui.widgets.figures import size_to_fit
 from game.ui.widgets.tips import floating
 from game.worlds.physical.world import Physical
 
@@ -20,7 +22,7 @@ def _number(cut: Slice, worth: float) -> str:
 
 def worth_bars(canvas: Canvas, rect: FRect, world: Physical, cut: Slice, colour: Colour) -> None:
     """A joystick's nine actions are laid out as the stick is. Q bars run from the worst to the best."""
-    theme, worths, known, area = canvas.theme, cut.worths(-1).tolist(), cut.known[-1], rect.copy()
+    theme, worths, known, area = canvas.theme, cut.worths(-1).tolist(), cut.valued[-1], rect.copy()
     kind = "Chance of each action" if cut.beliefs.stochastic else "Q now, worst to best"
     canvas.text(
         kind if known else "Never been here", take_top(area, 18).midleft, TINY, theme.muted, width=area.w
@@ -43,9 +45,9 @@ def worth_bars(canvas: Canvas, rect: FRect, world: Physical, cut: Slice, colour:
             canvas.text(name, take_left(bar, 38).midleft, SMALL, ink)
             cell = take_right(bar, 42, 4)
             bar = inset(bar, 0, max(bar.h - 10, 0) / 2)
-        canvas.text(
-            text, (cell.x + 3, cell.centery), SMALL - 1, ink, "Bold" if best else "", width=cell.w - 3
-        )
+        weight: Weight = "Bold" if best else ""
+        size = size_to_fit(canvas, text, SMALL - 1, cell.w - 3, weight)
+        canvas.text(text, (cell.x + 3, cell.centery), size, ink, weight)
         canvas.box(bar, theme.raised, 3)
         if known:
             share = (worth - low) / (high - low) if 0 < high - low < float("inf") else 1.0
@@ -57,7 +59,7 @@ def sample_card(canvas: Canvas, cell: FRect, world: Physical, cut: Slice, sample
     lines = [
         (world.labels[axis], f"{fixed(cut.states[sample, axis], 2)} {world.units[axis]}") for axis in cut.axes
     ]
-    if cut.known[sample]:
+    if cut.valued[sample]:
         letter = "π" if cut.beliefs.stochastic else "Q"
         lines.append(("V(s)", rounded(float(cut.beliefs.values()[sample]), 4)))
         worths = zip(world.actions, cut.worths(sample).tolist(), strict=True)

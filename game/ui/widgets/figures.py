@@ -1,0 +1,27 @@
+"""Numbers in tight places. A number cut short is another number, so it shrinks instead."""
+
+from functools import lru_cache
+
+from pygame import Rect, Surface
+
+from game.ui.canvas import Canvas
+from game.ui.sprites import Weight, font, label
+from game.ui.theme import Colour
+
+
+def size_to_fit(canvas: Canvas, text: str, size: float, width: float, weight: Weight = "") -> float:
+    needed = canvas.measure(text, size, weight)
+    return size if needed <= width else size * max(width, 0) / needed - 0.25
+
+
+@lru_cache(maxsize=3000)
+def fitted_label(text: str, size: int, colour: Colour, weight: Weight, width: float) -> Surface:
+    """In pixels."""
+    while size > 1 and font(size, weight).size(text)[0] > width:
+        size -= 1
+    return label(text, size, colour, weight)
+
+
+def digits_in(line: Rect) -> Rect:
+    """The part of a line of text that digits fill."""
+    return line.inflate(2, -2 * round(line.h * 0.17))
