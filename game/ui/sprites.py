@@ -3,15 +3,11 @@
 import io
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Literal
 
-import font_source_sans_pro
 import pygame
 from pygame import Rect, Surface
 
 from game.ui.theme import Colour
-
-Weight = Literal["", "Semibold", "Bold"]
 
 
 def hex_of(colour: Colour) -> str:
@@ -99,57 +95,3 @@ def fade(size: tuple[int, int], colour: Colour, downward: bool) -> Surface:
         opacity = min(round(300 * (row + 1) / height), 255)
         sprite.fill((*colour, opacity), (0, row if downward else height - 1 - row, width, 1))
     return sprite
-
-
-@lru_cache(maxsize=96)
-def font(size: int, weight: Weight) -> pygame.Font:
-    pygame.font.init()
-    return pygame.Font(font_source_sans_pro.font_files_otf[f"SourceSansPro{weight}"], max(size, 1))
-
-
-def _printable(text: str) -> str:
-    """SDL refuses NUL and lone surrogates, both of which file names and pasted text can hold."""
-    return text.replace("\0", " ").encode(errors="replace").decode()
-
-
-@lru_cache(maxsize=3000)
-def label(text: str, size: int, colour: Colour, weight: Weight = "") -> Surface:
-    """One line of text."""
-    line = _printable(text[:400]).replace("\n", " ")
-    face = font(size, weight)
-    if not face.size(line)[0]:  # SDL refuses it, and in the tiniest fonts even a space has no width
-        return Surface((face.size(" ")[0], face.get_height()), pygame.SRCALPHA)
-    return face.render(line, True, colour)
-
-
-@lru_cache(maxsize=3000)
-def fitted(text: str, size: int, weight: Weight, width: int) -> tuple[str, int]:
-    """The text and size that fit the width: a little smaller if that is enough, else cut with an ellipsis."""
-    text = _printable(text[:400])
-    for smaller in range(size, int(size * 0.84) - 1, -1):
-        if font(smaller, weight).size(text)[0] <= width:
-            return text, smaller
-    face = font(size, weight)
-    text = text[: len(text) * width // max(face.size(text)[0], 1) + 4] if width > 0 else ""
-    while text and face.size(text + "…")[0] > width:
-        text = text[:-1]
-    return text.rstrip() + "…", size
-
-
-@lru_cache(maxsize=256)
-def wrapped(text: str, size: int, weight: Weight, width: int) -> tuple[str, ...]:
-    """Lines that fit the width. A word that is too long for one, such as a path, is split."""
-    face, lines = font(size, weight), []
-    for paragraph in _printable(text[:6000]).splitlines():
-        line = ""
-        for word in paragraph.split(" "):
-            if line and face.size(f"{line} {word}")[0] > width:
-                lines.append(line)
-                line = ""
-            line = f"{line} {word}" if line else word
-            while len(line) > 1 and (needed := face.size(line)[0]) > width:
-                cut = max(1, len(line) * width // needed - 1)
-                lines.append(line[:cut])
-                line = line[cut:]
-        lines.append(line)
-    return tuple(lines)

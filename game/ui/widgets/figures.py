@@ -5,8 +5,8 @@ from functools import lru_cache
 from pygame import Rect, Surface
 
 from game.ui.canvas import Canvas
-from game.ui.sprites import Weight, font, label
 from game.ui.theme import Colour
+from game.ui.typeface import Weight, label
 
 
 def size_to_fit(canvas: Canvas, text: str, size: float, width: float, weight: Weight = "") -> float:
@@ -17,7 +17,7 @@ def size_to_fit(canvas: Canvas, text: str, size: float, width: float, weight: We
 @lru_cache(maxsize=3000)
 def fitted_label(text: str, size: int, colour: Colour, weight: Weight, width: float) -> Surface:
     """In pixels."""
-    while size > 1 and font(size, weight).size(text)[0] > width:
+    while size > 1 and label(text, size, colour, weight).width > width:
         size -= 1
     return label(text, size, colour, weight)
 

@@ -9,7 +9,7 @@ from pygame import Rect, Surface
 from agents.arrays import Bools, Floats, Ints
 from game.play.beliefs import Beliefs, row_sum, softmax
 from game.play.judge import mistaken
-from game.ui import sprites
+from game.ui import sprites, typeface
 from game.ui.colour_maps import SHADES
 from game.ui.theme import INK, WHITE, Colour, Theme, mix
 from game.ui.views.maze.camera import Frame
@@ -213,7 +213,7 @@ class Board:
             starts = cells[kinds == START_KIND]
             self._stamp(sprites.disc(round(self._size * share), theme.panel), starts, x, x)
             self._stamp(
-                sprites.label("S", round(self._size * share * 0.72), theme.text, "Bold"), starts, x, x
+                typeface.label("S", round(self._size * share * 0.72), theme.text, "Bold"), starts, x, x
             )
 
     def _beacons(self) -> None:
@@ -225,7 +225,7 @@ class Board:
         )
         marks = (
             (grid.goal_cells, sprites.icon("star", round(side * 0.8), theme.gold)),
-            (grid.starts, sprites.label("S", round(side * 0.72), theme.text, "Bold")),
+            (grid.starts, typeface.label("S", round(side * 0.72), theme.text, "Bold")),
         )
         for cells, glyph in marks:
             if len(cells) <= _MOST_BEACONS:

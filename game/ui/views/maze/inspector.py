@@ -7,8 +7,8 @@ from game.play.beliefs import Beliefs
 from game.ui.canvas import Canvas
 from game.ui.layout import inset
 from game.ui.numbers import count, plain, rounded
-from game.ui.sprites import Weight
 from game.ui.theme import SMALL, TINY
+from game.ui.typeface import Weight
 from game.ui.views.maze.fill import per_action
 from game.ui.widgets.figures import size_to_fit
 from game.ui.widgets.tips import floating

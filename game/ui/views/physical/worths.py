@@ -5,8 +5,8 @@ from pygame import FRect
 from game.ui.canvas import Canvas
 from game.ui.layout import inset, rows, take_left, take_right, take_top
 from game.ui.numbers import count, fixed, rounded
-from game.ui.sprites import Weight
 from game.ui.theme import SMALL, TINY, WHITE, Colour
+from game.ui.typeface import Weight
 from game.ui.views.physical.policy_marks import policy_mark
 from game.ui.views.physical.slices import Slice
 from game.ui.widgets.figures import size_to_fit
