@@ -17,6 +17,14 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def opened_folders(monkeypatch):
+    """No test, not even the monkey, starts a file manager."""
+    opened = []
+    monkeypatch.setattr("game.files.own_folder._launch", opened.append)
+    return opened
+
+
 @pytest.fixture
 def player(home):
     from tests.playing import Player

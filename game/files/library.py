@@ -6,6 +6,7 @@ from pathlib import Path
 from agents.declare import changed
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened, built_in_names, open_file, own_name, save_level
+from game.files.locks import locked
 from game.files.storage import blaming, file_stem, folder, move_new, newest_first, trash, write_new
 from game.worlds.level import Level
 
@@ -21,12 +22,13 @@ def save(opened: Opened, earlier: Level | None = None) -> Opened:
     if (path := opened.path) is None:
         return save_as(opened.level, opened.title)
     notes: tuple[str, ...] = ()
-    with blaming(path, "written"):
-        old = path.read_bytes() if path.is_file() else b""
-    if old and all(old != level_text(level).encode() for level in (earlier, opened.level) if level):
-        copy = write_new(folder("trash"), path.stem, LEVEL_SUFFIX, old)
-        notes = (f"The file as it was is under Deleted, as {copy.name}",)
-    save_level(path, opened.level)
+    with locked("levels"):
+        with blaming(path, "written"):
+            old = path.read_bytes() if path.is_file() else b""
+        if old and all(old != level_text(level).encode() for level in (earlier, opened.level) if level):
+            copy = write_new(folder("trash"), path.stem, LEVEL_SUFFIX, old)
+            notes = (f"The file as it was is under Deleted, as {copy.name}",)
+        save_level(path, opened.level)
     return replace(opened, notes=notes)
 
 

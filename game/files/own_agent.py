@@ -16,7 +16,7 @@ from game.play.own_host import AgentError, Host, OwnAgent
 from game.play.run import Run
 from game.play.watchdog import OWN_MODULE
 
-__all__ = ["AgentError", "Watcher", "load_method", "reload", "template", "watcher_for"]
+__all__ = ["AgentError", "Watcher", "load_method", "path_of", "reload", "template", "watcher_for"]
 
 _LARGEST_BUDGET = 1_000_000  # steps, in plain Python
 
@@ -88,6 +88,11 @@ def _stamp(path: Path) -> tuple[int, int, int] | None:
 def watcher_for(method: Method) -> Watcher | None:
     """None for a built-in method."""
     return Watcher(method.build) if isinstance(method.build, _Source) else None
+
+
+def path_of(method: Method) -> Path | None:
+    """None for a built-in method."""
+    return method.build.path if isinstance(method.build, _Source) else None
 
 
 def template() -> bytes:

@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 import msgspec
 import tomli_w
 
-from agents.declare import Declaration, checked, number
+from agents.declare import Declaration, changed, checked, number
 from agents.errors import InputError
 from game.files.levels import decoded
+from game.files.locks import locked
 from game.files.storage import blaming, folder, read_bytes, trash, write_bytes
 
 
@@ -32,12 +33,15 @@ def load_preferences() -> tuple[Preferences, str | None]:
         return Preferences(), f"{error}. Using the default settings."
 
 
-def save_preferences(preferences: Preferences) -> None:
-    try:
-        _read()
-    except InputError:
-        trash(_path())  # it may be a newer version's, or a typing slip away from right
-    write_bytes(_path(), tomli_w.dumps(msgspec.to_builtins(preferences)).encode())
+def save_preferences(**values: object) -> None:
+    """Only these, so that what another copy of the game has changed since stays."""
+    with locked("settings"):
+        try:
+            earlier = _read()
+        except InputError:
+            trash(_path())  # it may be a newer version's, or a typing slip away from right
+            earlier = Preferences()
+        write_bytes(_path(), tomli_w.dumps(msgspec.to_builtins(changed(earlier, **values))).encode())
 
 
 def _read() -> Preferences:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from agents.errors import InputError
+from game.files.locks import locked
 from game.files.storage import blaming, folder, read_bytes, trash, write_bytes
 from game.worlds.catalogue import data_of
 from game.worlds.level import Level
@@ -38,19 +39,22 @@ def _read(path: Path) -> Record | None:
 
 def record_of(level: Level | None, mode: str) -> Record:
     with blaming(path := _path(level, mode)):
-        return _read(path) or Record(1)
+        if not path.exists():
+            return Record(1)
+        with locked("results"):  # Windows cannot replace a file while it is being read
+            return _read(path) or Record(1)
 
 
 def add_result(
     level: Level | None, mode: str, opponent: str, won: bool, best_round: float
 ) -> tuple[Record, bool]:
     """Returns the new record, and whether `best_round` beat an earlier one."""
-    with blaming(path := _path(level, mode)):
+    with blaming(path := _path(level, mode)), locked("results"):
         if (old := _read(path)) is None:
             trash(path)
             old = Record(1)
-    wins, played = old.results.get(opponent, (0, 0))
-    best = best_round if old.best_round is None else max(old.best_round, best_round)
-    new = Record(1, best, old.results | {opponent: (wins + won, played + 1)})
-    write_bytes(path, msgspec.json.encode(new))
+        wins, played = old.results.get(opponent, (0, 0))
+        best = best_round if old.best_round is None else max(old.best_round, best_round)
+        new = Record(1, best, old.results | {opponent: (wins + won, played + 1)})
+        write_bytes(path, msgspec.json.encode(new))
     return new, old.best_round is not None and best > old.best_round

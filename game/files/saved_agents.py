@@ -11,6 +11,7 @@ import numpy as np
 from agents.errors import InputError
 from agents.luck import MAX_SEED
 from agents.method import Method
+from game.files.locks import locked
 from game.files.packing import Packed, pack, unpack
 from game.files.storage import (
     begins_with,
@@ -25,6 +26,7 @@ from game.files.storage import (
 from game.play.run import Run
 from game.play.trained import Trained
 from game.worlds.catalogue import data_of, level_from, world_of
+from game.worlds.level import Level
 
 AGENT_SUFFIX = ".agent"
 AGENT_FORMAT = 1
@@ -61,7 +63,7 @@ def save_own_agent(title: str, trained: Trained) -> Path:
 def save_at_quit(trained: Trained) -> None:
     """The one before stays too, or a short look or a second window would cost a long training."""
     last, before = (folder("agents") / f"at-{when}-quit{AGENT_SUFFIX}" for when in ("last", "previous"))
-    with writing(last) as temporary:
+    with locked("agents"), writing(last) as temporary:
         temporary.write_bytes(agent_bytes(trained))
         with suppress(FileNotFoundError):
             last.replace(before)
@@ -74,7 +76,7 @@ def agent_bytes(trained: Trained) -> bytes:
     arrays = {name: pack(array) for name, array in trained.arrays.items()}
     numbers = trained.seed, trained.steps, trained.episodes, trained.epsilon, trained.alpha
     body = msgspec.msgpack.encode(_File(AGENT_FORMAT, data_of(trained.level), *numbers, arrays))
-    return SIGNATURE + zlib.crc32(body).to_bytes(4) + body
+    return b"".join((SIGNATURE, zlib.crc32(body).to_bytes(4), body))  # unlike +, it lets other threads run
 
 
 def is_agent(path: Path) -> bool:
@@ -94,7 +96,12 @@ def load_agent(path: Path, seed: int | None = None, method: Method | None = None
         return Run.resume(_decode(read_bytes(path, _LARGEST_FILE)), seed, method)
 
 
-def _decode(data: bytes) -> Trained:
+def level_of_agent(path: Path) -> Level:
+    with blaming(path):
+        return level_from(_parsed(read_bytes(path, _LARGEST_FILE)).level)
+
+
+def _parsed(data: bytes) -> _File:
     if not data.startswith(SIGNATURE):
         raise InputError("is not a saved Qarcade agent")
     checksum, body = data[len(SIGNATURE) : len(SIGNATURE) + 4], memoryview(data)[len(SIGNATURE) + 4 :]
@@ -103,9 +110,13 @@ def _decode(data: bytes) -> Trained:
     try:
         if (version := msgspec.msgpack.decode(body, type=_Version).format) != AGENT_FORMAT:
             raise InputError(f"has format {version}, but this version of Qarcade reads format {AGENT_FORMAT}")
-        file = msgspec.msgpack.decode(body, type=_File)
+        return msgspec.msgpack.decode(body, type=_File)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"is damaged: {error}") from None
+
+
+def _decode(data: bytes) -> Trained:
+    file = _parsed(data)
     level = level_from(file.level)
     shape = world_of(level).shape
     limit = shape.rows * shape.actions * _BYTES_A_PAIR + 4096

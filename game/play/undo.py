@@ -1,7 +1,8 @@
 """Undo and redo, for edits and for anything that replaces an agent."""
 
 import math
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 
 from game.play.run import Run
 from game.worlds.level import Level
@@ -22,14 +23,19 @@ class Undo:
         self.past: list[Moment] = []
         self.future: list[Moment] = []
         self._stroke: object = None
+        self.noted_at = 0.0  # by `perf_counter`
 
     def note(self, before: Moment, stroke: object = None) -> None:
         """Changes that share a `stroke` are undone together."""
         if stroke is None or stroke != self._stroke or not self.past:
             self.past.append(before)
             self._trim()
-        self._stroke = stroke
+        self._stroke, self.noted_at = stroke, time.perf_counter()
         self.future.clear()
+
+    def substitute(self, old: list[Run], new: list[Run]) -> None:
+        for moments in (self.past, self.future):
+            moments[:] = [replace(each, runs=new) if each.runs is old else each for each in moments]
 
     def travel(self, present: Moment, back: bool) -> Moment | None:
         source, target = (self.past, self.future) if back else (self.future, self.past)

@@ -58,6 +58,13 @@ class Workbench:
     def adopt(self, run: Run, label: str) -> None:
         self._replace(_with_partner(run), label)
 
+    def carry_on(self, runs: list[Run]) -> None:
+        """Put agents that were kept in place of the present ones, which are not worth an undo."""
+        names = [[run.method.name for run in each[1:]] for each in (runs, self.runs)]
+        runs = runs if names[0] == names[1] else [runs[0], *self.runs[1:]]
+        self.undo.substitute(self.runs, runs)
+        self._apply(runs, self.level)
+
     def travel(self, back: bool) -> str | None:
         """Undo or redo. Returns the change's label, or None if there is none."""
         moment = self.undo.travel(Moment("", self.level, self.runs), back)

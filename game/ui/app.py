@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from agents.declare import Knob, changed
@@ -12,13 +13,15 @@ from agents.errors import InputError
 from game.files.preferences import load_preferences, save_preferences
 from game.play.jobs import Job
 from game.play.watchdog import keep_window_responsive
+from game.ui.autosave import Autosave
 from game.ui.canvas import Canvas
-from game.ui.desk import Desks
+from game.ui.desk import Desk, Desks
 from game.ui.events import Events
 from game.ui.filing import Filing
 from game.ui.keys import Command, Key
 from game.ui.picture import save_screenshot
 from game.ui.recording import Recording
+from game.ui.resuming import Resuming
 from game.ui.routes import Routes
 from game.ui.scenes.dialogs import Message
 from game.ui.scenes.help import Help
@@ -36,6 +39,19 @@ _LONGEST_STEP = 0.1  # after a stall, time is dropped and not caught up
 _IDLE_NAP = 0.025
 
 
+@dataclass(frozen=True)
+class Toast:
+    text: str
+    shown_at: float
+    undo: Callable[[], object] | None
+    here: bool
+
+    @property
+    def ends_at(self) -> float:
+        """Longer ones stay longer."""
+        return self.shown_at + TOAST_SECONDS * max(0.6, len(self.text) / 70)
+
+
 class App:
     def __init__(self) -> None:
         self.window = Window()
@@ -45,11 +61,11 @@ class App:
         self.sounds.muted = not self.preferences.sound
         self.scenes: list[Scene] = []
         self.desks, self.go, self.filing, self.events = Desks(), Routes(self), Filing(self), Events(self)
-        self.recording = Recording(self)
+        self.recording, self.autosave, self.resuming = Recording(self), Autosave(self), Resuming(self)
         self.running = True
         self.stale = True  # the screen no longer matches the scenes
         self.stale_controls = True  # input has changed them since they were drawn
-        self._toast = ("", 0.0)
+        self.toast: Toast | None = None
         self.errands: list[tuple[Job[Any], Callable[[Any], object]]] = []
         self._last_frame = time.perf_counter()
         self._drawn_at = 0.0
@@ -66,7 +82,13 @@ class App:
         """The top scene that is not a dialog."""
         return next(scene for scene in reversed(self.scenes) if not scene.dialog)
 
+    @property
+    def shown_desk(self) -> Desk | None:
+        """The open level, unless the home screen is showing."""
+        return self.desks.all[0] if self.desks.all and self.screen is not self.scenes[0] else None
+
     def open(self, scene: Scene) -> None:
+        self._leave_toast()
         if self.scenes:
             self.scene.gui.let_go()
         self.scenes.append(scene)
@@ -76,6 +98,8 @@ class App:
     def close(self, scene: Scene) -> None:
         if scene in self.scenes[1:]:
             on_top = scene is self.scene
+            if on_top and not scene.dialog:
+                self._leave_toast()
             scene.gui.let_go()
             self.scenes.remove(scene)
             self.stale = self.stale_controls = True
@@ -83,21 +107,46 @@ class App:
             if on_top:
                 self.scene.entered()
 
-    def say(self, text: str) -> None:
-        """A passing notice. Longer ones stay longer."""
-        self._toast, self.stale = (text, time.perf_counter() + TOAST_SECONDS * max(0.6, len(text) / 70)), True
+    def say(self, text: str, undo: Callable[[], object] | None = None, here: bool = False) -> None:
+        """A passing notice. What it offers must work wherever it shows.
+
+        So the undo key calls `undo` on any screen, and one that names a key of this screen stays `here`.
+        """
+        self.toast, self.stale = Toast(text, time.perf_counter(), undo, here) if text else None, True
+
+    def _leave_toast(self) -> None:
+        if self.toast and self.toast.here:
+            self.say("")
+
+    def _undo_overtaken(self) -> bool:
+        """Whether the undo key that the toast offers now belongs to a later edit."""
+        shown = self.toast
+        return bool(
+            shown and shown.undo and any(d.live.undo.noted_at > shown.shown_at for d in self.desks.all)
+        )
+
+    def _toast_commands(self) -> list[Command]:
+        if not (self.toast and (undo := self.toast.undo)) or self._undo_overtaken():
+            return []
+
+        def take_up() -> None:
+            self.say("")
+            undo()
+
+        return [Command(Key.UNDO, take_up)]
 
     def ask_number(self, knob: Knob, value: float, first: str, set_to: Callable[[float], object]) -> None:
         self.open(number_dialog(self, knob, value, first, set_to))
 
-    def errand(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+    def errand(self, work: Callable[[], Any], then: Callable[[Any], object]) -> Job[Any]:
         """Do something slow in the background, such as writing a file. Quitting waits for it."""
-        self.errands.append((Job(lambda job: work()), then))
+        self.errands.append((job := Job(lambda _: work()), then))
+        return job
 
     def prefer(self, **values: object) -> None:
         self.preferences = changed(self.preferences, **values)
         self.sounds.muted = not self.preferences.sound
-        save_preferences(self.preferences)
+        save_preferences(**values)
 
     def quit(self) -> None:
         self.running = False
@@ -116,7 +165,7 @@ class App:
             Command(Key.QUIT, self.quit),
         ]
         on_screens = [] if self.scene.dialog else [*self.corner_commands(), *self.filing.commands()]
-        return [*self.scene.commands(), *on_screens, *always]
+        return [*self._toast_commands(), *self.scene.commands(), *on_screens, *always]
 
     def run(self) -> None:
         # Drawing lets go of the GIL often, and must get it back promptly from a thread that is compiling.
@@ -137,17 +186,17 @@ class App:
         if not (handled or self.stale or self.scene.busy or self.scene.gui.animating):
             self.recording.see(self.screen.snapshot)
             return False
-        quiet = (
-            not (handled or self.stale_controls or self._toast[0]) and began - self._drawn_at < BLUR_SECONDS
-        )
+        quiet = not (handled or self.stale_controls or self.toast) and began - self._drawn_at < BLUR_SECONDS
         if quiet and self.scene.draw_boards_only(began):
             self.recording.see(self.scene.snapshot)
         else:
             self.draw()
         self.window.native.flip()
         self.stale = self.scene.busy  # whatever it does now still has to be shown
-        with self.guarded():
-            self.scene.update(seconds, max(began + FRAME_SECONDS - _SPARE, time.perf_counter() + _LEAST_WORK))
+        if self.scene.dialog or not (self.autosave.holding or self.resuming.holds(self.shown_desk)):
+            deadline = max(began + FRAME_SECONDS - _SPARE, time.perf_counter() + _LEAST_WORK)
+            with self.guarded():
+                self.scene.update(seconds, deadline)
         return True
 
     def draw(self) -> None:
@@ -162,8 +211,8 @@ class App:
             scene.draw()
             scene.gui.end()
         tooltip(self.scene.gui)
-        if self._toast[0]:
-            toast(canvas, self._toast[0])
+        if self.toast:
+            toast(canvas, self.toast.text)
         self.recording.draw(canvas)
         self.stale = self.stale_controls = False
         self._drawn_at = now
@@ -190,18 +239,21 @@ class App:
     def _closing_steps(self) -> Iterator[Callable[[], object]]:
         yield self.recording.close
         yield from [scene.closed for scene in reversed(self.scenes)]
-        yield from self.desks.closing_steps()
+        yield from [desk.close for desk in self.desks.all]
+        yield from self.autosave.closing_steps()
         yield from [job.result for job, _ in self.errands]  # listed last, since closing adds to them
 
     def _chores(self, now: float) -> None:
-        if self._toast[0] and now > self._toast[1]:
-            self._toast, self.stale = ("", 0.0), True
+        if self.toast and (now > self.toast.ends_at or self._undo_overtaken()):
+            self.say("")
         for errand in [errand for errand in self.errands if errand[0].done]:
             self.errands.remove(errand)
             self.stale = True
             errand[1](errand[0].result())
         if news := self.desks.tend():
             self.say(news)
+        self.autosave.tend(self.shown_desk)
+        self.resuming.tend()
 
     def _screenshot(self) -> None:
         self.draw()

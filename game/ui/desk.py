@@ -1,14 +1,13 @@
 """An open level with its agent. It outlives the screens that show it, so leaving loses nothing."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from agents.errors import InputError
+from game.files.kept_agents import Place
 from game.files.levels import Opened
 from game.files.own_agent import reload, watcher_for
 from game.files.recovery import Draft, Keeper
-from game.files.saved_agents import save_at_quit
 from game.play.live import Live
 from game.play.run import Run
 from game.ui.stage import Stage
@@ -16,7 +15,6 @@ from game.worlds.level import Level
 
 _KEPT_ROWS = 2_500_000  # table rows over all the desks that were left
 _KEPT_DESKS = 30
-_QUICK_TO_SAVE = 200_000  # rows
 
 
 class Desk:
@@ -35,6 +33,10 @@ class Desk:
     def opened(self) -> Opened:
         """The level as it is now, with the name and path that it came from."""
         return replace(self._opened, level=self.live.level)
+
+    @property
+    def place(self) -> Place:
+        return Place(self._opened, self.keeper.file if self.unsaved else None)
 
     @property
     def title(self) -> str:
@@ -116,7 +118,7 @@ class Desks:
 
     def bring_forward(self, desk: Desk) -> None:
         self.all = [desk, *(other for other in self.all if other is not desk)]
-        # What an old desk's agent learned is let go; its unsaved level stays on disk as a draft.
+        # An old desk's agent, and its unsaved level, stay on disk.
         while (
             len(self.all) > _KEPT_DESKS
             or sum(old.live.run.world.shape.rows for old in self.all[2:]) > _KEPT_ROWS
@@ -125,11 +127,3 @@ class Desks:
 
     def tend(self) -> str | None:
         return self.all[0].tend() if self.all else None
-
-    def closing_steps(self) -> list[Callable[[], object]]:
-        """Write every draft, and keep the last agent so that a stray quit costs no training."""
-        return [*(desk.close for desk in self.all), self._keep_agent]
-
-    def _keep_agent(self) -> None:
-        if self.all and (run := self.all[0].live.run).steps and run.world.shape.rows <= _QUICK_TO_SAVE:
-            save_at_quit(run.trained())

@@ -63,17 +63,19 @@ class OwnDemos:
     def delete(self, path: Path) -> None:
         def deleted(trashed: Path) -> None:
             self._deleted.append(trashed)
-            self._tell(f"Deleted {path.stem}. {Key.UNDO.cap} brings it back.", None)
+            self._app.say(f"Deleted {path.stem}. {Key.UNDO.cap} brings it back.", self.restore)
+            self.on_change(None)
 
         self._app.errand(partial(trash, path), deleted)
 
     def restore(self) -> None:
         if self._deleted:
             self._app.errand(
-                partial(collection.restore, self._deleted.pop()), partial(self._tell, "Brought back")
+                partial(collection.restore, self._deleted.pop()),
+                partial(self._tell, "Brought back, among your demos"),
             )
         else:
-            self._app.say(f"No demo to bring back. Older ones are under {Key.OPEN.cap}, Deleted.")
+            self._app.say(f"No demo to bring back. Older ones are under {Key.OPEN.cap}, Deleted.", here=True)
 
     def _tell(self, news: str, path: Path | None) -> None:
         self._app.say(news)

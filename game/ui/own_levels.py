@@ -1,12 +1,13 @@
 """Renaming, duplicating, deleting and restoring own levels, with any open desks kept in step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.errors import InputError
 from game.files import library
+from game.files.kept_agents import KeptAgent, discard_kept, restore_kept
 from game.files.levels import Opened
 from game.files.recovery import Draft, discard
 from game.ui.keys import Key
@@ -26,7 +27,7 @@ class OwnLevels:
     def __init__(self, app: "App") -> None:
         self._app = app
         self.on_change: Callable[[Path | None], object] = lambda path: None  # gets the file that is new
-        self._deleted: list[Path] = []
+        self._deleted: list[Callable[[], Path | None]] = []  # each brings one thing back
 
     def duplicate(self, opened: Opened) -> None:
         def copied(copy: Opened) -> None:
@@ -49,6 +50,7 @@ class OwnLevels:
         """Changes that were never saved to it stay, as unsaved work."""
 
         def deleted(trashed: Path) -> None:
+            self._app.autosave.notice()
             for desk in self._app.desks.on_file(path):
                 if desk.unsaved:
                     desk.file_deleted()
@@ -62,19 +64,37 @@ class OwnLevels:
 
     def discard(self, draft: Draft) -> None:
         desks = self._app.desks
+        self._app.autosave.notice()
         desks.all = [desk for desk in desks.all if desk.keeper.file != draft.file]
         self._app.errand(partial(discard, draft), partial(self._trashed, draft.opened.title))
 
+    def discard_agents(self, agents: Sequence[KeptAgent]) -> None:
+        for desk in filter(None, map(self._app.autosave.desk_of, agents)):
+            self._app.autosave.forget(desk)
+            self._app.desks.all.remove(desk)
+
+        def deleted(trashed: list[Path]) -> None:
+            def bring_back() -> None:
+                for kept, path in zip(agents, trashed, strict=True):
+                    restore_kept(kept, path)
+
+            self._offer_undo(f"the agent of {agents[0].title}", bring_back)
+
+        self._app.errand(lambda: list(map(discard_kept, agents)), deleted)
+
     def restore(self) -> None:
         if self._deleted:
-            restored = partial(self._tell, "Brought back, among your levels")
-            self._app.errand(partial(library.restore, self._deleted.pop()), restored)
+            self._app.errand(self._deleted.pop(), partial(self._tell, "Brought back, on the home screen"))
         else:
-            self._app.say(f"Nothing to undo. Older deletions are under {Key.OPEN.cap}, Deleted.")
+            self._app.say(f"Nothing to undo. Older deletions are under {Key.OPEN.cap}, Deleted.", here=True)
 
     def _trashed(self, title: str, trashed: Path) -> None:
-        self._deleted.append(trashed)
-        self._tell(f"Deleted {title}. {Key.UNDO.cap} brings it back.", None)
+        self._offer_undo(title, partial(library.restore, trashed))
+
+    def _offer_undo(self, what: str, bring_back: Callable[[], Path | None]) -> None:
+        self._deleted.append(bring_back)
+        self._app.say(f"Deleted {what}. {Key.UNDO.cap} brings it back.", self.restore)
+        self.on_change(None)
 
     def _tell(self, news: str, path: Path | None) -> None:
         self._app.say(news)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from agents.arrays import Floats
 from game.files.demos.reader import Demo
+from game.files.kept_agents import Place
 from game.files.levels import Opened
 from game.files.recovery import Draft
 from game.play.demos.playback import Playback
@@ -25,6 +26,7 @@ from game.ui.scenes.lobby import Lobby
 from game.ui.scenes.scene import Scene
 from game.ui.scenes.versus import Terms, Versus
 from game.ui.scenes.watch import Watch
+from game.ui.scenes.your_files import YourFiles
 from game.worlds.level import Level
 from game.worlds.world import Move
 
@@ -48,25 +50,36 @@ class Routes:
             self._app.close(old)
 
     def level(
-        self, opened: Opened, run: Run | None = None, draft: Draft | None = None, saved: bool = True
+        self,
+        opened: Opened,
+        run: Run | None = None,
+        draft: Draft | None = None,
+        saved: bool = True,
+        afresh: bool = False,
     ) -> Desk:
-        """Watch a level. One that was open before carries on where it was left."""
-        desk = None if run or draft or not saved else self._app.desks.of(opened)
-        desk = desk or Desk(opened, run or Run(opened.level), draft, saved)
+        """Watch a level. One that was open before, even before a quit, carries on unless `afresh`."""
+        known = None if run or draft or not saved else self._app.desks.of(opened)
+        desk = known or Desk(opened, run or Run(opened.level), draft, saved)
         self.watch(desk)
+        if not (known or afresh or desk.live.run.steps):
+            self._app.resuming.carry_on(desk, Place(opened, draft.file if draft else None))
         if opened.notes:
             self._app.say(f"{opened.name}: {'; '.join(opened.notes)}")
         return desk
 
-    def watch(self, desk: Desk) -> None:
+    def _bring_forward(self, desk: Desk) -> None:
+        self._app.autosave.notice()
         self._app.desks.bring_forward(desk)
+
+    def watch(self, desk: Desk) -> None:
+        self._bring_forward(desk)
         self.show(Watch(self._app, desk))
 
     def edit(self, desk: Desk) -> None:
         if self._edit is None or self._edit.desk is not desk:
             self._edit = Edit(self._app, desk)
         if self._edit not in self._app.scenes:
-            self._app.desks.bring_forward(desk)
+            self._bring_forward(desk)
             self._app.say("")  # a long note about an import would cover the palette
             self.show(self._edit)
 
@@ -91,6 +104,9 @@ class Routes:
         if isinstance(self._app.scene, DemoPlayer):
             self._app.scene.close()
         self._app.open(DemoPlayer(self._app, demo, playback, name or demo.path.stem))
+
+    def your_files(self) -> None:
+        self._app.open(YourFiles(self._app))
 
     def tabs(self, desk: Desk) -> list[Command]:
         return [

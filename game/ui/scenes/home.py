@@ -16,8 +16,10 @@ from game.ui.layout import columns, inset, take_bottom, take_left, take_top
 from game.ui.panels.chart import CHART_HEIGHT, chart_panel
 from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
 from game.ui.panels.status import status_pill
+from game.ui.resuming import steps_of
+from game.ui.scenes.cards import Card
 from game.ui.scenes.screen import Screen
-from game.ui.scenes.shelf import Card, Shelf
+from game.ui.scenes.shelf import Shelf
 from game.ui.stage import Stage
 from game.ui.theme import BODY, GAP, RADIUS, SMALL, TINY, mix
 from game.ui.thumbnails import Thumbnails
@@ -67,27 +69,34 @@ class Home(Screen):
         self.shelf.refresh(self._offer_unsaved)
 
     def _offer_unsaved(self) -> None:
-        if (
-            self._untouched
-            and self.shelf.cards[0].draft
-            and self.app.scene is self
-            and not self.app.desks.all
-        ):
-            self.gui.focus = self.shelf.cards[0].name
-            self.app.say("Your unsaved work was kept. Enter opens it.")
-        self._untouched = False
+        """At the start, Enter goes back to unsaved work, or else to the latest training."""
+        untouched, self._untouched = self._untouched, False
+        if not untouched or self.app.scene is not self or self.app.desks.all:
+            return
+        cards = self.shelf.cards
+        trained = {card.name: card.agent.time for card in cards if card.agent}
+        if cards[0].draft:
+            self.gui.focus = cards[0].name
+            self.app.say("Your unsaved work was kept.", here=True)
+        elif trained:
+            self.gui.focus = max(trained, key=trained.__getitem__)
+            self.app.say("Your training was kept.", here=True)
 
     def commands(self) -> list[Command]:
         shelf, card, filing = self.shelf, self.card, self.app.filing
         own = card.path is not None
         return [
-            Command(Key.USE, partial(shelf.open, card), "Open"),
+            Command(Key.USE, partial(shelf.open, card), "Carry on" if card.agent else "Open"),
+            Command(Key.FORGET, partial(shelf.open, card, True), "Start afresh" * bool(card.agent)),
+            Command(
+                Key.AGENT, partial(shelf.actions, card), "Kept agents" * (len(card.agents) > bool(card.agent))
+            ),
             Command(Key.MOVE, partial(self._focus, card), "Choose"),
             Command(Key.NEW, filing.new_maze, "New maze"),
             Command(Key.OPEN, filing.browse, "Open a file"),
             Command(Key.PASTE, filing.paste, "Paste a map"),
             Command(Key.RENAME, partial(shelf.rename, card) if own else None, "Rename" * own),
-            Command(Key.DELETE, partial(shelf.delete, card), "Delete" * (own or card.draft is not None)),
+            Command(Key.DELETE, partial(shelf.delete, card), "Delete" * card.deletable),
             Command(Key.DUPLICATE, partial(shelf.duplicate, card)),
             Command(Key.UNDO, shelf.restore),
             Command(Key.RUN, self._live.toggle_pause if self._live else None),
@@ -123,6 +132,7 @@ class Home(Screen):
             ("New maze", self.app.filing.new_maze),
             ("Open a file", self.app.filing.browse),
             ("Demos", self.app.go.demos),
+            ("Your files", self.app.go.your_files),
         ]
         button_row(gui, take_bottom(text, 38, 18), buttons)
         spare = (
@@ -165,7 +175,8 @@ class Home(Screen):
         canvas.box(picture, theme.background, 7)
         if card.opened:
             self._thumbnails.draw(gui, inset(picture, 4), card.name, card.opened.level)
-        if card.path or card.draft:
+        has_more = card.deletable or bool(card.agents)
+        if has_more:
             more = FRect(area.right - 26, area.y, 26, 22)
             first = len(gui.controls)
             button(
@@ -174,10 +185,16 @@ class Home(Screen):
                 "…",
                 partial(self.shelf.actions, card),
                 name=f"more {card.name}",
-                tip="Rename, duplicate or delete",
+                tip=f"Kept agents, and what else can be done ({Key.AGENT.cap})",
             )
             gui.controls[first].focusable = False
-        width = area.w - 30 * bool(card.path or card.draft)
+        width = area.w - 30 * has_more
         canvas.text(card.title, take_top(area, 26).midleft, BODY + 1, weight="Semibold", width=width)
+        if card.agents:
+            agent = card.agent or card.agents[0]
+            offer = f"{'Carry on' if card.agent else agent.learner_title} · {steps_of(agent)}"
+            canvas.text(
+                offer, take_bottom(area, 15).midleft, TINY + 1, theme.accent, "Semibold", width=area.w
+            )
         canvas.paragraph(card.line, area, TINY + 1.5, theme.muted if card.opened else theme.bad)
         gui.ring(card.name, rect, RADIUS)

@@ -11,7 +11,7 @@ from game.files.preferences import Preferences
 from game.ui.keys import Command, Key
 from game.ui.layout import columns, inset, take_top
 from game.ui.scenes.dialogs import Dialog, Option, option_row
-from game.ui.widgets.buttons import cycler, switch
+from game.ui.widgets.buttons import button, cycler, switch
 from game.ui.widgets.scroll import scrolling
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Menu(Dialog):
         return [*super().commands(), Command(Key.MENU, self.close)]
 
     def height(self, width: float) -> float:
-        return _ROW * max(len(self._listed), 4) + 2
+        return _ROW * max(len(self._listed), 6) + 2
 
     def body(self, rect: FRect) -> None:
         gui, app, now = self.gui, self.app, self.app.preferences
@@ -64,6 +64,8 @@ class Menu(Dialog):
             sizes.index(now.ui_scale),
             lambda i: app.prefer(ui_scale=sizes[i]),
         )
+        take_top(left, 12)
+        button(gui, take_top(left, _ROW), "Your files…", partial(self.finish, app.go.your_files))
         with scrolling(gui, "commands", right) as rest:
             for command in self._listed:
                 option = Option(command.key.does, command.action, note=command.key.cap)

@@ -1,104 +1,88 @@
 """The levels on the home screen, and what can be done to each."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agents.errors import InputError
-from game.files.levels import Opened, built_in, built_in_names, open_file, own_paths
-from game.files.recovery import Draft, drafts
+from game.files.kept_agents import KeptAgent
+from game.ui.desk import Desk
 from game.ui.gui import Gui
 from game.ui.keys import Key
+from game.ui.resuming import steps_of
+from game.ui.scenes.cards import ELSEWHERE, Card, course, read_cards
 from game.ui.scenes.dialogs import Choose, Option
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
-UNSAVED, OWN, COURSE = "Unsaved work", "Your levels", "A first course"
-
-
-@dataclass(frozen=True)
-class Card:
-    section: str
-    name: str  # unlike any other card's
-    title: str
-    line: str
-    opened: Opened | None  # None if its file cannot be read
-    path: Path | None = None  # an own level's
-    draft: Draft | None = None
-
-
-def _own_card(path: Path) -> Card:
-    try:
-        opened = open_file(path)
-    except InputError as error:
-        return Card(OWN, str(path), path.stem, str(error).removeprefix(f"{path}: "), None, path)
-    return Card(OWN, str(path), opened.title, opened.level.summary or _size(opened), opened, path)
-
-
-def _size(opened: Opened) -> str:
-    shape = opened.level.shape
-    return f"{shape[0]}×{shape[1]} maze" if shape else opened.level.world
-
-
-def _from_disk() -> list[Card]:
-    line = "Not saved. Open it to carry on."
-    unsaved = [
-        Card(UNSAVED, str(draft.file), draft.opened.title, line, draft.opened, draft=draft)
-        for draft in drafts()
-    ]
-    return [*unsaved, *map(_own_card, own_paths())]
-
 
 class Shelf:
     def __init__(self, app: "App", gui: Gui) -> None:
         self._app, self._gui = app, gui
-        levels = [built_in(name) for name in built_in_names()]
-        self._course = [Card(COURSE, one.name, one.title, one.level.summary, one) for one in levels]
-        self._on_disk: list[Card] = []
+        self.cards = course()
+        self._asked = self._shown = 0
         self._own = app.filing.own
         self._own.on_change = self._changed
-
-    @property
-    def cards(self) -> list[Card]:
-        return self._on_disk + self._course
+        app.autosave.on_change = self._agent_saved
 
     def refresh(self, then: Callable[[], object] | None = None) -> None:
         keepers = [desk.keeper for desk in self._app.desks.all if desk.unsaved]
+        self._asked = asked = self._asked + 1
 
         def read() -> list[Card]:
             for keeper in keepers:
                 keeper.wait()
-            return _from_disk()
+            return read_cards()
 
         def arrived(cards: list[Card]) -> None:
-            self._on_disk = cards
+            if asked > self._shown:  # an earlier reading may finish later
+                self.cards, self._shown = cards, asked
             if then:
                 then()
 
         self._app.errand(read, arrived)
 
-    def open(self, card: Card) -> None:
+    def _desk_of(self, card: Card) -> Desk | None:
+        desks = self._app.desks
+        if card.draft:
+            return next((desk for desk in desks.all if desk.keeper.file == card.draft.file), None)
+        return desks.of(card.opened) if card.opened else None
+
+    def open(self, card: Card, afresh: bool = False) -> None:
         app = self._app
-        desk = next(
-            (desk for desk in app.desks.all if card.draft and desk.keeper.file == card.draft.file), None
-        )
-        if desk:
+        if card.section == ELSEWHERE and card.agent and not afresh:
+            app.resuming.open(card.agent)
+        elif desk := self._desk_of(card):
             app.go.watch(desk)
+            if afresh:
+                desk.live.restart("forgetting")
+                app.say(f"The agent starts again. {Key.UNDO.cap} brings back what it knew.", here=True)
         elif card.opened:
-            app.go.level(card.opened, draft=card.draft)
+            app.go.level(card.opened, draft=card.draft, afresh=afresh)
         elif card.path:
             app.filing.open_path(card.path)  # shows why it cannot be read, unless it has been mended
 
+    def _carry_on(self, card: Card, agent: KeptAgent) -> Option:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(agent.time))
+        label = f"Carry on: {agent.learner_title}, after {steps_of(agent)}"
+        if agent == card.agent:
+            return Option(label, partial(self.open, card), when, note=Key.USE.cap)
+        note = ". Q-learning takes over its table; --agent runs your code" * agent.own_code
+        home = None if card.draft else card.opened
+        return Option(label, partial(self._app.resuming.open, agent, home), when + note)
+
     def actions(self, card: Card) -> None:
-        options = [Option("Open", partial(self.open, card))]
+        options = [] if card.agent else [Option("Open", partial(self.open, card))]
+        options += [self._carry_on(card, one) for one in sorted(card.agents, key=lambda a: a != card.agent)]
+        if card.agent:
+            options.append(Option("Start afresh", partial(self.open, card, True), note=Key.FORGET.cap))
         if card.opened and not card.draft:
             options.append(Option("Duplicate", partial(self.duplicate, card), note=Key.DUPLICATE.cap))
         if card.opened and card.path:
             options.append(Option("Rename", partial(self.rename, card), note=Key.RENAME.cap))
-        if card.path or card.draft:
+        if card.deletable:
             options.append(Option("Delete", partial(self.delete, card), note=Key.DELETE.cap))
         self._app.open(Choose(self._app, card.title, options))
 
@@ -115,11 +99,17 @@ class Shelf:
             self._own.discard(card.draft)
         elif card.path:
             self._own.delete(card.path, card.title)
+        elif card.deletable:
+            self._own.discard_agents(card.agents)
         else:
             self._app.say("Built-in levels cannot be deleted.")
 
     def restore(self) -> None:
         self._own.restore()
+
+    def _agent_saved(self) -> None:
+        if self._app.screen.gui is self._gui:
+            self.refresh()
 
     def _changed(self, path: Path | None) -> None:
         """The focus follows the card, so that the next key acts on the level just worked on."""

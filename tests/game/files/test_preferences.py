@@ -13,7 +13,7 @@ def write(home, data):
 
 def test_settings_survive_a_restart():
     assert load_preferences() == (Preferences(), None)
-    save_preferences(CHOSEN)
+    save_preferences(theme="light", ui_scale=1.25, sound=False)
     assert load_preferences() == (CHOSEN, None)
 
 
@@ -32,5 +32,11 @@ def test_a_damaged_file_is_named_and_never_overwritten(home, data):
     preferences, problem = load_preferences()
     assert preferences == Preferences()
     assert "settings.toml" in problem
-    save_preferences(CHOSEN)
+    save_preferences(theme="light", ui_scale=1.25, sound=False)
     assert [path.read_bytes() for path in home.glob("trash/*")] == [data]
+
+
+def test_a_change_keeps_what_another_copy_changed(player):
+    save_preferences(theme="light", ui_scale=1.25)
+    player.app.prefer(sound=False)
+    assert load_preferences() == (CHOSEN, None)

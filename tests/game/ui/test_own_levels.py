@@ -1,6 +1,7 @@
 import pytest
 
 from game.files import library
+from game.files.demos import collection
 from game.files.levels import open_file, own_paths
 from game.worlds.maze.edits import new_level
 
@@ -71,3 +72,55 @@ def test_an_ambiguous_map_asks_for_its_format(player, tmp_path):
     player.press("enter")
     player.settle()
     assert sorted(cell.reward for cell in player.live.level.cells.values()) == [-1, 0, 5]
+
+
+@pytest.mark.parametrize("away", [("enter",), ("enter", "e"), ("d",), ("f1",), ("enter", "m")])
+def test_a_deletion_can_be_undone_wherever_its_toast_shows(player, desk, away, monkeypatch):
+    monkeypatch.setattr("game.ui.app.TOAST_SECONDS", 1e6)
+    go_home(player)
+    player.scene.gui.focus = str(desk.opened.path)
+    player.press("delete")
+    player.settle()
+    player.press(*away)
+    if player.app.toast:
+        player.press("ctrl+z")
+        player.settle()
+    assert bool(own_paths()) == (away != ("enter", "e"))  # the editor clears the toast
+
+
+def test_an_edit_after_a_deletion_takes_the_undo_key_back(player, desk, monkeypatch):
+    monkeypatch.setattr("game.ui.app.TOAST_SECONDS", 1e6)
+    player.app.filing.own.delete(library.save_as(new_level(2, 2), "Other").path, "Other")
+    player.settle()
+    player.press("up", "enter")
+    assert desk.unsaved and not player.app.toast
+    player.press("ctrl+z")
+    player.settle()
+    assert not desk.unsaved and len(own_paths()) == 1
+
+
+def test_a_deleted_demo_comes_back_from_the_home_screen(player, monkeypatch):
+    monkeypatch.setattr("game.ui.app.TOAST_SECONDS", 1e6)
+    path = collection.keep_copy(collection.bundled_path("maze-race"), "Mine")
+    player.press("d")
+    player.app.filing.demos.delete(path)
+    player.settle()
+    player.press("escape", "ctrl+z")
+    player.settle()
+    assert collection.own_paths() == [path]
+
+
+def test_a_toast_that_names_a_key_of_its_screen_does_not_follow(player, desk):
+    player.app.say("R starts afresh.", here=True)
+    player.press("escape")
+    assert not player.app.toast
+
+
+def test_the_folder_is_shown_and_opened_by_keyboard_and_by_mouse(player, home, opened_folders):
+    player.click("Your files")
+    assert str(home.resolve()) in player.scene.text
+    player.press("enter", "f10")
+    player.click("Your files…")
+    player.click("Open the folder")
+    player.settle()
+    assert opened_folders == [home.resolve()] * 2
