@@ -18,7 +18,8 @@ from game.play.watchdog import OWN_MODULE
 
 __all__ = ["AgentError", "Watcher", "load_method", "path_of", "reload", "template", "watcher_for"]
 
-_LARGEST_BUDGET = 1_000_000  # steps, in plain Python
+# The built-in budgets have a threefold margin, which plain Python can afford only on small levels.
+_MARGIN, _AFFORDABLE_STEPS, _MOST_STEPS = 3, 1_000_000, 5_000_000
 
 
 class _Source(OwnCode):
@@ -42,7 +43,8 @@ def _is_agent(kind: Any) -> bool:
 
 
 def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
-    return replace(tuning, budget=min(tuning.budget, _LARGEST_BUDGET))
+    needed = max(_AFFORDABLE_STEPS, tuning.budget // _MARGIN)
+    return replace(tuning, budget=min(tuning.budget, needed, _MOST_STEPS))
 
 
 def load_method(path: Path) -> Method:

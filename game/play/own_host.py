@@ -11,7 +11,7 @@ import numpy as np
 
 from agents.errors import InputError
 from agents.method import Plan
-from agents.table import State, Step, Table, adjust, learning_rate
+from agents.table import State, Step, Table, adjust, learning_rate, q_value
 from game.play.own_luck import OwnLuck
 from game.play.own_tables import TileTable, cell_table, tiles_of
 from game.play.watchdog import OWN_MODULE, is_theirs, watched
@@ -92,8 +92,9 @@ class Host:
         return int(action)
 
     def learn(self, step: Step) -> None:
-        student, table = self._students[step.lane], self._table
-        before = table.q.copy() if table.report.watched and self._cells else None
+        student, table, report = self._students[step.lane], self._table, self._table.report
+        was = q_value(table, step.state, step.action) if report.watched else 0.0
+        before = table.q.copy() if report.watched and self._cells else None
         self._settings._pair = step.state, step.action
         state, next_state = self._number(step.state), self._number(step.next_state)
         facts = state, int(step.action), float(step.reward), next_state, bool(step.terminated)
@@ -103,6 +104,8 @@ class Host:
             self._call(student.learn, *facts)
         self._settings._pair = None
         self._check_table(student, student.learn, step.state[0])
+        if report.watched and not report.updates:
+            report.before, report.after, report.updates = was, q_value(table, step.state, step.action), 1
         if before is not None:
             for row in np.unique(np.nonzero(table.q != before)[0]).tolist():
                 adjust(table, (row,), 0, 0.0)  # which lists the row as touched

@@ -6,7 +6,6 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from types import FrameType
 from typing import Any
@@ -29,10 +28,6 @@ class EndlessLoop(BaseException):
 
     def __str__(self) -> str:
         return f"this ran for too long; does a loop never end? If it is only slow, set {_THEIR_PATIENCE} = 60"
-
-
-def watchdog_for(method: object) -> AbstractContextManager[None]:
-    return nullcontext()
 
 
 def is_theirs(frame: FrameType) -> bool:

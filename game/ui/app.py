@@ -15,6 +15,7 @@ from game.play.jobs import Job
 from game.play.watchdog import keep_window_responsive
 from game.ui.autosave import Autosave
 from game.ui.canvas import Canvas
+from game.ui.clipboard import ClipboardBusy
 from game.ui.desk import Desk, Desks
 from game.ui.events import Events
 from game.ui.filing import Filing
@@ -30,6 +31,7 @@ from game.ui.scenes.number import number_dialog
 from game.ui.scenes.scene import Scene
 from game.ui.sounds import Sounds
 from game.ui.theme import BLUR_SECONDS, FRAME_SECONDS, THEMES, TOAST_SECONDS
+from game.ui.typeface import fonts_arrived, without_waiting
 from game.ui.widgets.tips import toast, tooltip
 from game.ui.window import Window
 
@@ -171,10 +173,11 @@ class App:
         # Drawing lets go of the GIL often, and must get it back promptly from a thread that is compiling.
         sys.setswitchinterval(0.0003)
         gc.freeze()
-        while self.running:
-            began = time.perf_counter()
-            drew = self.frame()
-            time.sleep(max(began + FRAME_SECONDS - time.perf_counter(), 0) if drew else _IDLE_NAP)
+        with without_waiting():
+            while self.running:
+                began = time.perf_counter()
+                drew = self.frame()
+                time.sleep(max(began + FRAME_SECONDS - time.perf_counter(), 0) if drew else _IDLE_NAP)
 
     def frame(self) -> bool:
         """Input, drawing, and then training in what is left. Returns false if there was nothing to draw."""
@@ -223,6 +226,8 @@ class App:
         """Show bad input as a message, and carry on."""
         try:
             yield
+        except ClipboardBusy as error:
+            self.say(str(error))
         except InputError as error:
             self.open(Message(self, "That did not work", str(error)))
 
@@ -244,6 +249,7 @@ class App:
         yield from [job.result for job, _ in self.errands]  # listed last, since closing adds to them
 
     def _chores(self, now: float) -> None:
+        self.stale |= fonts_arrived()
         if self.toast and (now > self.toast.ends_at or self._undo_overtaken()):
             self.say("")
         for errand in [errand for errand in self.errands if errand[0].done]:

@@ -142,7 +142,12 @@ class Home(Screen):
             - (text.w - LEGEND_WIDTH) / self._stage.view(live.level).aspect(live.level)
         )
         if snapshot.chart and spare >= _LOWEST_CHART:
-            chart_panel(canvas, take_bottom(text, min(spare, 2 * CHART_HEIGHT), GAP), snapshot.chart)
+            chart_panel(
+                canvas,
+                take_bottom(text, min(spare, 2 * CHART_HEIGHT), GAP),
+                snapshot.chart,
+                snapshot.counters,
+            )
         if snapshot.counters:
             counters_row(canvas, take_bottom(text, COUNTERS_HEIGHT, 10), snapshot.counters)
         first = len(gui.controls)
