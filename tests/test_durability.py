@@ -149,8 +149,7 @@ def test_a_fault_in_a_command_is_logged_and_not_printed(home, capsys, monkeypatc
     assert "in fail" in log.read_text()
 
 
-@posix
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP" if os.name == "posix" else "SIGBREAK"])
 def test_training_that_is_told_to_end_saves_first(tmp_path, monkeypatch, name):
     number = getattr(signal, name)
 

@@ -2,12 +2,14 @@
 
 import argparse
 import os
+import re
 import sys
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from agents.errors import InputError
 from game.cli.endings import ending_like_ctrl_c, explain
+from game.cli.level_keys import parse
 
 COMMANDS = {
     "levels": "list the built-in levels and your own",
@@ -21,14 +23,20 @@ COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # before Python 3.14, -1e3 passes for a flag
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
 
 def main(argv: list[str] | None = None) -> int:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # the banner would spoil --json
-    if reconfigure := getattr(sys.stdout, "reconfigure", None):
-        reconfigure(errors="replace")  # arrows and Greek letters, on a console that lacks them
+    for stream in (sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            # Windows would give a file or a pipe its old code page, which has no arrows and no γ.
+            reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
         with ending_like_ctrl_c():
             _dispatch(sys.argv[1:] if argv is None else argv)
@@ -60,4 +68,4 @@ def _dispatch(words: list[str]) -> None:
     parser.allow_abbrev = False
     command = import_module(f"game.cli.{name}")
     command.add_arguments(parser)
-    command.run(parser.parse_args(words))
+    command.run(parse(parser, words))

@@ -3,25 +3,22 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from agents.errors import InputError
-from game.cli.options import add_level, opened
-from game.files.storage import check_writable, refuse_existing
+from game.cli.options import add_force, add_level, opened, warn_of_flaws
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_level(parser)
     parser.add_argument("out", metavar="OUT.toml", type=Path, help="the level file to write")
-    parser.add_argument("--force", action="store_true", help="replace OUT.toml if it exists")
+    add_force(parser, "replace OUT.toml if it exists")
 
 
 def run(args: Namespace) -> None:
-    from game.files.levels import LEVEL_SUFFIX, save_level
+    from game.cli.delivery import Delivery, files_read
+    from game.files.level_text import level_text
+    from game.files.outputs import LEVEL
 
-    # This also keeps swapped arguments from replacing the map.
-    if args.out.suffix.lower() != LEVEL_SUFFIX:
-        raise InputError(f"{args.out}: the name of a level file must end in {LEVEL_SUFFIX}")
-    check_writable(args.out)
-    if not args.force:
-        refuse_existing(args.out)
-    save_level(args.out, opened(args).level)
-    print(f"Wrote {args.out}")
+    found = opened(args)
+    with Delivery(args, {LEVEL: args.out}, files_read(args.level, found)) as delivery:
+        warn_of_flaws(found.level, args.level)
+        if delivery.write(LEVEL, level_text(found.level).encode):
+            print(f"Wrote {args.out}")

@@ -47,10 +47,8 @@ def run(args: Namespace) -> None:
 
 
 def _export(path: Path, args: Namespace) -> None:
-    from game.files.storage import check_writable
     from game.ui.export.order import Order, export
 
-    check_writable(args.export)
     end = math.inf if args.end is None else args.end
     with progress_bar("Exporting") as show:
         demo = export(Order(path, args.export, args.size, args.start or 0.0, end, force=args.force), show)

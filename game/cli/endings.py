@@ -3,6 +3,7 @@
 import errno
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from types import FrameType
 
 from agents.errors import InputError
 
+_GRACE = 1.0  # seconds
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 
@@ -46,6 +48,27 @@ def on_first_ctrl_c(ask_to_stop: Callable[[], object]) -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, earlier)
+
+
+@contextmanager
+def insisting(asked: threading.Event) -> Iterator[None]:
+    """Once a stop is asked for, code that never gets to the end of its step gets a second Ctrl+C."""
+    finished = threading.Event()
+
+    def insist() -> None:
+        while not finished.wait(_GRACE / 10):
+            if asked.is_set() and not finished.wait(_GRACE):
+                if sys.platform == "win32":
+                    signal.raise_signal(signal.SIGINT)
+                else:  # only a signal to that thread ends its sleep
+                    signal.pthread_kill(main, signal.SIGINT)
+
+    main = threading.get_ident()
+    threading.Thread(target=insist, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
 
 
 def explain(error: Exception) -> int:

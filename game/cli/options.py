@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from agents.declare import changed, helps, knobs
 from agents.errors import InputError
 from agents.settings import Settings
+from game.cli.level_keys import flag, given_keys, with_key
 
 # Everything else is imported on use, so that --help answers at once.
 if TYPE_CHECKING:
@@ -18,10 +19,6 @@ if TYPE_CHECKING:
 
 def notice(text: str) -> None:
     print(text, file=sys.stderr)
-
-
-def flag(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
 
 
 def whole(low: int, high: int) -> Callable[[str], int]:
@@ -48,6 +45,12 @@ def add_level(parser: ArgumentParser, optional: bool = False) -> None:
     about = "a built-in name, one of your own levels, or a level or map file"
     parser.add_argument("level", metavar="LEVEL", nargs="?" if optional else None, help=about)
     parser.add_argument("--format", metavar="NAME", help="the map's format, where it cannot be told")
+    about = 'what a map\'s symbols mean, as in "X=wall,o=floor,A=start,B=goal,2=pit,7=-5"'
+    parser.add_argument("--legend", metavar="TEXT", help=about)
+
+
+def add_force(parser: ArgumentParser, about: str = "let an output replace a file of another kind") -> None:
+    parser.add_argument("--force", action="store_true", help=about)
 
 
 def add_seed(parser: ArgumentParser) -> None:
@@ -81,13 +84,20 @@ def given_settings(args: Namespace) -> dict[str, Any]:
     return {name: value for name in helps(Settings) if (value := getattr(args, name, None)) is not None}
 
 
-def with_flags(level: "Level", args: Namespace) -> "Level":
-    settings, given = level.agent, given_settings(args)
+def given_flags(args: Namespace) -> dict[str, Any]:
+    return given_keys(args) | given_settings(args)
+
+
+def with_flags(level: "Level", given: dict[str, Any]) -> "Level":
+    """`given` holds agent settings and level keys, each as typed or as a bool."""
     # A given α or ε is constant unless its decay is given too, whatever decay the level has.
     unset = {f"{name}_decay": None for name in ("alpha", "epsilon") if name in given}
     for name, value in (unset | given).items():
-        settings = with_setting(settings, name, value)
-    return level.replace(agent=settings)
+        if name in helps(Settings):
+            level = level.replace(agent=with_setting(level.agent, name, value))
+        else:
+            level = with_key(level, name, _number(value) if isinstance(value, str) else value)
+    return level
 
 
 def opened(args: Namespace) -> "Opened":
@@ -96,10 +106,10 @@ def opened(args: Namespace) -> "Opened":
 
     from game.files.levels import open_level
 
-    found = open_level(args.level, args.format)
+    found = open_level(args.level, args.format, args.legend)
     for note in found.notes:
         notice(f"{args.level}: {note}")
-    return replace(found, level=with_flags(found.level, args))
+    return replace(found, level=with_flags(found.level, given_flags(args)))
 
 
 def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
@@ -120,6 +130,19 @@ def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
 def require_start(level: "Level", name: str) -> None:
     if level.start_missing:
         raise InputError(f'{name}: map has no start; mark one with S, or set start = "anywhere"')
+
+
+def flaws_of(level: "Level") -> list[str]:
+    """Why no agent can do well, as when no goal can be reached."""
+    from game.worlds.catalogue import world_of
+
+    flaw = world_of(level).flaw()
+    return [f"{flaw[0]}: {flaw[1]}."] if flaw else []
+
+
+def warn_of_flaws(level: "Level", name: str) -> None:
+    for flaw in flaws_of(level):
+        notice(f"{name}: {flaw}")
 
 
 def warn_of_unused(names: Iterable[str], methods: "list[Method]") -> None:

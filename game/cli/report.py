@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from game.cli.digits import column
+from game.cli.options import add_force
+
 if TYPE_CHECKING:
     from game.play.beliefs import Beliefs
     from game.play.snapshot import Snapshot
@@ -23,27 +26,20 @@ def add_outputs(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
     parser.add_argument("--q", action="store_true", help="also give each action's value (mazes)")
     parser.add_argument("--picture", type=Path, metavar="OUT.png", help="save the board with its overlays")
+    add_force(parser)
 
 
-def check_picture(path: Path | None) -> None:
-    from agents.errors import InputError
-    from game.files.storage import check_writable
-
-    if path:
-        if path.suffix.lower() != ".png":
-            raise InputError(f"{path}: a picture's name must end in .png")
-        check_writable(path)
-
-
-def write_picture(path: Path, snapshot: "Snapshot") -> None:
-    from game.ui.picture import Painter, save_picture
+def picture_of(snapshot: "Snapshot") -> bytes:
+    from game.files.marks import marked_png
+    from game.files.outputs import PICTURE
+    from game.ui.picture import Painter, png_bytes
 
     size = _PICTURE
     if shape := snapshot.level.shape:
         # As wide as the maze and its legend, and large enough for a pixel a cell.
         cell = max(min(160, 1400 // shape[1], 1000 // shape[0]), 2)
         size = max(shape[1] * cell + 140, 480), max(shape[0] * cell + 48, 200)
-    save_picture(Painter(size, scale=1.4).boards(snapshot), path)
+    return marked_png(png_bytes(Painter(size, scale=1.4).boards(snapshot)), PICTURE.noun)
 
 
 def json_number(value: float | None) -> float | str | None:
@@ -100,7 +96,7 @@ def print_maze(maze: "Maze", beliefs: "Beliefs", with_q: bool) -> None:
             print("".join(cell.rjust(width) for cell in cells[start : start + columns]))
         print()
 
-    show("Values", [f"{value:z.3f}" for value in beliefs.values()])
+    show("Values", column(beliefs.values().tolist()))
     show(
         "Best moves",
         [
@@ -111,11 +107,11 @@ def print_maze(maze: "Maze", beliefs: "Beliefs", with_q: bool) -> None:
     for action, name in enumerate(maze.actions if with_q else ()):
         show(
             f"{'Preference' if beliefs.stochastic else 'Q'} for {name}",
-            [f"{value:z.3f}" for value in beliefs.q[:, action]],
+            column(beliefs.q[:, action].tolist()),
         )
 
 
 def print_summary(lines: dict[str, str]) -> None:
     width = max(map(len, lines))
     for label, text in lines.items():
-        print(f"{label:{width}}  {printable(text)}")
+        print(f"{label:{width}}  {printable(text)}", flush=True)  # before any notice about it

@@ -5,16 +5,17 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from agents.errors import InputError
-from game.cli.options import add_level, add_settings, opened, whole
+from game.cli.digits import figure
+from game.cli.level_keys import add_level_keys
+from game.cli.options import add_level, add_settings, opened, warn_of_flaws, whole
 from game.cli.report import (
     add_outputs,
-    check_picture,
     json_number,
     maze_tables,
+    picture_of,
     print_json,
     print_maze,
     print_summary,
-    write_picture,
 )
 
 if TYPE_CHECKING:
@@ -32,9 +33,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_outputs(parser)
     add_settings(parser, only=("gamma",))
+    add_level_keys(parser)
 
 
 def run(args: Namespace) -> None:
+    from game.cli.delivery import Delivery, files_read
+    from game.files.outputs import PICTURE
     from game.play.judge import computed_beliefs, discount_of, from_start
     from game.play.snapshot import Pane, Snapshot
     from game.worlds.catalogue import world_of
@@ -44,21 +48,27 @@ def run(args: Namespace) -> None:
     maze = world_of(found.level)
     if not isinstance(maze, Maze):
         raise InputError(f"{args.level}: only mazes can be solved exactly; try `qarcade train {args.level}`")
-    check_picture(args.picture)
+    delivery = Delivery(args, {PICTURE: args.picture}, files_read(args.level, found))
+    warn_of_flaws(found.level, args.level)
     gamma = discount_of(found.level, maze)
     values, q, seconds = _solve(maze.model, gamma, args.policy == "random", args.sweeps)
     beliefs, start = computed_beliefs(q, values), from_start(maze, values)
-    if args.picture:
-        overlays = ("q" if args.q else "values", "policy")
-        write_picture(args.picture, Snapshot(found.level, (Pane(beliefs=beliefs),), overlays))
-    if args.json:
-        summary = {"level": found.name, "gamma": gamma, "start_value": json_number(start), "seconds": seconds}
-        print_json(summary | maze_tables(maze, beliefs, args.q))
-        return
-    print_maze(maze, beliefs, args.q)
-    how = "exact" if args.sweeps is None else f"after {args.sweeps:,} sweeps"
-    lines = {"Level": found.title, "Policy": f"{args.policy}, γ = {gamma:g}, {how}"}
-    print_summary(lines | {"Value of the start": f"{start:z.6f}", "Solved in": f"{seconds:.3f} s"})
+    shown = Snapshot(found.level, (Pane(beliefs=beliefs),), ("q" if args.q else "values", "policy"))
+    with delivery:
+        delivery.write(PICTURE, lambda: picture_of(shown))
+        if args.json:
+            data = {
+                "level": found.name,
+                "gamma": gamma,
+                "start_value": json_number(start),
+                "seconds": seconds,
+            }
+            print_json(data | maze_tables(maze, beliefs, args.q))
+            return
+        print_maze(maze, beliefs, args.q)
+        how = "exact" if args.sweeps is None else f"after {args.sweeps:,} sweeps"
+        lines = {"Level": found.title, "Policy": f"{args.policy}, γ = {gamma:.15g}, {how}"}
+        print_summary(lines | {"Value of the start": figure(start, 6), "Solved in": f"{seconds:.3f} s"})
 
 
 def _solve(model: "Model", gamma: float, random: bool, sweeps: int | None) -> "tuple[Floats, Floats, float]":

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from agents.errors import InputError
 from agents.method import Method
-from game.cli.options import given_settings, notice, opened, warn_of_unused, with_agent, with_flags
+from game.cli.options import (
+    given_flags,
+    given_settings,
+    notice,
+    opened,
+    warn_of_unused,
+    with_agent,
+    with_flags,
+)
 from game.files.levels import Opened
 from game.files.saved_agents import load_agent
 from game.files.storage import readable
@@ -31,11 +39,10 @@ def _loaded(args: Namespace) -> tuple[Opened, Run]:
     if args.agent and (method := with_agent(run.level, args.agent)[1]) is not run.method:
         run = _as_method(run, method, args)
     found = opened(args) if args.level else Opened(run.level, readable(args.load.stem))
-    level = with_flags(found.level.replace(agent=run.level.agent), args)
+    level = with_flags(found.level.replace(agent=run.level.agent), given_flags(args))
     if kind_of(level) != kind_of(run.level):
-        raise InputError(
-            f"{args.load}: was trained on {kind_of(run.level)}, but {args.level} is {kind_of(level)}"
-        )
+        other = f"{args.level or 'this'} is {kind_of(level)}"
+        raise InputError(f"{args.load}: was trained on {kind_of(run.level)}, but {other}")
     if not level.same_world(run.level):
         notice(f"{args.load}: was trained on another version of this world; it keeps what it learned")
     check_fit(run.method, level)

@@ -1,28 +1,26 @@
 """`qarcade train`: learn without a window."""
 
-import threading
-import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agents.errors import InputError
-from game.cli.endings import on_first_ctrl_c
+from game.cli.digits import figure
+from game.cli.level_keys import add_level_keys
 from game.cli.options import add_agent, add_level, add_seed, add_settings, notice, require_start, whole
-from game.cli.progress import progress_bar
 from game.cli.report import (
     add_outputs,
-    check_picture,
     json_number,
     maze_tables,
+    picture_of,
     print_json,
     print_maze,
     print_summary,
-    write_picture,
 )
 
 if TYPE_CHECKING:
-    from game.play.judge import Optimum
+    from game.cli.training import Training
+    from game.play.assessment import Assessment
     from game.play.run import Run
 
 _MOST = 10**15
@@ -39,18 +37,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--episodes", type=whole(0, _MOST), metavar="N", help="those from random starts count too"
     )
     add_seed(parser)
-    parser.add_argument("--save", type=Path, metavar="FILE", help="save the trained agent")
+    parser.add_argument(
+        "--save", type=Path, metavar="FILE", help="save the agent, also now and then on the way"
+    )
     parser.add_argument("--load", type=Path, metavar="FILE", help="carry on from a saved agent")
     parser.add_argument("--demo", metavar="FILE", help="first learn from the moves in a demo")
     add_outputs(parser)
     add_settings(parser)
+    add_level_keys(parser)
 
 
 def run(args: Namespace) -> None:
+    from game.cli.delivery import Delivery, files_read
     from game.cli.starting import starting_run
-    from game.files.saved_agents import check_saveable, save_agent
-    from game.play.coach import advice_on
-    from game.play.judge import greedy_return, optimum
+    from game.cli.training import Training
+    from game.files.demos.collection import find_demo
+    from game.files.outputs import AGENT, PICTURE
+    from game.play.assessment import assess
     from game.play.snapshot import Snapshot
     from game.play.symptoms import counts_of
     from game.play.trainer import pane_of
@@ -59,98 +62,87 @@ def run(args: Namespace) -> None:
         raise InputError("train needs a LEVEL, or --load FILE (see `qarcade train --help`)")
     found, learner = starting_run(args)
     require_start(learner.level, args.level or str(args.load))
-    check_picture(args.picture)
-    if args.save:
-        check_saveable(args.save)
-    since = counts_of(learner)
-    if args.demo:
-        _study(learner, args.demo)
-    interrupted = threading.Event()
-    with on_first_ctrl_c(interrupted.set):
-        learner.prepare()
-        seconds = _train(learner, args, interrupted)
-        if args.save:
-            save_agent(args.save, learner.trained())
-            notice(f"Saved the agent to {args.save}")
-    if interrupted.is_set():
-        notice(f"Interrupted after {learner.steps:,} steps.")
-    if args.picture:
+    demos = [find_demo(args.demo)] if args.demo else []
+    inputs = [*files_read(args.level, found, [learner.method]), *demos]
+    with Delivery(args, {AGENT: args.save, PICTURE: args.picture}, inputs) as delivery:
+        since = counts_of(learner)
+        for demo in demos:
+            _study(learner, demo, args.demo)
+        training = Training(learner, delivery)
+        training.carry_out(args.steps, args.episodes)
         overlays = ("q" if args.q else "values", "policy")
-        write_picture(args.picture, Snapshot(learner.level, (pane_of(learner),), overlays))
-    best = optimum(learner.world, learner.gamma)
-    greedy = greedy_return(learner.world, learner.beliefs(), learner.gamma, learner.seed)
-    _report(learner, found.name, seconds, interrupted.is_set(), best, greedy, args)
-    if advice := advice_on(learner, best, greedy, since):
-        notice(f"Coach: {advice.sentence}")
+        delivery.write(PICTURE, lambda: picture_of(Snapshot(learner.level, (pane_of(learner),), overlays)))
+        assessment = assess(learner, since)
+        (_print_json if args.json else _print_report)(training, assessment, found.name, args.q)
+        if assessment.obstacle:
+            missing = "best possible return" if assessment.greedy is not None else "exact returns"
+            notice(
+                f"The {missing} could not be worked out, so the result is unchecked: {assessment.obstacle}."
+            )
+        if assessment.advice:
+            notice(f"Coach: {assessment.advice.sentence}")
 
 
-def _study(learner: "Run", name: str) -> None:
-    from game.files.demos.collection import find_demo
+def _study(learner: "Run", demo: Path, name: str) -> None:
     from game.files.demos.reader import Demo
     from game.play.demos.transitions import lesson_for
     from game.play.study import study
 
-    moves = lesson_for(learner.level, Demo(find_demo(name)).moments())
+    moves = lesson_for(learner.level, Demo(demo).moments())
     if not (count := study(learner, moves)):
         raise InputError(f"{name}: holds no move that could happen in this level")
     notice(f"Learned from {count:,} of the demo's {len(moves):,} moves")
 
 
-def _train(learner: "Run", args: Namespace, interrupted: threading.Event) -> float:
-    from game.play.chunks import in_chunks
-
-    steps = learner.tuning.budget if args.steps is None and args.episodes is None else args.steps
-    with progress_bar("Training") as show:
-        began = time.perf_counter()
-        for share in in_chunks(learner, steps, args.episodes):
-            show(share)
-            if interrupted.is_set():
-                break
-        return time.perf_counter() - began
+def _returns(learner: "Run", assessment: "Assessment") -> dict[str, float | None]:
+    returns = {"recent_return": learner.recent_return, "greedy_return": assessment.greedy}
+    solvable = assessment.optimal is not None or assessment.obstacle
+    return returns | ({"optimal_return": assessment.optimal} if solvable else {})
 
 
-def _report(
-    learner: "Run",
-    name: str,
-    seconds: float,
-    interrupted: bool,
-    best: "Optimum | None",
-    greedy: float,
-    args: Namespace,
-) -> None:
+def _print_json(training: "Training", assessment: "Assessment", name: str, with_q: bool) -> None:
     from game.worlds.maze.world import Maze
 
-    world, beliefs = learner.world, learner.beliefs()
-    returns = {
-        "recent_return": learner.recent_return,
-        "greedy_return": greedy,
-    } | ({"optimal_return": best.start_value} if best else {})
-    if args.json:
-        data: dict[str, Any] = {"level": name, "agent": learner.method.name, "seed": learner.seed}
-        data |= {
-            "steps": learner.steps,
-            "episodes": learner.episodes,
-            "seconds": seconds,
-            "interrupted": interrupted,
-        }
-        data |= {key: json_number(value) for key, value in returns.items()}
-        print_json(data | (maze_tables(world, beliefs, args.q) if isinstance(world, Maze) else {}))
-        return
-    if isinstance(world, Maze):
-        print_maze(world, beliefs, args.q)
-    exact = f"exact, from the start, γ = {learner.gamma:g}"
-    recent = f"undiscounted mean of episodes from the start: the last {len(learner.recent)}"
-    notes = {
-        "recent_return": ("Return while exploring", recent),
-        "greedy_return": ("Greedy return", exact if best else "mean of 100 fresh episodes"),
-        "optimal_return": ("Best possible", exact),
+    learner, world = training.learner, training.learner.world
+    data: dict[str, Any] = {
+        "level": name,
+        "agent": learner.method.name,
+        "seed": learner.seed,
+        "steps": learner.steps,
+        "episodes": learner.episodes,
+        "episodes_from_start": training.from_start,
+        "seconds": training.seconds,
+        "interrupted": training.interrupted.is_set(),
     }
+    data |= {key: json_number(value) for key, value in _returns(learner, assessment).items()}
+    print_json(data | (maze_tables(world, learner.beliefs(), with_q) if isinstance(world, Maze) else {}))
+
+
+def _print_report(training: "Training", assessment: "Assessment", name: str, with_q: bool) -> None:
+    from game.worlds.maze.world import Maze
+
+    learner, world = training.learner, training.learner.world
+    if isinstance(world, Maze):
+        print_maze(world, learner.beliefs(), with_q)
     lines = {
         "Agent": f"{learner.method.title} on {name}, seed {learner.seed}",
-        "Trained": f"{learner.steps:,} steps, {learner.episodes:,} episodes, {seconds:.2f} s",
+        "Trained": f"{learner.steps:,} steps, {learner.episodes:,} episodes, {training.seconds:.2f} s",
+    }
+    if elsewhere := training.episodes - training.from_start:
+        lines["Episodes"] = (
+            f"{training.from_start:,} from the start, as curves and `compare` count them, and "
+            f"{elsewhere:,} from random starts (--random-starts 0 turns those off)"
+        )
+    returns = _returns(learner, assessment)
+    exact = f"exact, from the start, γ = {learner.gamma:.15g}"
+    recent = f"undiscounted mean of episodes from the start: the last {len(learner.recent)}"
+    greedy, unsolved = exact if "optimal_return" in returns else "mean of 100 fresh episodes", "not known"
+    notes = {
+        "recent_return": ("Return while exploring", recent, "no episode from the start has finished"),
+        "greedy_return": ("Greedy return", greedy, unsolved),
+        "optimal_return": ("Best possible", exact, unsolved),
     }
     for key, value in returns.items():
-        lines[notes[key][0]] = (
-            "no episode from the start has finished" if value is None else f"{value:z.4f}  ({notes[key][1]})"
-        )
+        label, note, lacking = notes[key]
+        lines[label] = lacking if value is None else f"{figure(value, 4)}  ({note})"
     print_summary(lines)

@@ -1,28 +1,30 @@
 """An experiment's learning curves, as a table or a figure."""
 
 import csv
-from pathlib import Path
+from io import BytesIO, TextIOWrapper
 from typing import Any
 
 import numpy as np
 
-from agents.errors import InputError
-from game.files.storage import as_text, check_writable, readable, writing
+from agents.arrays import Ints
+from game.files.fonts import figure_families
+from game.files.marks import blank_mark, marked_png, sealed
+from game.files.outputs import FIGURE
+from game.files.storage import as_text, readable
 from game.play.experiment import MEASURES, Results
-from game.play.intervals import interval
+from game.play.intervals import interval, sample_sizes
 
 AXIS_NAMES = {"return": "Return", "discounted": "Discounted return", "length": "Steps"}
-_FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 _FIGURE_POINTS = 100
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")  # Okabe and Ito's
 _DASHES = ("-", "--", "-.", ":")
 
 
-def write_curves(path: Path, results: Results) -> None:
+def curves_csv(results: Results) -> bytes:
     """Tidy CSV: one row for each contender, seed and point. A point in which no episode ended has none."""
     experiment = results.experiment
     ends = experiment.ends
-    with writing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+    with TextIOWrapper(data := BytesIO(), encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow(["agent", "seed", experiment.unit, "episodes", *MEASURES])
         for contender, all_counts, all_sums in zip(
@@ -34,36 +36,38 @@ def write_curves(path: Path, results: Results) -> None:
                 means = (sums[used] / counts[used, None]).T.tolist()
                 rows = zip(ends[used].tolist(), counts[used].astype(int).tolist(), *means, strict=True)
                 table.writerows((label, seed, *row) for row in rows)
+        file.flush()
+        return data.getvalue()
 
 
-def check_figure(path: Path) -> None:
-    if path.suffix.lower() not in _FIGURE_SUFFIXES:
-        raise InputError(f"{path}: a figure's name must end in one of {', '.join(_FIGURE_SUFFIXES)}")
-    check_writable(path)
-
-
-def write_figure(path: Path, results: Results, measure: str, title: str) -> None:
+def figure_of(results: Results, measure: str, title: str, suffix: str) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
+    labels = [readable(contender.label) for contender in results.experiment.contenders]
+    fonts: Any = {"font.family": figure_families([title, *labels]), "font.size": 10, "pdf.fonttype": 42}
     # Titles and labels are the user's text, in which a dollar sign is a dollar sign.
-    with rc_context({"text.parse_math": False, "text.usetex": False, "pdf.fonttype": 42, "font.size": 10}):
+    with rc_context({"text.parse_math": False, "text.usetex": False, **fonts}):
         figure = Figure(figsize=(7.5, 4.4), dpi=200, layout="constrained")
         axes = figure.subplots()
         lines = _draw_curves(axes, results, measure)
         _label(axes, results, measure, title)
-        labels = [readable(contender.label) for contender in results.experiment.contenders]
         columns = max(1, min(len(labels), 80 // (8 + max(map(len, labels)))))
         figure.legend(lines, labels, loc="outside lower center", ncols=columns, frameon=False)
-        with writing(path) as temporary:
-            figure.savefig(temporary, format=path.suffix[1:].lower())
+        if (form := suffix[1:].lower()) == "png":
+            figure.savefig(data := BytesIO(), format=form, metadata={"Software": None})
+            return marked_png(data.getvalue(), FIGURE.noun)
+        figure.savefig(data := BytesIO(), format=form, metadata={"Creator": blank_mark(FIGURE.noun)})
+        return sealed(data.getvalue(), FIGURE.noun)
 
 
 def _draw_curves(axes: Any, results: Results, measure: str) -> list[Any]:
     ends = results.experiment.ends
     points = min(len(ends), _FIGURE_POINTS)
     cuts = np.arange(points + 1) * len(ends) // points
-    means, reaches = interval(results.means(measure, cuts.tolist()))
+    samples = results.means(measure, cuts.tolist())
+    means, reaches = interval(samples)
+    axes.set_title(_basis(sample_sizes(samples)), loc="right", fontsize=8, color="0.4")
     lines = []
     for index, (mean, reach) in enumerate(zip(means, reaches, strict=True)):
         known = ~np.isnan(mean)
@@ -73,6 +77,16 @@ def _draw_curves(axes: Any, results: Results, measure: str) -> list[Any]:
         lines += axes.plot(at, mean, dashes, color=colour, linewidth=1.4, marker="o" if len(at) == 1 else "")
     _fit_height(axes, means)
     return lines
+
+
+def _basis(seeds: Ints) -> str:
+    """A point leaves out the seeds in which no episode ended there."""
+    if not (drawn := seeds[seeds > 0]).size:
+        return "No episode ended"
+    fewest, most = drawn.min(), drawn.max()
+    if fewest < most:
+        return f"Mean of {fewest:,} to {most:,} seeds a point, with 95% confidence bands"
+    return "One seed" if most == 1 else f"Mean of {most:,} seeds, with 95% confidence bands"
 
 
 def _fit_height(axes: Any, means: Any) -> None:
@@ -96,10 +110,7 @@ def _fit_height(axes: Any, means: Any) -> None:
 
 def _label(axes: Any, results: Results, measure: str, title: str) -> None:
     experiment = results.experiment
-    seeds = len(experiment.seeds)
-    about = "One seed" if seeds == 1 else f"Mean of {seeds:,} seeds, with 95% confidence bands"
     axes.set_title(title if len(title) <= 40 else title[:39] + "…", loc="left", fontweight="bold")
-    axes.set_title(about, loc="right", fontsize=8, color="0.4")
     each = experiment.length / _FIGURE_POINTS
     averaged = f" (each point averages {each:,.0f})" if each >= 1.5 else ""
     axes.set_xlabel(f"{experiment.unit.capitalize()}s{averaged}")

@@ -11,11 +11,7 @@ from game.files.storage import blaming, folder
 
 
 def own_folder() -> Path:
-    """Made first, because only then does the Microsoft Store's Python tell where it really put it."""
-    home = folder("levels").parent
-    with suppress(OSError):
-        home.mkdir(parents=True, exist_ok=True)
-    return home.resolve()
+    return folder("levels").parent
 
 
 def open_own_folder() -> None:

@@ -16,7 +16,6 @@ from game.files.packing import Packed, pack, unpack
 from game.files.storage import (
     begins_with,
     blaming,
-    check_writable,
     folder,
     read_bytes,
     write_bytes,
@@ -81,13 +80,6 @@ def agent_bytes(trained: Trained) -> bytes:
 
 def is_agent(path: Path) -> bool:
     return path.suffix.lower() == AGENT_SUFFIX or begins_with(path, SIGNATURE)
-
-
-def check_saveable(path: Path) -> None:
-    """An older agent may be replaced, but a slip of the fingers must not cost a level or a script."""
-    check_writable(path)
-    if path.is_file() and path.stat().st_size and not is_agent(path):
-        raise InputError(f"{path}: already exists and is not a saved agent; choose another name")
 
 
 def load_agent(path: Path, seed: int | None = None, method: Method | None = None) -> Run:

@@ -7,6 +7,7 @@ import time
 import uuid
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Literal
@@ -18,13 +19,22 @@ from agents.errors import InputError
 Folder = Literal["levels", "agents", "demos", "exports", "settings", "recovery", "trash", "logs"]
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # device names on Windows
 _SCRATCH = ".qarcade-writing-"
+_SHARING_VIOLATION = 32  # Windows' error number
 _ABANDONED = 3600.0  # seconds without a change, after which a scratch folder's writer must have been killed
 
 
 def folder(kind: Folder) -> Path:
     """One of the user's folders. It may not exist until something is written there."""
     home = os.environ.get("QARCADE_HOME") or platformdirs.user_data_dir("qarcade", appauthor=False)
-    return Path(home).expanduser() / kind
+    return _real(Path(home).expanduser().absolute()) / kind
+
+
+@cache
+def _real(home: Path) -> Path:
+    """Made first, because only then does the Microsoft Store's Python tell where it really put it."""
+    with suppress(OSError):
+        home.mkdir(parents=True, exist_ok=True)
+    return Path(os.path.realpath(home))
 
 
 def file_stem(title: str) -> str:
@@ -171,11 +181,29 @@ def check_writable(path: Path) -> None:
             raise InputError(f"cannot be written: there is no folder {path.parent}")
         with _scratch(path) as temporary:
             temporary.write_bytes(b"room")
+        if _held_open(path):
+            raise InputError("cannot be written: it is open in another program, such as Excel")
 
 
-def refuse_existing(path: Path) -> None:
-    if os.path.lexists(path):
-        raise InputError(f"{path}: already exists; choose another name, or add --force to replace it")
+def _held_open(path: Path) -> bool:
+    """Windows will not replace a file that is open, nor rename it. Elsewhere this does nothing."""
+    try:
+        path.rename(path)
+    except OSError as error:
+        return getattr(error, "winerror", None) == _SHARING_VIOLATION
+    return False
+
+
+def same_file(first: Path, second: Path) -> bool:
+    """Whether they are one file, or would be once written. The first one's folder must be writable."""
+    first, second = (Path(os.path.realpath(path)) for path in (first, second))
+    if first.exists() or second.exists():
+        return first.exists() and second.exists() and first.samefile(second)
+    if not (first.parent.is_dir() and second.parent.is_dir() and first.parent.samefile(second.parent)):
+        return False
+    with _scratch(first) as trial:  # only the disk knows whether it tells A from a
+        trial.touch()
+        return trial.with_name(second.name).exists()
 
 
 def trash(path: Path) -> Path:

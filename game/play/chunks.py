@@ -11,7 +11,7 @@ _CHUNK_SECONDS = 0.04
 def in_chunks(run: Run, steps: int | None, episodes: int | None = None) -> Iterator[float]:
     """Train until either count has been added, yielding the share done now and then."""
     steps, episodes = (UNLIMITED if limit is None else limit for limit in (steps, episodes))
-    last_step, last_episode, chunk = run.steps + steps, run.episodes + episodes, 256
+    last_step, last_episode, chunk = run.steps + steps, run.episodes + episodes, 1
     while run.steps < last_step and run.episodes < last_episode:
         began = time.perf_counter()
         run.advance(min(chunk, last_step - run.steps), last_episode - run.episodes)

@@ -16,22 +16,29 @@ from concurrent.futures import (
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, product
+from typing import NamedTuple
 
 import numpy as np
 
 from agents.arrays import Floats, Ints
 from agents.errors import InputError
 from agents.method import Method
+from game.play.assessment import Assessment, assess
+from game.play.conditions import Conditions, conditions_of, cut_off
 from game.play.jobs import Cancelled
 from game.play.ledger import DISCOUNTED, ENDED_AT, LENGTH, RETURN
 from game.play.run import UNLIMITED, Run
+from game.play.symptoms import counts_of
 from game.worlds.level import Level
 
 MEASURES = {"return": RETURN, "discounted": DISCOUNTED, "length": LENGTH}
 _STEP_POINTS = 100
 _MOST_POINTS = 2_000_000  # over all curves; beyond this, episodes share a point
 _SLICE = 20_000  # steps between looks at whether to stop
+_MOST_ASSESSED = 10  # seeds of a contender, or fewer...
+_ASSESSED_ROWS = 200_000  # ...so that their tables have about this many rows in all
 
 
 @dataclass(frozen=True)
@@ -59,12 +66,34 @@ class Experiment:
         points = min(self.length, _STEP_POINTS if self.in_steps else room)
         return np.arange(1, points + 1) * self.length // points
 
+    @cached_property
+    def conditions(self) -> list[Conditions]:
+        """For each contender. This builds a run of each, so one that cannot run is refused at once."""
+        runs = (Run(each.level, self.seeds[0], each.own) for each in self.contenders)
+        return [conditions_of(run, self.in_steps) for run in runs]
+
+
+class _Outcome(NamedTuple):
+    totals: Floats  # (points, 1 + measures): the count of episodes, and the sum of each measure
+    episodes: int  # with those from random starts
+    cut: int
+    assessment: Assessment | None
+
 
 @dataclass(frozen=True)
 class Results:
     experiment: Experiment
     counts: Floats  # (contenders, seeds, points): the episodes that ended in each point
     sums: Floats  # (contenders, seeds, points, measures)
+    episodes: Ints  # (contenders, seeds): all that trained the agent...
+    cut: Ints  # ...and those of them that ran out of time
+    assessments: list[list[Assessment]]  # for each contender, of its first few seeds
+
+    def departures(self, contender: int) -> list[str]:
+        """What keeps its curve from meaning what a book's does."""
+        episodes, cut = int(self.episodes[contender].sum()), self.cut[contender]
+        conditions = self.experiment.conditions[contender]
+        return conditions.departures(episodes, int(cut.sum()), int(np.count_nonzero(cut)))
 
     def means(self, measure: str, ends: Sequence[int]) -> Floats:
         """For each contender and seed, the mean episode between points `ends`; NaN where there is none."""
@@ -78,40 +107,42 @@ def conduct(
     experiment: Experiment, jobs: int = 1, report: Callable[[float], object] | None = None
 ) -> Results:
     """Run every contender on every seed. `report` is told, a few times a second, the share of runs done."""
-    for each in experiment.contenders:  # so that a contender that cannot run is refused at once
-        if Run(each.level, experiment.seeds[0], each.own).table.dials.random_starts == 1:
-            raise InputError("with random_starts of 1, no episode begins at the level's start to be counted")
-    ends = experiment.ends
+    conditions, ends = experiment.conditions, experiment.ends
     size = len(experiment.contenders), len(experiment.seeds)
     totals = np.zeros((*size, len(ends), 1 + len(MEASURES)))
+    episodes, cut = np.zeros((2, *size), np.int64)
+    assessed: list[dict[int, Assessment]] = [{} for _ in conditions]
     # Seed by seed, so that progress is even, and every contender's code is tried early.
     waiting = ((contender, seed) for seed, contender in product(range(size[1]), range(size[0])))
-    running: dict[Future[Floats], tuple[int, int]] = {}
+    running: dict[Future[_Outcome], tuple[int, int]] = {}
     jobs, done = min(jobs, size[0] * size[1]), 0
     with _workers(experiment, jobs) as (pool, stop):
         while done < size[0] * size[1]:
             for contender, seed in islice(waiting, 4 * jobs - len(running)):
-                task = (
-                    experiment.contenders[contender],
-                    experiment.seeds[seed],
-                    ends,
-                    experiment.in_steps,
-                    stop,
-                )
-                running[pool.submit(_curve, *task)] = contender, seed
+                who = experiment.contenders[contender], conditions[contender], experiment.seeds, seed
+                running[pool.submit(_curve, *who, ends, experiment.in_steps, stop)] = contender, seed
             # Windows delivers Ctrl+C only between waits.
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                totals[running.pop(future)] = future.result()
+                place = contender, seed = running.pop(future)
+                totals[place], episodes[place], cut[place], assessment = future.result()
+                if assessment:
+                    assessed[contender][seed] = assessment
                 done += 1
             if report:
                 report(done / (size[0] * size[1]))
-    return Results(experiment, totals[..., 0], totals[..., 1:])
+    assessments = [[each[seed] for seed in sorted(each)] for each in assessed]
+    return Results(experiment, totals[..., 0], totals[..., 1:], episodes, cut, assessments)
 
 
 def _curve(
-    contender: Contender, seed: int, ends: Ints, in_steps: bool, stop: threading.Event | None
-) -> Floats:
-    """One run's count of episodes, and sum of each measure, at each point."""
+    contender: Contender,
+    conditions: Conditions,
+    seeds: range,
+    index: int,
+    ends: Ints,
+    in_steps: bool,
+    stop: threading.Event | None,
+) -> _Outcome:
     totals, counted, length = np.zeros((len(ends), 1 + len(MEASURES))), 0, int(ends[-1])
 
     def add(episodes: Floats) -> None:
@@ -121,13 +152,18 @@ def _curve(
         np.add.at(totals, np.searchsorted(ends, when), columns)
         counted += len(episodes)
 
-    run = Run(contender.level, seed, contender.own)
-    run.on_episodes = add
-    while (left := length - (run.steps if in_steps else counted)) > 0:
+    def heed_stop() -> None:
         if stop and stop.is_set():
             raise Cancelled
+
+    run = Run(conditions.applied_to(contender.level), seeds[index], contender.own)
+    run.on_episodes, since = add, counts_of(run)
+    while (left := length - (run.steps if in_steps else counted)) > 0:
+        heed_stop()
+        conditions.set_limit(run)
         run.advance(min(left, _SLICE) if in_steps else _SLICE, UNLIMITED if in_steps else left)
-    return totals
+    wanted = index < min(_MOST_ASSESSED, max(1, _ASSESSED_ROWS // run.world.shape.rows))
+    return _Outcome(totals, run.episodes, cut_off(run), assess(run, since, heed_stop) if wanted else None)
 
 
 @contextmanager

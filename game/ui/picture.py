@@ -8,7 +8,7 @@ import pygame
 from pygame import Surface
 
 from agents.arrays import Array
-from game.files.storage import folder, write_bytes, write_new
+from game.files.storage import folder, write_new
 from game.play.snapshot import Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
@@ -55,14 +55,10 @@ def rgb(surface: Surface) -> Array:
     )
 
 
-def save_picture(surface: Surface, path: Path) -> None:
-    write_bytes(path, _png(surface))
-
-
 def save_screenshot(surface: Surface) -> Path:
-    return write_new(folder("exports"), "screenshot", ".png", _png(surface))
+    return write_new(folder("exports"), "screenshot", ".png", png_bytes(surface))
 
 
-def _png(surface: Surface) -> bytes:
+def png_bytes(surface: Surface) -> bytes:
     pygame.image.save(surface, file := BytesIO(), "picture.png")
     return file.getvalue()

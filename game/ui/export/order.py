@@ -8,9 +8,10 @@ from pathlib import Path
 from agents.errors import InputError
 from game.files.demos.reader import Demo
 from game.files.demos.spreadsheet import write_transitions
-from game.files.storage import refuse_existing, writing
+from game.files.outputs import EXPORT, Output, check_outputs
+from game.files.storage import writing
 
-SUFFIXES = (".mp4", ".gif", ".csv")
+SUFFIXES = EXPORT.suffixes
 USUAL_SIZES = {".mp4": (1280, 720), ".gif": (960, 540)}
 _SMALLEST, _LARGEST = (320, 180), (3840, 2160)
 Report = Callable[[float], object]
@@ -36,6 +37,8 @@ def export(order: Order, report: Report = lambda share: None) -> Demo:
     """Returns the demo that it read. If it fails, or `report` raises, no file is left."""
     demo = Demo(order.demo)
     _check(order, demo)
+    output = Output(order.target, EXPORT, order.force)
+    check_outputs([output], [order.demo])
     with writing(order.target) as temporary:
         if order.suffix == ".csv":
             write_transitions(demo, temporary, order.start, order.end, report)
@@ -44,18 +47,11 @@ def export(order: Order, report: Report = lambda share: None) -> Demo:
 
             size, end = order.size or USUAL_SIZES[order.suffix], min(order.end, demo.duration)
             write_video(Film(demo, size, order.start, end, order.overlays, order.theme), temporary, report)
-        if not order.force:
-            refuse_existing(order.target)  # one may have appeared meanwhile
+        output.check()  # a file may have appeared there meanwhile
     return demo
 
 
 def _check(order: Order, demo: Demo) -> None:
-    if order.suffix not in SUFFIXES:
-        raise InputError(f"{order.target}: an export's name must end in .mp4, .gif or .csv")
-    if not order.force:
-        refuse_existing(order.target)
-    if order.target.exists() and order.target.samefile(order.demo):
-        raise InputError(f"{order.target}: is the demo itself")
     if order.start > demo.duration:
         raise InputError(f"{order.demo}: lasts {demo.duration:g} s, so nothing starts at {order.start:g} s")
     if order.end <= order.start:

@@ -1,5 +1,6 @@
 import csv
 import json
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from game.play.experiment import Contender, Experiment, conduct
 from game.play.intervals import interval, student_t
 from game.play.ledger import RETURN
 from game.play.run import Run
+from tests.commands import answer
 from tests.method_tools import NOISY, level_of
 
 
@@ -95,7 +97,86 @@ def test_the_figure_and_table_name_every_agent(capsys):
 
 def test_a_run_too_short_for_an_episode_gives_nulls(capsys):
     assert compare("cliff --steps 2 --seeds 1 --json") == 0
-    assert json.loads(capsys.readouterr().out)["agents"][0]["final"] == {"mean": None, "ci95": None}
+    assert json.loads(capsys.readouterr().out)["agents"][0]["final"] == {
+        "mean": None,
+        "ci95": None,
+        "seeds": 0,
+    }
+
+
+def test_each_figure_says_how_many_seeds_it_rests_on(capsys):
+    words = "windy --steps 3000 --seeds 100"
+    [agent] = answer(capsys, "compare", *words.split(), "--csv", "a.csv")["agents"]
+    rows = rows_of("a.csv")
+    late = len({row["seed"] for row in rows if int(row["step"]) > 2700})
+    assert agent["overall"]["seeds"] == len({row["seed"] for row in rows})
+    assert 1 < agent["final"]["seeds"] == late < 100
+    assert compare(f"{words} --plot a.svg") == 0
+    table = capsys.readouterr().out
+    assert f"({late} seeds)" in table and "100" not in table.splitlines()[0]
+    assert "About 80% of episodes began at a random start" in table
+    at_each_point = Counter(row["step"] for row in rows).values()
+    assert f"Mean of {min(at_each_point)} to {max(at_each_point)} seeds" in Path("a.svg").read_text("utf-8")
+
+
+def test_each_vary_multiplies_the_curves_and_may_name_a_levels_key(capsys):
+    Path("a.toml").write_text('map = "S..G"')
+    words = "a.toml --vary step-reward -1e1 -2 --vary episode-limit 1 2 --slip 0 --episodes 3 --seeds 2"
+    agents = answer(capsys, "compare", *words.split())["agents"]
+    assert {agent["agent"]: agent["overall"]["mean"] for agent in agents} == {
+        "q-learning step_reward=-1e1 episode_limit=1": -10,
+        "q-learning step_reward=-1e1 episode_limit=2": -20,
+        "q-learning step_reward=-2 episode_limit=1": -2,
+        "q-learning step_reward=-2 episode_limit=2": -4,
+    }
+
+
+def test_the_dyna_maze_gives_sutton_and_bartos_figure_8_2(capsys):
+    rows = [".......#G", "..#....#.", "S.#....#.", "..#......", ".....#...", "........."]
+    Path("dyna.toml").write_text(
+        f'map = "{"|".join(rows)}"\nstep_reward = 0\nslip = {{}}'.replace("|", "\\n")
+    )
+    words = "dyna.toml --agents dyna-q --vary planning-steps 0 5 50 --gamma 0.95 --alpha 0.1 --epsilon 0.1"
+    found = answer(capsys, "compare", *words.split(), "--episodes", 50, "--seeds", 100, "--csv", "a.csv")
+    assert found["notes"] == []
+    none, five, fifty = np.reshape([float(row["length"]) for row in rows_of("a.csv")], (3, 100, 50)).mean(
+        axis=1
+    )
+    # Without planning, the second episode is off the chart's 800 steps, or nearly, as the first is.
+    assert min(none[0], five[0], fifty[0]) > 600 and none[1] > 500
+    # The book: about 25, 5 and 3 episodes to come near the 14 steps of the best path.
+    settled = [np.argmax(curve < 25) + 1 for curve in (none, five, fifty)]
+    assert 20 <= settled[0] <= 32 and 4 <= settled[1] <= 7 and settled[2] == 3
+    assert [curve[-10:].mean() for curve in (none, five, fifty)] == approx([16.5] * 3, abs=2)
+
+
+def test_over_episodes_it_trains_as_train_does_without_random_starts(capsys):
+    words = ["cliff", "--episodes", 40, "--alpha", 0.5, "--epsilon", 0.1]
+    compared = answer(capsys, "compare", *words, "--seeds", 1)
+    trained = answer(capsys, "train", *words, "--random-starts", 0, "--episode-limit", "1e8")
+    assert compared["agents"][0]["overall"]["mean"] == approx(trained["recent_return"])
+    assert trained["episodes_from_start"] == 40
+
+
+@pytest.mark.parametrize(
+    ("words", "note"),
+    [
+        ("cliff --random-starts 0.5", "About 50% of episodes began at a random start"),
+        ("cliff --episode-limit 5", "The limit of 5 steps cut off 40 of 40 episodes"),
+        ("noisy-maze --step-reward 1 --slip 0 --epsilon 0", "an episode had not ended after"),
+        ("cart-pole --pole-length 2 --jobs 1", "64 copies of the world"),
+        ("cart-pole --jobs 1", "at most 500 steps, the task's time limit"),
+    ],
+)
+def test_whatever_departs_from_the_book_is_printed_with_the_table(words, note, capsys):
+    assert compare(f"{words} --episodes 20 --seeds 2") == 0
+    assert note in capsys.readouterr().out
+
+
+def test_runs_that_fall_short_are_pointed_out_by_name(capsys):
+    assert compare("cliff --vary episode-limit 3 1000 --random-starts 0 --seeds 3") == 0
+    [told] = capsys.readouterr().err.splitlines()
+    assert told.startswith("Coach: q-learning episode_limit=3: 3 of the 3 seeds")
 
 
 def test_an_interrupt_stops_endless_runs():
@@ -124,6 +205,10 @@ def test_a_fault_in_a_worker_names_the_line(capsys):
         ("--vary alpha", "needs values"),
         ("--vary alpha 7", "--alpha must be a number from 0 to 1"),
         ("--vary alpha 1 --alpha 1", "both set and varied"),
+        ("--vary slip 0 --slip 0", "both set and varied"),
+        ("--vary slip 0 2", "--slip 2: must be a number from 0 to 1"),
+        ("--vary pole-length 1 2", "--vary cannot be pole-length"),
+        ("--vary alpha .1 .2 .3 .4 .5 --vary slip .1 .2 .3 .4 .5", "makes 25 curves"),
         ("--random-starts 1", "no episode begins"),
         ("--seeds 10000 --vary gamma 0.1 0.2 0.3", "the limits are"),
     ],

@@ -116,6 +116,62 @@ def test_ctrl_c_still_reports_and_saves(tmp_path):
     assert load_agent(tmp_path / "a.agent").steps == found["steps"] > 0
 
 
+def stuck_agent(folder, code, seconds=10):
+    """It runs `code`, on line 7, in place of its 100th step."""
+    (path := folder / "stuck.py").write_text(
+        f"import signal, time; QARCADE_SECONDS = {seconds}\nclass Agent:\n"
+        "    def __init__(self, q, settings): self.steps = 0\n"
+        "    def act(self, state):\n        self.steps += 1\n        while self.steps == 100:\n"
+        f"            {code}\n        return 0\n    def learn(self, *step): pass\n"
+    )
+    return path
+
+
+def test_an_endless_agent_is_stopped_at_its_line_and_what_it_learned_is_saved(tmp_path, capsys):
+    agent, saved = stuck_agent(tmp_path, "time.sleep(0.01)", 0.1), tmp_path / "a.agent"
+    assert main(["train", "cliff", "--agent", str(agent), "--save", str(saved)]) == 2
+    assert "stuck.py: line 7: EndlessLoop" in capsys.readouterr().err
+    assert load_agent(saved).steps == 99
+
+
+@pytest.mark.parametrize("wait", ["time.sleep(1000)", "[0 for _ in iter(int, 1) if _]"])
+def test_one_request_to_end_is_enough_for_an_endless_agent(wait, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("game.cli.endings._GRACE", 0.05)
+    agent = stuck_agent(tmp_path, f"signal.raise_signal(signal.SIGTERM); {wait}", 1000)
+    assert main(["train", "cliff", "--agent", str(agent), "--save", str(tmp_path / "a.agent"), "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert "stuck.py: line 7: was still running" in err and strict_json(out)["interrupted"]
+    assert load_agent(tmp_path / "a.agent").steps == 99
+
+
+def test_a_level_beyond_the_solver_still_gets_its_report(capsys, monkeypatch):
+    monkeypatch.setattr("agents.exact.elimination._MOST_TERMS", 1)
+    words = ["train", "noisy-maze", "--steps", "5000"]
+    found = answer(capsys, *words)
+    assert (found["steps"], found["optimal_return"]) == (5000, None) and found["recent_return"] is not None
+    assert main(words) == 0
+    out, err = capsys.readouterr()
+    assert ["Best", "possible", "not", "known"] in [line.split() for line in out.splitlines()]
+    assert "could not be worked out" in err and "tangled" in err
+
+
+def test_episodes_from_random_starts_are_told_apart(capsys):
+    from_start = answer(capsys, "train", "cliff", "--episodes", 1000)["episodes_from_start"]
+    assert from_start == pytest.approx(200, abs=50)
+    assert main(["train", "cliff", "--episodes", "1000"]) == 0
+    out = capsys.readouterr().out
+    assert f"{from_start} from the start" in out and f"{1000 - from_start} from random starts" in out
+
+
+def test_force_is_the_cart_poles_push_only_with_a_number(tmp_path, capsys):
+    (path := tmp_path / "a.agent").write_text("notes")
+    words = ["cart-pole", "--steps", 0, "--save", path, "--coast", "--pole-length", 2, "--force", 5]
+    assert "add --force" in refusal(capsys, "train", *words)
+    answer(capsys, "train", "--force", *words)
+    level = load_agent(path).level
+    assert (level.force, level.pole_length, level.coast) == (5, 2, True)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_the_game_points_to_the_commands():
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR")

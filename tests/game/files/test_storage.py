@@ -42,8 +42,6 @@ def test_bad_targets_are_refused_beforehand(tmp_path):
         storage.check_writable(tmp_path)
     with pytest.raises(InputError, match="there is no folder"):
         storage.check_writable(tmp_path / "no" / "file")
-    with pytest.raises(InputError, match="--force"):
-        storage.refuse_existing(tmp_path)
 
 
 def test_the_trash_keeps_files_of_the_same_name_apart(tmp_path):

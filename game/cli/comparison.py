@@ -1,0 +1,80 @@
+"""What `compare` reports: its figures, what they rest on, and which runs fell short."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from game.cli.digits import with_interval
+from game.files.curves import AXIS_NAMES
+from game.files.storage import readable
+from game.play.advice import counted
+from game.play.assessment import Assessment
+from game.play.experiment import Results
+from game.play.intervals import interval, sample_sizes
+
+_PARTS = ("overall", "final")
+
+
+def summary_of(results: Results, measure: str) -> dict[str, Any]:
+    experiment, points = results.experiment, results.counts.shape[2]
+    labels = [readable(contender.label) for contender in experiment.contenders]
+    agents: list[dict[str, Any]] = [{"agent": label} for label in labels]
+    for part, first in zip(_PARTS, (0, points - math.ceil(points / 10)), strict=True):
+        samples = results.means(measure, (first, points))[:, :, 0]
+        columns = (array.tolist() for array in (*interval(samples), sample_sizes(samples)))
+        for agent, mean, reach, seeds in zip(agents, *columns, strict=True):
+            agent[part] = {"mean": _or_none(mean), "ci95": _or_none(reach), "seeds": seeds}
+    notes = grouped(labels, map(results.departures, range(len(labels))))
+    if any(agent[part]["seeds"] < len(experiment.seeds) for agent in agents for part in _PARTS):
+        notes.append(
+            "A figure leaves out each seed in which no episode from the level's start ended in that stretch; "
+            "more --steps would bring those in."
+        )
+    length = {f"{experiment.unit}s": experiment.length}
+    return {"measure": measure, "seeds": len(experiment.seeds), **length, "agents": agents, "notes": notes}
+
+
+def _or_none(number: float) -> float | None:
+    return number if math.isfinite(number) else None
+
+
+def grouped(labels: list[str], sentences: Iterable[list[str]]) -> list[str]:
+    """Each contender's sentences, each said once, with whom it is about unless that is everybody."""
+    about: dict[str, list[str]] = {}
+    for label, own in zip(labels, sentences, strict=True):
+        for sentence in own:
+            about.setdefault(sentence, []).append(label)
+    return [text if who == labels else f"{', '.join(who)}: {text}" for text, who in about.items()]
+
+
+def table_of(summary: dict[str, Any], unit: str) -> list[str]:
+    agents, seeds = summary["agents"], summary["seeds"]
+    complete = all(agent[part]["seeds"] == seeds for agent in agents for part in _PARTS)
+    rows = [("agent", "whole run", "last tenth")]
+    rows += [
+        (each["agent"], _cell(each["overall"], complete), _cell(each["final"], complete)) for each in agents
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [f"{name:{widths[0]}}   {whole:>{widths[1]}}   {last:>{widths[2]}}" for name, whole, last in rows]
+    length = counted(summary[f"{unit}s"], unit)
+    runs = f"{counted(seeds, 'seed')} × {length}" if complete else f"the seeds shown, in runs of {length}"
+    heading = f"{AXIS_NAMES[summary['measure']]} per episode while exploring: mean ± 95% interval over {runs}"
+    return [heading, "", *lines, *([""] if summary["notes"] else []), *summary["notes"]]
+
+
+def _cell(figure: dict[str, Any], complete: bool) -> str:
+    if figure["mean"] is None:
+        return "no episodes"
+    seeds = "" if complete else f" ({counted(figure['seeds'], 'seed')})"
+    return with_interval(figure["mean"], figure["ci95"]) + seeds
+
+
+def verdict_on(assessments: list[Assessment], seeds: range) -> list[str]:
+    """Of one contender's runs, the first that went wrong speaks for the rest."""
+    wrong = [(seed, each.advice) for seed, each in zip(seeds, assessments, strict=False) if each.advice]
+    if not wrong:
+        obstacles = [each.obstacle for each in assessments if each.obstacle]
+        return [f"Not checked against the best possible: {obstacle}." for obstacle in obstacles[:1]]
+    seed, advice = wrong[0]
+    share = f"{len(wrong)} of the {len(assessments)} seeds checked went wrong. " if assessments[1:] else ""
+    return [f"{share}With seed {seed}: {advice.sentence}"]

@@ -1,0 +1,37 @@
+"""Numbers for a terminal, at any scale. None that is not zero is printed as zero."""
+
+import math
+from collections.abc import Sequence
+
+_DIGITS = 6  # of a large number
+_HUGE = 1e10
+_UNDERFLOW = 1e-300  # below it, the solver's numbers only keep moves in order
+
+
+def column(values: Sequence[float], decimals: int = 3) -> list[str]:
+    """With the same decimals, and fewer if some are large. One too small for those keeps three digits."""
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=0)
+    if largest >= 1000:
+        decimals = max(0, decimals + 3 - len(f"{largest:.0f}"))
+    return [_text(value, decimals) for value in values]
+
+
+def figure(value: float, decimals: int) -> str:
+    return column([value], decimals)[0]
+
+
+def with_interval(mean: float, reach: float | None) -> str:
+    """To two significant digits of the interval."""
+    if not reach:
+        return f"{mean:z.{_DIGITS}g}" + (" ± 0" if reach == 0 else "")
+    decimals = max(0, 1 - math.floor(math.log10(reach)))
+    if decimals > _DIGITS or abs(mean) >= _HUGE:
+        return f"{mean:z.4g} ± {reach:.2g}"
+    shown = f"{mean:z.{decimals}f}"
+    return f"{shown if float(shown) or not mean else f'{mean:.1g}'} ± {reach:.{decimals}f}"
+
+
+def _text(value: float, decimals: int) -> str:
+    if abs(value) < _UNDERFLOW or 10.0 ** (1 - decimals) <= abs(value) < _HUGE:
+        return f"{value:z.{decimals}f}"
+    return f"{value:.3g}"
