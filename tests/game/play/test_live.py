@@ -1,4 +1,5 @@
 import math
+import threading
 import time
 
 import numpy as np
@@ -11,7 +12,10 @@ from agents.catalogue import METHODS
 from agents.settings import Settings
 from game.files.levels import built_in
 from game.files.own_agent import load_method, template
+from game.play.beliefs import Beliefs
 from game.play.curve import Curve
+from game.play.insight import usual_alpha
+from game.play.judge import greedy_return
 from game.play.live import Live
 from game.play.run import Run
 from game.worlds.catalogue import level_from
@@ -122,13 +126,13 @@ def test_forgetting_changing_the_agent_and_resizing_can_all_be_undone():
 def test_an_edit_keeps_values_and_visits_and_raises_exploration():
     live = live_on(MAZE)
     live.run.advance(300_000)
-    before, alpha = live.run.beliefs().copy(), live.run.typical_alpha
+    before, alpha = live.run.beliefs().copy(), usual_alpha(live.run.agent)
     live.edit(toggle_walls(MAZE, [(0, 2)]))
     after = live.run.beliefs()
     assert np.array_equal(after.q, before.q)
     assert np.array_equal(after.tries(), before.tries())
     assert live.run.table.dials.epsilon >= 0.5
-    assert live.run.typical_alpha > alpha
+    assert usual_alpha(live.run.agent) > alpha
 
 
 def test_a_split_view_starts_two_agents_on_one_seed_and_charts_both():
@@ -187,7 +191,7 @@ def test_an_episode_that_an_edit_interrupts_is_on_no_curve():
     for _ in range(3):
         live.steer(1, 0)
     assert (live.run.episodes, list(live.run.recent)) == (2, [0])
-    assert live.run.curve.points().tolist() == [[1, 0]]
+    assert live.run.curve.points().tolist() == [[2, 0]]
 
 
 def test_the_count_of_extra_updates_ignores_another_methods_switch():
@@ -212,7 +216,7 @@ def test_the_curve_and_its_reference_line_share_one_discount():
 def test_a_curves_points_are_the_means_of_their_episodes(batches):
     curve, returns = Curve(), np.concatenate(batches).astype(float)
     for batch in batches:
-        curve.add(np.array(batch, float))
+        curve.add(np.array(batch, float), curve.count + 1.0 + np.arange(len(batch)))
     ends, means = curve.points().T
     assert ends[-1] == len(returns)
     assert means == pytest.approx([part.mean() for part in np.split(returns, ends[:-1].astype(int))])
@@ -221,8 +225,8 @@ def test_a_curves_points_are_the_means_of_their_episodes(batches):
 def test_a_curve_stays_small_however_long_training_goes_on():
     curve = Curve()
     for batch in range(300):
-        curve.add(np.zeros(10_000))
-        curve.add_greedy(curve.last_episode, batch)
+        curve.add(np.zeros(10_000), curve.count + 1.0 + np.arange(10_000))
+        curve.add_greedy(curve.count, batch)
     assert len(curve.points()) < 130
     assert len(curve.greedy) < 100
 
@@ -235,3 +239,62 @@ def test_an_own_agents_endless_loop_is_stopped_at_its_line(tmp_path, monkeypatch
     live.step()
     line = source.splitlines().index("        while True: self.spins = 1") + 1
     assert f"mine.py: line {line}: EndlessLoop" in live.fault
+
+
+def test_the_agent_moves_from_the_cell_in_which_it_is_drawn():
+    level, cells = built_in("grid-world").level, set()
+    for seed in range(8):
+        fresh = Run(level, seed)
+        cells.add(drawn := fresh.actor().pose)
+        assert fresh.step().state == drawn
+        resumed = Run.resume(fresh.trained())
+        assert resumed.actor().pose == resumed.step().state
+        resumed.edit(toggle_walls(level, [tuple(map(int, resumed.actor().pose))]))
+        if not resumed.last[0].terminated:
+            assert resumed.actor().pose == resumed.step().state
+    assert len(cells) > 3
+
+
+def test_a_start_that_is_moved_before_the_first_step_takes_the_agent_along():
+    run = Run(level_from({"map": "S..G"}))
+    run.edit(run.level.replace(map="..SG\n"))
+    assert run.actor().pose == (0, 2) == run.step().state
+
+
+def test_a_person_sees_where_an_episode_starts_before_steering_from_there():
+    live = live_on(level_from({"map": "...G", "slip": {}, "start": "anywhere"}))
+    for _ in range(20):
+        drawn, steps = live.snapshot().panes[0].actors[0].pose, live.run.steps
+        live.steer(1, 0)
+        assert live.run.steps == steps or live.run.last[0].state == drawn
+    assert live.run.episodes >= 5
+
+
+@pytest.mark.parametrize("stepping", [False, True])
+def test_a_big_table_is_judged_as_it_was_between_two_steps(monkeypatch, stepping):
+    monkeypatch.setattr("game.play.analyst._QUICK_TO_COPY", 0)
+    live, gate, copy, threads = live_on(MAZE), threading.Event(), Beliefs.copy, set()
+
+    def slow_copy(beliefs):
+        if threading.current_thread() is not threading.main_thread():
+            threads.add(gate.wait(60))
+        return copy(beliefs)
+
+    monkeypatch.setattr(Beliefs, "copy", slow_copy)
+    live.pacer.chosen = 600.0
+    while not live.analyst.copying:
+        play(live, 1 / 60)
+        time.sleep(0.002)
+    steps = live.run.steps
+    play(live, 0.5)
+    assert live.run.steps == steps
+    live.toggle_pause()
+    live.trainer.owed_history = 0
+    if stepping:
+        live.step()
+    gate.set()
+    while live.analyst.verdict is None:
+        play(live, 1 / 60)
+        time.sleep(0.002)
+    assert threads and live.analyst.verdict.steps == steps + stepping
+    assert live.analyst.verdict.returns == (greedy_return(live.run.world, live.run.beliefs(), 1.0, 0),)

@@ -11,6 +11,7 @@ from game.ui.overlays import toggled
 from game.ui.stage import Stage
 from game.ui.theme import THEMES
 from game.worlds.catalogue import level_from, world_of
+from tests.on_screen import read
 
 DARK = THEMES["dark"]
 LOWEST, HIGHEST = (68, 1, 84), (253, 231, 37)  # the ends of viridis
@@ -24,6 +25,7 @@ class Drawn:
         gui.begin(canvas, 0)
         stage.draw(gui, FRect(0, 0, 1280, 720), Snapshot(level, (Pane(beliefs=beliefs),), overlays, exact))
         self.surface, self.frame = canvas.surface, stage.view(level).handling.frame
+        self.view = stage.view(level)
 
     def at(self, column, x=0.1, y=0.55, row=0):
         rect = self.frame.rect((row, column))
@@ -81,3 +83,31 @@ def test_one_fill_shows_at_a_time_and_the_value_map_comes_back():
     visits = toggled(("values", "policy"), "visits")
     assert set(toggled(visits, "visits")) == set(toggled(visits, "values")) == {"values", "policy"}
     assert set(toggled(visits, "error")) == {"values", "policy", "error"}
+
+
+def test_random_initial_values_show_faintly_before_any_visit():
+    q = np.repeat(np.linspace(0.1, 0.9, 6), 4).reshape(6, 4)
+    for overlay in ("values", "q"):
+        drawn = Drawn(Beliefs(q, np.zeros((6, 4), np.int64)), (overlay,))
+        colours = [drawn.at(column, y=0.3) for column in (0, 1, 2, 5)]
+        assert len({*colours, DARK.floor, LOWEST, HIGHEST}) == 7
+        assert len(drawn.view._figures) == 1 + (16 if overlay == "q" else 4)
+
+
+@pytest.mark.parametrize("exits", [0, 1, 3])
+def test_a_pit_whose_value_is_still_the_initial_guess_is_not_painted_as_the_best_cell(exits):
+    level = level_from({"map": "S.-", "cells": {"-": {"reward": -1, "on": "leave"}}})
+    q, visits = np.array([[-0.2] * 4, [-0.1] * 4, [0.0] * 4]), np.array([[1] * 4, [1] * 4, [0] * 4])
+    q[2, :exits], visits[2, :exits] = -1, 1
+    red, green, _ = Drawn(Beliefs(q, visits), ("values",), level=level).at(2)
+    assert green < red < 100
+    q[2], visits[2] = -1, 1
+    assert Drawn(Beliefs(q, visits), ("values",), level=level).at(2) == LOWEST
+
+
+@pytest.mark.parametrize("scale", [1e-14, 1e9])
+def test_colours_and_numbers_follow_the_scale_of_the_values(scale):
+    q = np.repeat([1.0, 2, 3, 0, 0, 1], 4).reshape(6, 4) * scale
+    drawn = Drawn(computed_beliefs(q), ("values",))
+    assert (drawn.at(0), drawn.at(2)) == (LOWEST, HIGHEST)
+    assert read(drawn.view._fill.text(q[1, 0])) == pytest.approx(2 * scale, abs=0, rel=0.001)

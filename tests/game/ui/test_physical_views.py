@@ -4,7 +4,9 @@ from pygame import Surface, Vector2
 
 from agents.declare import knobs
 from game.play.beliefs import Beliefs
+from game.play.run import Run
 from game.play.snapshot import Actor, Pane, Snapshot
+from game.play.trainer import pane_of
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.keys import Key, Press
@@ -14,6 +16,7 @@ from game.ui.theme import THEMES
 from game.ui.views.physical.motion import Motion
 from game.worlds.catalogue import level_from, world_of
 from game.worlds.world import Move
+from tests.on_screen import writing
 
 each_world = pytest.mark.parametrize("name", ["cart-pole", "ball", "helicopter"])
 
@@ -102,3 +105,13 @@ def test_the_target_follows_keys_and_mouse_within_its_reach():
     table.gui.mouse_down(Vector2(table.draw(pane(table.level))["board 0 target"].rect.center), 1)
     table.gui.mouse_moved(Vector2(939, 559))
     assert (table.level.target_x, table.level.target_y) == (2, -2)
+
+
+def test_a_random_initial_q_is_shown_where_the_agent_has_never_been():
+    def words(settings):
+        run = Run(level_from({"world": "cart-pole", "agent": settings}))
+        with writing() as lines:
+            frame(shot(run.level, pane_of(run)), (1280, 720))
+        return [text for text, _ in lines]
+
+    assert "?" in words({}) and "?" not in words({"initial_q": "random"})

@@ -1,12 +1,17 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from agents.errors import InputError
 from game.files.levels import built_in
 from game.play.matches.fixture import Entrant, arrange, exact_q, modes_for
 from game.play.matches.race import GhostRace
 from game.play.run import Run
+from game.ui.sounds import _TUNES
 from game.worlds.catalogue import level_from, world_of
+from tests.on_screen import read
 from tests.racing import KEYS, finish_round, play_round, quiet
 
 CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})
@@ -134,3 +139,35 @@ def test_a_blind_duel_shows_only_visited_cells_until_it_is_over():
 def test_each_secret_maze_is_new():
     make = arrange(modes_for(world_of(MAZE))[1], "trained", 0, quiet)
     assert len({make(seed).level.map for seed in range(3)} | {MAZE.map}) == 4
+
+
+def test_a_forfeit_leaves_a_gap_in_the_agents_curve(monkeypatch):
+    match = arrange(modes_for(world_of(CORRIDOR))[2], "rookie", 0, quiet)(0)
+    play_round(match, lambda cell: RIGHT)
+    with monkeypatch.context() as broken:
+        broken.setattr(Run, "step", Mock(side_effect=InputError("mine.py: line 3")))
+        play_round(match, lambda cell: RIGHT)
+    play_round(match, lambda cell: RIGHT)
+    yours, theirs = match.snapshot().chart.series
+    assert ([x for x, _ in yours.points], [x for x, _ in theirs.points]) == ([1, 2, 3], [1, 3])
+    assert theirs.points[-1][1] == match.rival.score
+
+
+def test_a_drawn_round_and_a_drawn_match_sound_like_neither_a_win_nor_a_loss():
+    match = race(CORRIDOR)
+    for _ in range(3):
+        play_round(match, lambda cell: RIGHT)
+        assert match.cues[-1] == "draw"
+    assert match.result() == "The match is a draw" and "draw" in _TUNES
+
+
+@pytest.mark.parametrize("scale", [1e-12, 0.1, 1e6])
+def test_a_detour_loses_and_shows_at_any_scale_of_reward(scale):
+    match = race(
+        level_from({"map": "S...G", "slip": {}, "step_reward": -scale, "cells": {"G": {"reward": 3 * scale}}})
+    )
+    moves = iter([UP, RIGHT, RIGHT, RIGHT, RIGHT])
+    play_round(match, lambda cell: next(moves))
+    yours, theirs = match.played[0].cells
+    assert (match.wins, theirs) == ([0, 1], "0.00")
+    assert read(yours) == pytest.approx(-scale, abs=0, rel=0.001)

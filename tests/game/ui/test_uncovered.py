@@ -1,0 +1,95 @@
+"""Nothing covers a number."""
+
+from itertools import combinations
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from pygame import Rect
+
+from game.play.beliefs import Beliefs
+from game.play.snapshot import Actor, Lit, Pane, Snapshot
+from game.ui.picture import Painter, rgb
+from game.ui.views.maze.board import Board
+from game.worlds.catalogue import level_from, world_of
+from game.worlds.world import Move
+from tests.on_screen import writing
+
+LEVEL = level_from({"map": "..+\n.S.\n...", "cells": {"+": {"reward": -100, "on": "leave"}}})
+BELIEFS = Beliefs(-np.arange(36.0).reshape(9, 4) / 7, np.ones((9, 4), np.int64))
+SLIP = Move((1, 1), 2, -0.04, (1, 2), False, False, 1)
+
+
+def labels_of(snapshot, size):
+    """The picture, and each value's label with its place on it."""
+    labels, write = [], Board._write
+
+    def noting(board, surfaces, cells, x, y):
+        write(board, surfaces, cells, x, y)
+        places = board.figures[len(board.figures) - len(surfaces) :]
+        labels.extend(place.move(board._frame.window[:2]) for place in places)
+
+    with patch.object(Board, "_write", noting):
+        return rgb(Painter(size, scale=1).boards(snapshot)), labels
+
+
+def part(picture, place):
+    return picture[place.top : place.bottom, place.left : place.right]
+
+
+@pytest.mark.parametrize("size", [(340, 230), (700, 500)])
+@pytest.mark.parametrize("overlays", [("q", "policy"), ("values", "policy"), ("values",)])
+def test_a_slipping_agent_and_its_marks_leave_every_value_as_it_was(overlays, size):
+    walker = Actor("", "agent", (1, 2), SLIP, 1)
+    lit = Lit(False, None, (3, 4), paths=((3, 4, 5), (1, 4, 7)))
+    snapshot = Snapshot(LEVEL, (Pane(actors=(walker,), beliefs=BELIEFS, lit=lit),), overlays, pace=0.2)
+    elsewhere = Pane(actors=(Actor("", "agent", (2, 0)),), beliefs=BELIEFS)
+    clean, labels = labels_of(replace(snapshot, panes=(elsewhere,)), size)
+    painter = Painter(size, scale=1)
+    assert len(labels) == (36 if "q" in overlays else 9)
+    for seconds in (0, 0.05, 0.1, 0.15, 0.4, 0.7):
+        picture = rgb(painter.boards(snapshot, seconds))
+        assert (picture != clean).any()
+        assert all((part(picture, place) == part(clean, place)).all() for place in labels)
+
+
+@pytest.mark.parametrize("size", [(340, 230), (700, 500)])
+def test_an_exits_badge_keeps_clear_of_its_q_values(size):
+    painter = Painter(size, scale=1)
+    painter.boards(Snapshot(LEVEL, (Pane(beliefs=BELIEFS),), ("q",)))
+    figures = painter._stage.view(LEVEL)._figures
+    assert len(figures) == 37
+    assert not any(first.colliderect(second) for first, second in combinations(figures, 2))
+
+
+def test_slips_in_a_row_leave_one_label():
+    painter = Painter((700, 500))
+    for serial in range(4):
+        pane = Pane(actors=(Actor("", "agent", (1, 2), SLIP, serial),))
+        with writing() as lines:
+            painter.boards(Snapshot(LEVEL, (pane,), pace=0.1), serial / 10)
+    heights = [place.centery for text, place in lines if text == "slip"]
+    assert 0 < np.ptp(heights) < 4  # one label, and its outline
+
+
+@pytest.mark.parametrize(("name", "place"), [("helicopter", {"x": 3.2, "y": 0}), ("ball", {"x": 9, "y": 0})])
+def test_a_wreck_never_lies_on_the_legend(name, place):
+    level = level_from({"world": name})
+    world = world_of(level)
+    env, q = world.env(0), np.random.default_rng(0).random((world.shape.rows, len(world.actions)))
+    crash, beliefs = replace(env.step(0), terminated=True), Beliefs(q, np.ones(q.shape, int))
+    pose = tuple(world.pose_type(*env.pose)._replace(**place))
+    pane = Pane(actors=(Actor("", "agent", pose, crash, 1, 1),), beliefs=beliefs)
+    snapshot, painter, pictures = (
+        Snapshot(level, (pane,), ("values",), pace=0.05),
+        Painter((900, 460), scale=1),
+        [],
+    )
+    for seconds in (0, 0.2, 0.5, 0.8):
+        with writing() as lines:
+            pictures.append(rgb(painter.boards(snapshot, seconds)))
+    label = min((place for text, place in lines if text == "V(s)"), key=lambda place: place.x)
+    legend = Rect(label.x - 14, 60, 56, 360)
+    assert (pictures[0] != pictures[-1]).any()
+    assert all((part(picture, legend) == part(pictures[0], legend)).all() for picture in pictures)
