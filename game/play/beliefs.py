@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,8 +17,19 @@ def row_max(table: Entries) -> Entries:
     return reduce(np.maximum, np.moveaxis(table, -1, 0))
 
 
+def row_any(mask: Bools) -> Bools:
+    """`mask.any(axis=-1)`. A maze's four flags are read at once, as one number."""
+    return np.ascontiguousarray(mask).view(np.uint32)[..., 0] != 0 if mask.shape[-1] == 4 else row_max(mask)
+
+
 def row_sum(table: Any) -> Any:
     return reduce(np.add, np.moveaxis(table, -1, 0))
+
+
+class Appraisal(NamedTuple):
+    values: Floats
+    shown: Bools  # visited, or given an initial guess other than zero
+    learned: Bools  # the value rests on an action that was tried, and is not just the initial guess
 
 
 @dataclass(frozen=True)
@@ -48,18 +59,14 @@ class Beliefs:
         )
 
     def known(self, rows: Rows = slice(None)) -> Bools:
-        return row_sum(self.visits[rows]) > 0
+        return row_any(self.visits[rows] > 0)
 
-    def learned(self, rows: Rows = slice(None)) -> Bools:
-        """Whether a row's value rests on an action that was tried, and is not just the initial guess."""
-        if self.critic is not None or self.computed:
-            return self.known(rows)
-        return row_max(self.greedy(rows) & (self.visits[rows] > 0))
-
-    def valued(self, rows: Rows = slice(None)) -> Bools:
-        """Whether there is anything to show: a visit, or an initial guess other than zero."""
-        guessed = row_max(self.q[rows] != 0) if self.critic is None else self.critic[rows] != 0
-        return self.known(rows) | guessed
+    def appraise(self, rows: Rows = slice(None)) -> Appraisal:
+        values, tried = self.values(rows), self.visits[rows] > 0
+        learned = known = row_any(tried)
+        if self.critic is None and not self.computed:
+            learned = row_any(tried & (self.q[rows] == values[..., None]))
+        return Appraisal(values, known | (values != 0), learned)
 
     def greedy(self, rows: Rows = slice(None)) -> Bools:
         """Every action that ranks first."""

@@ -11,6 +11,7 @@ from agents.errors import InputError
 from game.play.analyst import Analyst
 from game.play.jobs import Job
 from game.play.pacer import FASTEST_WATCHED, Pacer
+from game.play.planner import Sweep
 from game.play.planning import Planning
 from game.play.presenter import Presenter
 from game.play.run import Run
@@ -21,7 +22,8 @@ from game.play.workbench import Workbench
 from game.worlds.level import Level, Plan
 
 _SINGLE_STEP_PACE = 0.25
-_SWEEPS_A_SECOND = 2.0  # at the automatic speed
+_FEWEST_SWEEPS, _MOST_SWEEPS = 2.0, 60.0  # a second, at the automatic speed
+_FOLLOWED_SWEEPS = 30
 _LOADING_SECONDS = 1.0
 
 
@@ -70,7 +72,7 @@ class Live(Workbench):
     def rate(self) -> float:
         """Ticks, or sweeps, a second."""
         if self.planning:
-            return self.pacer.chosen or _SWEEPS_A_SECOND
+            return self.pacer.chosen or _automatic_rate(self.planning.sweep)
         humane = self.pacer.real_time / self.run.world.slowed_for_people
         return min(self.pacer.rate, humane) if self.steered else self.pacer.rate
 
@@ -225,6 +227,12 @@ class Live(Workbench):
             self.pacer.ramp(self._budget(), after_edit=True)
         if self.planning and (runs is not old_runs or not same_problem):
             self.plan(self.planning.plan)
+
+
+def _automatic_rate(sweep: Sweep) -> float:
+    """Slow while there is news to follow, and then quicker through the long settling."""
+    followed = _FOLLOWED_SWEEPS / (1 if sweep.policy is None else 3)
+    return min(_FEWEST_SWEEPS * max(sweep.since_improvement / followed, 1) ** 2, _MOST_SWEEPS)
 
 
 def _prepare(runs: list[Run]) -> None:

@@ -79,6 +79,7 @@ class Pane(Part, frozen=True):
     buffer: tuple[int, int] | None = None  # transitions held, and room, while replay is on
     trails: tuple[Trail, ...] = ()
     revealed: tuple[Observation, ...] | None = None  # if given, all other cells are hidden
+    old_q: bool = False  # its Q is the one that chose the policy being evaluated, and is older than its V
 
 
 class Series(Part, frozen=True):

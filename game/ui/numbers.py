@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 _SMALLEST_FIXED, _LARGEST_FIXED = 1e-3, 1e7  # beyond these, an exponent is easier to read than zeros
 _NOTHING = 1e-300  # the solver keeps moves in order with such crumbs
@@ -16,6 +17,11 @@ def fixed(value: float, decimals: int) -> str:
     return _typeset(f"{value:z,.{decimals}f}")
 
 
+def _decimals(largest: float, digits: int) -> int:
+    power = math.floor(math.log10(largest or 1))
+    return max(digits - 1 - power - (power < 0), 0)  # the 0 of 0.81 counts as a digit
+
+
 def rounded(value: float, digits: int = 3, largest: float = 0.0) -> str:
     """To about so many digits of the `largest` number that it stands among. Only zero reads as zero."""
     size = abs(value) if abs(value) > _NOTHING else 0.0
@@ -24,13 +30,13 @@ def rounded(value: float, digits: int = 3, largest: float = 0.0) -> str:
         return (
             _typeset(re.sub(r"\.?0*e", "e", f"{value:#.{digits - 1}e}")) if size or math.isnan(value) else "0"
         )
-    power = math.floor(math.log10(largest or 1))
-    decimals = max(digits - 1 - power - (power < 0), 0)  # the 0 of 0.81 counts as a digit
+    decimals = _decimals(largest, digits)
     if 0 < size < 0.95 * 10**-decimals:
         return _typeset(f"{value:.1g}" if size >= _SMALLEST_FIXED else f"{value:.0e}")
     return fixed(value, decimals)
 
 
+@lru_cache(maxsize=2048)
 def brief(value: float, largest: float = 0.0) -> str:
     """For a cell or an axis, where six or seven characters have to do."""
     size = float(f"{abs(value):.3g}")
@@ -38,6 +44,20 @@ def brief(value: float, largest: float = 0.0) -> str:
         if size >= unit:
             return rounded(math.copysign(size / unit, value)) + prefix
     return rounded(value, 3, largest if largest < 1e4 else 0.0)
+
+
+def briefs(values: list[float], largest: float) -> list[str]:
+    """`brief` for a board of numbers, most of which need no more than their decimals."""
+    if not _SMALLEST_FIXED <= largest < 9995:
+        return [brief(value, largest) for value in values]
+    decimals = _decimals(largest, 3)
+    least, style = 10.0**-decimals, f"z,.{decimals}f"
+    return [
+        format(value, style).replace("-", "−")
+        if not value or least <= abs(value) <= largest
+        else brief(value, largest)
+        for value in values
+    ]
 
 
 def plain(value: float, signed: bool = False) -> str:

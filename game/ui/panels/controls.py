@@ -79,10 +79,13 @@ class Controls:
             counters_row(gui.canvas, take_bottom(area, COUNTERS_HEIGHT + 2, 10), snapshot.counters)
         with scrolling(gui, "controls", area) as rest:
             speed_slider(gui, take_top(rest, SLIDER_HEIGHT), live)
-            self._learning(rest, snapshot)
+            if not live.planning:
+                self._learning(rest, snapshot)
+            self._setting(rest, "gamma", live.run.gamma)
             for knob in live.level.knobs():
                 scene.world_slider(take_top(rest, SLIDER_HEIGHT), knob)
-            self._method_settings(rest)
+            if not live.planning:
+                self._method_settings(rest)
             self._more(rest)
 
     def _buttons(self, row: FRect) -> None:
@@ -110,7 +113,6 @@ class Controls:
             text = f"{rate(dials.epsilon)} · decaying" if decaying else None
             self._setting(rest, "epsilon", dials.epsilon, text)
         self._setting(rest, "alpha", *alpha_shown(run, snapshot))
-        self._setting(rest, "gamma", run.gamma)
 
     def _method_settings(self, rest: FRect) -> None:
         run = self._live.run
@@ -123,16 +125,10 @@ class Controls:
 
     def _more(self, rest: FRect) -> None:
         gui, live, menus = self._gui, self._live, self._scene.menus
-        settings = live.level.agent
-        scheduled = settings.alpha is None and settings.epsilon is None
-        switch(
-            gui,
-            take_top(rest, _ROW),
-            "Automatic ε and α",
-            scheduled,
-            self._schedule,
-            "Let both fall as it learns",
-        )
+        if not live.planning:
+            scheduled = live.level.agent.alpha is None and live.level.agent.epsilon is None
+            tip = "Let both fall as it learns"
+            switch(gui, take_top(rest, _ROW), "Automatic ε and α", scheduled, self._schedule, tip)
         tip = "Start slowly, speed up until the level is learned, then slow down again"
         switch(
             gui,

@@ -86,3 +86,7 @@ class Explainer:
             text, colour = pages.get(self._page, (live.fault, theme.bad))
             with scrolling(gui, f"page {self._page}", body, focusable=True) as rest:
                 take_top(rest, canvas.paragraph(text or "", rest, BODY, colour))
+                if (
+                    self._page == COACH and snapshot.level.lesson
+                ):  # which may have asked for this very trouble
+                    take_top(rest, canvas.paragraph(snapshot.level.lesson, rest, SMALL, theme.muted))

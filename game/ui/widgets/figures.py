@@ -22,6 +22,7 @@ def fitted_label(text: str, size: int, colour: Colour, weight: Weight, width: fl
     return label(text, size, colour, weight)
 
 
-def digits_in(line: Rect) -> Rect:
-    """The part of a line of text that digits fill."""
-    return line.inflate(2, -2 * round(line.h * 0.17))
+def digits_in(lines: list[Rect]) -> list[Rect]:
+    """The part that digits fill of each of some lines of about one size."""
+    blank = round(min((line.h for line in lines), default=0) * 0.17)
+    return [line.inflate(2, -2 * blank) for line in lines]

@@ -110,4 +110,4 @@ def test_colours_and_numbers_follow_the_scale_of_the_values(scale):
     q = np.repeat([1.0, 2, 3, 0, 0, 1], 4).reshape(6, 4) * scale
     drawn = Drawn(computed_beliefs(q), ("values",))
     assert (drawn.at(0), drawn.at(2)) == (LOWEST, HIGHEST)
-    assert read(drawn.view._fill.text(q[1, 0])) == pytest.approx(2 * scale, abs=0, rel=0.001)
+    assert read(drawn.view._fill.texts(q[1])[0]) == pytest.approx(2 * scale, abs=0, rel=0.001)

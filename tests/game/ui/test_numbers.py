@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.play.matches.match import figure
-from game.ui.numbers import brief, plain, rate, reward_label, rounded, setting
+from game.ui.numbers import brief, briefs, plain, rate, reward_label, rounded, setting
 from tests.on_screen import read
 
 numbers = st.builds(
@@ -27,6 +27,7 @@ def test_a_number_reads_as_itself_at_any_scale(value):
 @given(numbers, numbers)
 def test_among_larger_numbers_a_small_one_keeps_its_sign_and_size(value, largest):
     assert read(brief(value, abs(largest))) == pytest.approx(value, rel=0.34, abs=0)
+    assert briefs([value, 0.0], abs(largest)) == [brief(value, abs(largest)), brief(0.0, abs(largest))]
 
 
 @pytest.mark.parametrize(

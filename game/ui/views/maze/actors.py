@@ -1,6 +1,7 @@
 """Whoever walks the maze: gliding, bumping, skidding and collecting rewards."""
 
 import math
+import operator
 from dataclasses import dataclass
 
 from pygame import FRect, Vector2
@@ -79,7 +80,7 @@ class Walkers:
                 _skid(gui.canvas, frame, move, numbers)
             gaze = _heading(move.action) if move else Vector2(1, 0)
             draw_walker(gui.canvas, at, radius * size, actor.role, gaze)
-        self._draw_pops(gui, frame, numbers)
+        self._draw_pops(gui, frame, grid, numbers)
 
     def _announce(self, grid: Grid, move: Move, now: float, blind: bool) -> None:
         if fired(grid, move):
@@ -98,14 +99,19 @@ class Walkers:
         apart = (old for old in self._pops if math.dist(old.cell, pop.cell) > 1.5)
         self._pops = [*(old for old in apart if not old.colour == pop.colour == WHITE), pop]
 
-    def _draw_pops(self, gui: Gui, frame: Frame, numbers: int) -> None:
+    def _draw_pops(self, gui: Gui, frame: Frame, grid: Grid, numbers: int) -> None:
         self._pops = [pop for pop in self._pops[-6:] if 0 <= gui.now - pop.born < POP_SECONDS]
+        self._pops = [
+            pop for pop in self._pops if all(map(operator.lt, pop.cell, grid.shape))
+        ]  # after a resize
         for pop in self._pops:
             gui.animating, age = True, (gui.now - pop.born) / POP_SECONDS
             size = min(max(frame.units * 0.36, 14), 30) * (0.7 if pop.colour == WHITE else 1)
-            cell, rise = frame.rect(pop.cell), math.sqrt(age)
+            cell, number, rise = frame.rect(pop.cell), grid.number(pop.cell), math.sqrt(age)
             if numbers == 4:  # only the corners are free
                 size, at = frame.units * 0.19, Vector2(cell.topright)
+            elif numbers and grid.kind[number] >= FIRST_SPECIAL and grid.standing[number]:
+                at = Vector2(cell.centerx, cell.top + cell.h * (0.54 - 0.1 * rise))  # under the cell's badge
             elif numbers:  # it stops short of the number of the cell above
                 at = Vector2(
                     cell.centerx, cell.top + cell.h * (0.04 + 0.2 * (1 - rise) * (pop.colour != WHITE))

@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from agents.arrays import Bools, Floats, Ints
-from game.play.beliefs import Beliefs, row_sum, softmax
+from game.play.beliefs import Beliefs, row_max, row_sum, softmax
 from game.play.judge import mistaken
 from game.ui import sprites, typeface
 from game.ui.colour_maps import SHADES
@@ -50,7 +50,7 @@ class Board:
         rows, columns = np.ogrid[frame.rows, frame.columns]
         cells = (rows * grid.shape[1] + columns).ravel()
         standing, triangles = cells[grid.standing[cells]], fill is not None and fill.name == "q"
-        valued = standing[beliefs.valued(standing)] if beliefs else cells[:0]
+        valued = standing[beliefs.appraise(standing).shown] if beliefs else cells[:0]
         if fill and triangles:
             self._triangles(fill, standing)
         self._tiles(cells, behind)
@@ -88,12 +88,15 @@ class Board:
         middles = self._places(cells, Surface((0, 0)), x, y)
         places = [label.get_rect(center=at) for label, at in zip(labels, middles, strict=True)]
         self._surface.fblits(list(zip(labels, places, strict=True)))
-        self.figures += map(digits_in, places)
+        self.figures += digits_in(places)
 
-    def _label(self, text: str, share: float, colour: Colour, room: float = 0.92) -> Surface:
+    def _labels(
+        self, texts: list[str], inks: list[Colour], share: float, room: float = 0.92
+    ) -> list[Surface]:
         """`share` and `room` are of a cell: the wanted height, and the most width."""
-        points = min(max(self._size * share, 10.5 * self._frame.scale), 26 * self._frame.scale)
-        return fitted_label(text, round(points), colour, "", self._size * room)
+        points = round(min(max(self._size * share, 10.5 * self._frame.scale), 26 * self._frame.scale))
+        width = self._size * room
+        return [fitted_label(text, points, ink, "", width) for text, ink in zip(texts, inks, strict=True)]
 
     def _colours(self) -> None:
         frame, size = self._frame, self._frame.size
@@ -125,8 +128,8 @@ class Board:
         fill, light_floor = self._fill, self._theme.floor[0] > 128
         if fill is None:
             return np.full(len(cells), light_floor)
-        numbers = per_action(fill.beliefs, cells).max(axis=1) if fill.name == "q" else fill.numbers(cells)
-        coloured = fill.cells(cells)[1]
+        numbers, _, coloured = fill.appraise(cells)
+        numbers = row_max(per_action(fill.beliefs, cells)) if fill.name == "q" else numbers
         return np.where(coloured, fill.scale.colours.bright[fill.scale.shades(numbers)], light_floor)
 
     def _arrows(self, beliefs: Beliefs, cells: Ints, bright: Bools, small: bool) -> None:
@@ -146,11 +149,12 @@ class Board:
                         self._stamp(thin, cells[inked & ~lone & (lengths[:, action] == length)], y=y)
 
     def _numbers(self, fill: Fill, cells: Ints, lowered: bool) -> None:
-        valued, learned = fill.cells(cells)
-        self._stamp(self._label("?", 0.26, mix(self._theme.floor, self._theme.muted, 0.45)), cells[~valued])
+        numbers, valued, learned = fill.appraise(cells)
+        unknown = self._labels(["?"], [mix(self._theme.floor, self._theme.muted, 0.45)], 0.26)
+        self._stamp(unknown[0], cells[~valued])
         cells, inks = cells[valued], (self._guess_ink, WHITE, INK)
-        pairs = zip(fill.numbers(cells).tolist(), learned[valued] * (1 + self._bright(cells)), strict=True)
-        labels = [self._label(fill.text(number), 0.21, inks[ink]) for number, ink in pairs]
+        chosen = [inks[ink] for ink in (learned[valued] * (1 + self._bright(cells))).tolist()]
+        labels = self._labels(fill.texts(numbers[valued]), chosen, 0.21)
         self._write(labels, cells, 0.5, 0.78 if lowered else 0.5)
 
     def _q_shades(self, fill: Fill, cells: Ints) -> tuple[Floats, Ints]:
@@ -176,11 +180,10 @@ class Board:
 
     def _q_numbers(self, fill: Fill, cells: Ints) -> None:
         values, shades = self._q_shades(fill, cells)
+        inks = [*map(fill.scale.colours.ink, range(SHADES)), *[self._guess_ink] * (SHADES + 1)]
         for action, (down, right) in enumerate(OFFSETS[:4]):
-            labels = []
-            for value, shade in zip(values[:, action].tolist(), shades[:, action].tolist(), strict=True):
-                ink = fill.scale.colours.ink(shade) if 0 <= shade < SHADES else self._guess_ink
-                labels.append(self._label(fill.text(value), 0.125, ink, 0.38 if right else 0.46))
+            chosen = [inks[shade] for shade in shades[:, action].tolist()]
+            labels = self._labels(fill.texts(values[:, action]), chosen, 0.125, 0.38 if right else 0.46)
             self._write(labels, cells, 0.5 + 0.29 * right, 0.5 + 0.35 * down)
 
     def _wind(self, cells: Ints) -> None:

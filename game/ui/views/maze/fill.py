@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agents.arrays import Bools, Floats
-from game.play.beliefs import Beliefs, Rows, row_max, row_sum, softmax
+from agents.arrays import Floats
+from game.play.beliefs import Appraisal, Beliefs, Rows, row_max, row_sum, softmax
 from game.play.snapshot import Snapshot
 from game.ui.colour_maps import ERRORS, VALUES, VISITS, Scale, finite_range
-from game.ui.numbers import brief, count
+from game.ui.numbers import briefs, count
 from game.ui.overlays import fill_of
 from game.worlds.maze.grid import Grid
 
@@ -22,23 +22,18 @@ class Fill:
     beliefs: Beliefs
     exact: Floats | None
     scale: Scale
+    negligible: float = 0.0  # an error below this reads as none
 
-    def numbers(self, cells: Rows) -> Floats:
-        return _numbers(self.name, self.beliefs, self.exact, cells)
+    def appraise(self, cells: Rows) -> Appraisal:
+        return _appraise(self.name, self.beliefs, self.exact, cells)
 
-    def cells(self, cells: Rows) -> tuple[Bools, Bools]:
-        """Which have a number, and which of those have one that was learned or counted."""
+    def texts(self, numbers: Floats) -> list[str]:
         if self.name == "visits":
-            return (known := self.beliefs.known(cells)), known
-        valued = self.beliefs.valued(cells)
-        return valued, valued if self.name == "error" else self.beliefs.learned(cells)
-
-    def text(self, number: float) -> str:
-        if self.name == "visits":
-            return count(number, 1000)
+            return [count(number, 1000) for number in numbers.tolist()]
         largest = max(abs(self.scale.low), abs(self.scale.high))
-        # An error too small for its scale is as good as none, while a faint value still shows the way.
-        return brief(0.0 if self.name == "error" and number < largest / 1000 else number, largest)
+        if self.negligible:
+            numbers = np.where(numbers < self.negligible, 0.0, numbers)
+        return briefs(numbers.tolist(), largest)
 
 
 def per_action(beliefs: Beliefs, cells: Rows) -> Floats:
@@ -46,13 +41,16 @@ def per_action(beliefs: Beliefs, cells: Rows) -> Floats:
     return softmax(beliefs.q[cells]) if beliefs.stochastic else beliefs.q[cells]
 
 
-def _numbers(name: str, beliefs: Beliefs, exact: Floats | None, cells: Rows) -> Floats:
+def _appraise(name: str, beliefs: Beliefs, exact: Floats | None, cells: Rows) -> Appraisal:
     if name == "visits":
-        return row_sum(beliefs.tries(cells)).astype(np.float64)
+        visits = row_sum(beliefs.tries(cells)).astype(np.float64)
+        return Appraisal(visits, visits > 0, visits > 0)
+    values, shown, _ = appraisal = beliefs.appraise(cells)
     if name == "error" and exact is not None:
-        values, best = beliefs.values(cells), row_max(exact[cells])
-        return np.abs(np.subtract(values, best, out=np.zeros_like(best), where=values != best))
-    return beliefs.values(cells)
+        best = row_max(exact[cells])
+        errors = np.abs(np.subtract(values, best, out=np.zeros_like(best), where=values != best))
+        return Appraisal(errors, shown, shown)
+    return appraisal
 
 
 def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles: bool) -> Fill | None:
@@ -76,23 +74,31 @@ def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles:
     for other in (pane.beliefs for pane in snapshot.panes if pane.beliefs):
         if name == "visits" and other.computed:
             continue
-        cells = sample[other.known(sample) if name == "visits" else other.valued(sample)]
         if name == "q" and not other.stochastic:
-            q, tried = other.q[cells], other.visits[cells] > 0
-            found.append(q[tried | (q != 0)])
-            guesses |= not tried.all()
+            q, learned = other.q[sample], other.visits[sample] > 0
+            numbers, shown = q, learned | (q != 0)
         else:
-            guesses |= not other.learned(cells).all()
-            found.append(_numbers(name, other, snapshot.exact, cells))
+            numbers, shown, learned = _appraise(name, other, snapshot.exact, sample)
+        found.append(numbers[shown])
+        guesses |= not learned[shown].all()
     low, high = finite_range(np.concatenate(found))
     if name == "visits":
         scale = Scale(VISITS, min(low, high / 10), max(high, 1.0), "visits", logarithmic=True)
     elif name == "error":
         assert snapshot.exact is not None
         best = max(map(abs, finite_range(row_max(snapshot.exact[sample]))))
-        scale = Scale(ERRORS, 0.0, max(high, 0.1 * (best or 1)), "|V−V*|")
+        return Fill(
+            name,
+            beliefs,
+            snapshot.exact,
+            Scale(ERRORS, 0.0, max(high, 0.1 * (best or 1)), "|V−V*|"),
+            best / 1000,
+        )
     else:
-        scale = Scale(VALUES, low, high, "Q(s, a)" if name == "q" else "V(s)", guesses=guesses)
+        old = any(pane.old_q and pane.beliefs is beliefs for pane in snapshot.panes)
+        scale = Scale(
+            VALUES, low, high, ("old Q" if old else "Q(s, a)") if name == "q" else "V(s)", guesses=guesses
+        )
     return Fill(name, beliefs, snapshot.exact, scale)
 
 

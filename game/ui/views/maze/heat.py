@@ -13,7 +13,7 @@ from game.ui.views.maze.fill import Fill
 from game.ui.views.maze.specials import look_of
 from game.worlds.maze.grid import Grid
 
-_CELLS_A_FRAME = 50_000  # a bigger maze is recoloured in bands, over several frames
+_CELLS_A_FRAME = 40_000  # a bigger maze is recoloured in bands, over several frames
 
 
 def _packed(colours: Array) -> Array:
@@ -60,8 +60,8 @@ class Heat:
         cells = slice(first * columns, self._row * columns)
         colours = self._by_kind.take(self.grid.kind[cells])
         if fill:
-            valued, learned = fill.cells(cells)
-            shades: Ints = fill.scale.shades(fill.numbers(cells))
+            numbers, valued, learned = fill.appraise(cells)
+            shades: Ints = fill.scale.shades(numbers)
             # An exit keeps its own tint while its value is a guess, which may well be the highest.
             shown = self.grid.standing[cells] & (learned | (valued & ~self.grid.on_leave[cells]))
             palette = _palette(fill.scale.colours, self.theme.floor)

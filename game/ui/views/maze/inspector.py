@@ -4,6 +4,7 @@ from pygame import FRect
 
 from agents.arrays import Floats
 from game.play.beliefs import Beliefs
+from game.play.snapshot import Pane
 from game.ui.canvas import Canvas
 from game.ui.layout import inset
 from game.ui.numbers import count, plain, rounded
@@ -24,7 +25,7 @@ def _special_words(cell: Cell) -> str:
     return f"{plain(cell.reward, signed=True)} on {cell.on}, then {then}"
 
 
-def _table(beliefs: Beliefs, exact: Floats | None, number: int) -> list[tuple[list[str], bool]]:
+def _table(beliefs: Beliefs, exact: Floats | None, number: int, old_q: bool) -> list[tuple[list[str], bool]]:
     """Rows of text, and whether each is a greedy action."""
     values, tries, greedy = per_action(beliefs, number), beliefs.tries(number), beliefs.greedy(number)
     counted = not beliefs.computed
@@ -32,7 +33,7 @@ def _table(beliefs: Beliefs, exact: Floats | None, number: int) -> list[tuple[li
         (
             [
                 "",
-                "π(a|s)" if beliefs.stochastic else "Q",
+                "π(a|s)" if beliefs.stochastic else "old Q" if old_q else "Q",
                 "exact Q*" * (exact is not None),
                 "visits" * counted,
             ],
@@ -52,15 +53,15 @@ def inspect(
     floor: float,
     grid: Grid,
     cell: Position,
-    beliefs: Beliefs | None,
+    pane: Pane,
     exact: Floats | None,
 ) -> None:
     """The card stays above `floor`, under which are the formula and the backup."""
-    theme, number = canvas.theme, grid.number(cell)
+    theme, number, beliefs = canvas.theme, grid.number(cell), pane.beliefs
     special = grid.cells[grid.kind[number]]
     if grid.walls[number] or (beliefs is None and special is None):
         return
-    table = _table(beliefs, exact, number) if beliefs and grid.standing[number] else []
+    table = _table(beliefs, exact, number, pane.old_q) if beliefs and grid.standing[number] else []
     card = FRect(near.right + 8, near.y, _WIDTH, 20 + _PITCH * (1 + bool(special) + len(table)))
     if card.right > canvas.area.right - 8:
         card.right = near.left - 8
@@ -71,10 +72,8 @@ def inspect(
     y = inner.y + _PITCH / 2
     canvas.text(f"Cell {cell}", (inner.x, y), SMALL, weight="Semibold")
     if beliefs and table:
-        value = f"V = {rounded(float(beliefs.values(number)), 5)}" + ", a guess" * (
-            not beliefs.learned(number)
-        )
-        value = value if beliefs.valued(number) else "never visited"
+        worth, shown, learned = beliefs.appraise(number)
+        value = f"V = {rounded(float(worth), 5)}{', a guess' * (not learned)}" if shown else "never visited"
         canvas.text(value, (inner.right, y), SMALL, theme.accent, "Semibold", "midright")
     if special:
         y += _PITCH

@@ -53,7 +53,7 @@ def special_tile(
         glyph = sprites.icon(name, round(size * (0.44 if labelled else 0.66)), colour)
         tile.blit(glyph, glyph.get_rect(center=(size / 2, size * (0.39 if labelled else 0.5))))
         label = fitted_label(reward, round(size * 0.22), theme.text, "Semibold", size * 0.86)
-        place = digits_in(tile.blit(label, label.get_rect(center=(size / 2, size * 0.78))))
+        [place] = digits_in([tile.blit(label, label.get_rect(center=(size / 2, size * 0.78)))])
         return tile, place if labelled else None
     height = round(size * (0.17 if style == "band" else 0.25 if labelled else 0.55))
     room = size - 2 * round(edge) - gap_for(size) - height * 1.25

@@ -25,7 +25,7 @@ from game.worlds.level import Level
 from game.worlds.maze.grid import Grid, grid_of
 from game.worlds.maze.level import MazeLevel
 from game.worlds.maze.rules import ACTIONS
-from game.worlds.world import Move
+from game.worlds.world import Move, Pose
 
 _TITLE, _ZOOM_ROW = 26, 34
 _SHORTEST_LEGEND = 70  # or beside a thin maze its labels would overlap
@@ -92,9 +92,7 @@ class MazeView(View):
         )
         if pointed and handling.tool.inspects and not gui.dragging and pane.revealed is None:
             near = frame.rect(pointed)
-            gui.late.append(
-                partial(inspect, canvas, near, rect.bottom, grid, pointed, pane.beliefs, snapshot.exact)
-            )
+            gui.late.append(partial(inspect, canvas, near, rect.bottom, grid, pointed, pane, snapshot.exact))
 
     def _add_control(self, gui: Gui, window: FRect, frame: Frame, hands: Hands | None) -> bool:
         handling = self.handling
@@ -114,7 +112,8 @@ class MazeView(View):
         setting = frame, heat, snapshot.overlays, snapshot.exact is None, pane.beliefs is None
         content = setting, snapshot.counters, pane.title, id(pane.beliefs.q) if pane.beliefs else None
         fresh, self._content = content != self._content, content
-        hurried = not snapshot.pace and not gui.still and 0 <= gui.now - self._drawn[1] < BLUR_SECONDS
+        unread = not (snapshot.pace and fresh)  # too quick to follow, or the same as in the last frame
+        hurried = unread and not gui.still and 0 <= gui.now - self._drawn[1] < BLUR_SECONDS
         if setting == self._drawn[0] and hurried:
             self._bands_left = max(self._bands_left, fresh)
         else:
@@ -143,9 +142,9 @@ class MazeView(View):
             draw_lit(canvas, frame, grid, pane.lit, grid.position(replayed[0]) if replayed else move.state)
         draw_trails(canvas, frame, pane.trails)
         self._walkers.draw(gui, frame, grid, pane, snapshot.pace, self._numbers)
-        if pane.revealed is None:  # whatever strays onto a number passes behind it
-            corner, layer = frame.window[:2], self._layer
-            canvas.surface.blits([(layer, place.move(corner), place) for place in self._figures], False)
+        if pane.revealed is None:
+            marked = snapshot.pace or pane.trails or grid.teleports
+            self._uncover(canvas, frame, None if marked else [actor.pose for actor in pane.actors])
         draw_mistakes(canvas, frame, pane.trails)
         if hands:
             self.handling.tool.draw(gui, frame)
@@ -157,6 +156,14 @@ class MazeView(View):
                 canvas.theme.gold if self.handling.cursor else WHITE,
                 3 if self.handling.cursor else 1.5,
             )
+
+    def _uncover(self, canvas: Canvas, frame: Frame, cells: list[Pose] | None) -> None:
+        """Whatever has strayed onto a number passes behind it. Only some `cells` may need looking at."""
+        (left, top), figures = frame.window[:2], self._figures
+        if cells is not None:
+            places = (canvas.pixels(frame.rect(cell)).move(-left, -top) for cell in cells)
+            figures = [figures[index] for place in places for index in place.collidelistall(figures)]
+        canvas.surface.blits([(self._layer, place.move(left, top), place) for place in figures], False)
 
     def _zoom_buttons(self, gui: Gui, rect: FRect) -> None:
         for name, steps in (("minus", -1), ("plus", 1)):
