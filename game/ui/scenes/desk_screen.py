@@ -71,7 +71,7 @@ class DeskScreen(Screen):
 
     def forget(self) -> None:
         self.live.restart("forgetting")
-        self.app.say(f"The agent starts again. {Key.UNDO.cap} brings back what it knew.")
+        self.app.say(f"The agent starts again. {Key.UNDO.cap} brings back what it knew.", here=True)
 
     def travel(self, back: bool) -> None:
         label, verb = self.live.travel(back), "undo" if back else "redo"

@@ -52,7 +52,9 @@ class WatchMenus:
     def _use(self, method: Method) -> None:
         if method.name != self._live.run.method.name:
             self._live.restart("changing the agent", method=method)
-            self._app.say(f"{method.title} starts afresh. {Key.UNDO.cap} brings back the last agent.")
+            self._app.say(
+                f"{method.title} starts afresh. {Key.UNDO.cap} brings back the last agent.", here=True
+            )
 
     def beside(self) -> None:
         choices = [("", "Nothing", "")]
