@@ -16,7 +16,7 @@ from game.files import library, storage
 from game.files.demos.reader import Demo
 from game.files.levels import Opened, built_in, open_file, own_paths
 from game.files.recovery import Keeper, discard, drafts
-from game.files.saved_agents import load_agent, save_agent, save_at_quit
+from game.files.saved_agents import agent_bytes, load_agent, save_agent, save_at_quit
 from game.play.coach import advice_on
 from game.play.run import Run
 from game.play.symptoms import counts_of
@@ -102,7 +102,7 @@ def test_a_draft_that_another_copy_discarded_is_written_again_on_quitting():
 
 def test_the_agent_of_the_quit_before_is_kept_too(home):
     for seed in (1, 2, 3):
-        save_at_quit(Run(LEVEL, seed).trained())
+        save_at_quit(agent_bytes(Run(LEVEL, seed).trained()))
     seeds = {path.stem: load_agent(path).seed for path in (home / "agents").iterdir()}
     assert seeds == {"at-last-quit": 3, "at-previous-quit": 2}
 

@@ -10,11 +10,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, fields, replace
 
 from agents.errors import InputError
 from agents.method import Method
@@ -26,8 +27,8 @@ from game.files.storage import blaming, file_stem, folder, read_bytes, readable,
 from game.play.fit import kind_of
 from game.play.run import Run
 from game.play.trained import Trained
-from game.worlds.catalogue import data_of, world_of
-from game.worlds.level import Level
+from game.worlds.catalogue import world_of
+from game.worlds.level import Level, Opening
 
 BUDGET = 10**9  # bytes
 MOST_KEPT = 500
@@ -85,7 +86,22 @@ def _digest(data: object) -> str:
 
 def key_of(level: Level) -> str:
     """By its contents, so that it survives a new title, a move, or importing the map again."""
-    return _digest({key: value for key, value in data_of(level).items() if key not in ("title", "view")})
+    return _digest([level.world, _plain(level.replace(title="", view=Opening()))])
+
+
+def _plain(value: object) -> object:
+    """The same for equal values, and after a later version has added fields with defaults."""
+    if isinstance(value, msgspec.Struct):
+        defaults = _defaults(type(value))
+        value = {name: part for name, part in asdict(value).items() if part != defaults[name]}
+    if isinstance(value, dict):
+        return {name: _plain(part) for name, part in value.items()}
+    return float(value) if isinstance(value, int | float) else value
+
+
+@cache
+def _defaults(kind: type[msgspec.Struct]) -> dict[str, object]:
+    return {field.name: field.default for field in fields(kind)}
 
 
 def learner_of(method: Method) -> str:

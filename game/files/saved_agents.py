@@ -59,11 +59,11 @@ def save_own_agent(title: str, trained: Trained) -> Path:
     return write_new(folder("agents"), title, AGENT_SUFFIX, agent_bytes(trained))
 
 
-def save_at_quit(trained: Trained) -> None:
+def save_at_quit(agent: bytes) -> None:
     """The one before stays too, or a short look or a second window would cost a long training."""
     last, before = (folder("agents") / f"at-{when}-quit{AGENT_SUFFIX}" for when in ("last", "previous"))
     with locked("agents"), writing(last) as temporary:
-        temporary.write_bytes(agent_bytes(trained))
+        temporary.write_bytes(agent)
         with suppress(FileNotFoundError):
             last.replace(before)
 

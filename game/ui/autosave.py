@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from game.ui.app import App
 
 PERIOD = 20.0  # seconds between saves of the agent on show
+_AT_REST = 2.0  # seconds without a step
 _QUICK_TO_COPY = 200_000  # table entries
 
 
@@ -35,7 +37,6 @@ class _Training:
     kept: KeptAgent | None = None  # what its next save replaces
     saved: object = None  # its `state` then
     seen: object = None  # and in the last frame
-    moving: bool = False
     changed_at: float = 0.0
     due: float = field(default_factory=lambda: time.monotonic() + PERIOD)
     failed: bool = False
@@ -100,10 +101,8 @@ class Autosave:
                 training.due = 0.0
             training.runs, training.place, self._trainings[run] = desk.live.runs, place, training
         for training in self._trainings.values():
-            state = training.state
-            training.moving, training.seen = state != training.seen, state
-            if training.moving:
-                training.changed_at = time.time()
+            if training.state != training.seen:
+                training.seen, training.changed_at = training.state, time.time()
 
     def tend(self, shown: Desk | None) -> None:
         """Once a frame. An agent is saved as soon as it is left or replaced, and now and then before."""
@@ -117,7 +116,7 @@ class Autosave:
                 if run not in held:
                     del self._trainings[run]
             elif not waits or time.monotonic() >= training.due:
-                self._save(training, hold=waits and training.moving)
+                self._save(training, hold=waits and time.time() - training.changed_at < _AT_REST)
                 return
 
     def _save(self, training: _Training, hold: bool) -> None:
@@ -170,7 +169,10 @@ class Autosave:
         desks = self._app.desks.all
         training = self._trainings[desks[0].live.run] if desks else None
         if training and not training.blank and not training.failed:
-            save_at_quit(training.runs[0].trained())
+            data = b""
+            with suppress(OSError):  # packing the biggest tables again would take seconds
+                data = training.kept.path.read_bytes() if training.kept else b""
+            save_at_quit(data or agent_bytes(training.runs[0].trained()))
 
 
 def _save_last(training: _Training) -> None:

@@ -21,6 +21,10 @@ class Desk:
     def __init__(self, opened: Opened, run: Run, draft: Draft | None = None, saved: bool = True) -> None:
         self.live, self.stage = Live(run), Stage()
         self.keeper = Keeper(draft)
+        self.draft_files = {
+            self.keeper.file,
+            *([draft.file] if draft else []),
+        }  # its own, and the one taken up
         self.own_method = None if run.method.compiled else run.method
         self._watcher = watcher_for(run.method)
         self._opened = opened

@@ -77,10 +77,11 @@ class Home(Screen):
         trained = {card.name: card.agent.time for card in cards if card.agent}
         if cards[0].draft:
             self.gui.focus = cards[0].name
-            self.app.say("Your unsaved work was kept.", here=True)
+            self.app.say(f"Your unsaved work was kept. {Key.USE.cap} opens it.", here=True)
         elif trained:
             self.gui.focus = max(trained, key=trained.__getitem__)
-            self.app.say("Your training was kept.", here=True)
+            keys = f"{Key.USE.cap} carries on, and {Key.FORGET.cap} starts afresh."
+            self.app.say(f"Your training was kept. {keys}", here=True)
 
     def commands(self) -> list[Command]:
         shelf, card, filing = self.shelf, self.card, self.app.filing

@@ -1,5 +1,6 @@
 """The levels on the home screen, and what can be done to each."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.files.kept_agents import KeptAgent
+from game.play.run import Run
 from game.ui.desk import Desk
 from game.ui.gui import Gui
 from game.ui.keys import Key
@@ -16,6 +18,8 @@ from game.ui.scenes.dialogs import Choose, Option
 
 if TYPE_CHECKING:
     from game.ui.app import App
+
+_QUICK_TO_BUILD = 100_000  # cells
 
 
 class Shelf:
@@ -47,7 +51,7 @@ class Shelf:
     def _desk_of(self, card: Card) -> Desk | None:
         desks = self._app.desks
         if card.draft:
-            return next((desk for desk in desks.all if desk.keeper.file == card.draft.file), None)
+            return next((desk for desk in desks.all if card.draft.file in desk.draft_files), None)
         return desks.of(card.opened) if card.opened else None
 
     def open(self, card: Card, afresh: bool = False) -> None:
@@ -60,7 +64,12 @@ class Shelf:
                 desk.live.restart("forgetting")
                 app.say(f"The agent starts again. {Key.UNDO.cap} brings back what it knew.", here=True)
         elif card.opened:
-            app.go.level(card.opened, draft=card.draft, afresh=afresh)
+            show = partial(app.go.level, card.opened, draft=card.draft, afresh=afresh)
+            if math.prod(card.opened.level.shape or ()) <= _QUICK_TO_BUILD:
+                show()
+            else:  # a second press, meanwhile, must not open it twice
+                build = partial(Run, card.opened.level)
+                app.errand(build, lambda run: None if self._desk_of(card) else show(run))
         elif card.path:
             app.filing.open_path(card.path)  # shows why it cannot be read, unless it has been mended
 

@@ -4,22 +4,26 @@ import errno
 import shutil
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from game.cli.options import with_agent
 from game.files import kept_agents as store
 from game.files import library
 from game.files.kept_agents import kept_agents
-from game.files.levels import built_in, open_file
+from game.files.levels import built_in, built_in_names, open_file
 from game.files.own_agent import load_method, template
 from game.files.saved_agents import load_agent
 from game.play.run import Run
+from game.worlds.catalogue import level_from
 from game.worlds.maze.edits import new_level, resize
 from tests.playing import Player
 
 CLIFF = built_in("cliff")
+copy_folder = partial(shutil.copytree, copy_function=shutil.copyfile)  # Wine lacks the call that copy2 makes
 
 
 def quiet(player):
@@ -93,7 +97,7 @@ def test_a_big_maze_is_saved_while_it_learns_and_carries_on():
         player.live.pacer.paused = True
         steps = player.live.run.steps
     with sitting() as player:
-        assert enter(player, big).run.steps == steps > 0
+        assert take(player, card(player, "Big")).run.steps == steps > 0
 
 
 @pytest.mark.parametrize("afresh", ["in the level", "from home"])
@@ -147,7 +151,7 @@ def test_after_a_kill_a_draft_has_the_agent_of_the_last_save(home, tmp_path, mon
         player.live.edit(player.live.level.replace(step_reward=-3.0))
         player.frames()
         player.app.desks.all[0].keeper.flush()
-        shutil.copytree(home, tmp_path / "as the kill left it")
+        copy_folder(home, tmp_path / "as the kill left it")
     monkeypatch.setenv("QARCADE_HOME", str(tmp_path / "as the kill left it"))
     with sitting() as player:
         live = take(player, player.scene.card)
@@ -284,3 +288,18 @@ def test_pruning_clears_what_a_kill_left_and_spares_a_newer_versions_files(home)
     (mine := home / "agents" / "kept" / "mine.agent").write_bytes(b"put here by hand")
     keep(30, 6, 3)
     assert steps_kept() == [30] and not half.path.exists() and newer.path.exists() and mine.exists()
+
+
+def test_a_level_is_known_again_by_whichever_way_it_is_opened():
+    levels = [built_in(name).level for name in built_in_names()]
+    levels += [resize(CLIFF.level, 6, 14).replace(step_reward=-2)]
+    for level in levels:
+        ways = level, with_agent(level, None)[0], open_file(library.save_as(level, "Copy").path).level
+        assert len(set(map(store.key_of, ways))) == 1
+    assert len(set(map(store.key_of, levels))) == len(levels)
+
+
+def test_an_agent_kept_in_format_1_carries_on(home):
+    copy_folder(Path(__file__).parents[2] / "fixtures" / "kept-1", home / "agents" / "kept")
+    with sitting() as player:
+        assert enter(player, library.save_as(level_from({"map": "S.G"}), "Mine")).run.steps == 50
