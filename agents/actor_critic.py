@@ -4,6 +4,7 @@
 the actor's step is not scaled by γᵗ.
 """
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,11 +16,10 @@ from agents.luck import uniform
 from agents.method import Formula, Method, Plan
 from agents.schedule import Tuning
 from agents.settings import Settings
-from agents.softmax import weight
 from agents.table import Shape, State, Step, Table, adjust, count_visit, move_toward, q_value
 
 # A policy that became certain would never again try anything else, and so could never mend a mistake.
-_BOUND = 4.0
+_BOUND = 2.0
 
 
 class ActorCritic(NamedTuple):
@@ -30,7 +30,7 @@ class ActorCritic(NamedTuple):
     def act(self, state: State, lane: int) -> int:
         self.table.carry[lane] = 1
         draw = uniform(self.table.luck) * _weigh(self, state, lane)
-        action, total = 0, -0.0
+        action, total = 0, 0.0
         for passed in range(len(self.table.actions) - 1):
             total += self.weights[lane, passed]
             action += draw >= total
@@ -50,9 +50,9 @@ class ActorCritic(NamedTuple):
 @inline
 def _weigh(agent: ActorCritic, state: State, lane: int) -> float:
     """Note e to the power of each preference, and return their sum."""
-    total = -0.0  # unlike 0.0, the compiler may drop adding it
+    total = 0.0
     for action in range(len(agent.table.actions)):
-        agent.weights[lane, action] = each = weight(q_value(agent.table, state, action))
+        agent.weights[lane, action] = each = math.exp(q_value(agent.table, state, action))
         total += each
     return total
 
@@ -80,7 +80,9 @@ def _build(plan: Plan) -> ActorCritic:
 
 def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
     # The critic has to keep up with a changing policy, so α stops falling.
-    return replace(tuning, alpha_floor=0.05)
+    if shape.width > 1:
+        return replace(tuning, alpha_floor=0.05)
+    return replace(tuning, alpha_floor=0.005, budget=2 * tuning.budget)
 
 
 ACTOR_CRITIC = Method(
@@ -90,6 +92,7 @@ ACTOR_CRITIC = Method(
     build=_build,
     formula=Formula("V(s′)", entry="V(s)"),
     settings=("actor_rate",),
+    on_policy=True,
     stochastic=True,
     tune=_tune,
 )

@@ -36,4 +36,5 @@ EXPECTED_SARSA = Method(
     about="Like SARSA, but averages over the next action instead of drawing one.",
     build=lambda plan: ExpectedSarsa(plan.table),
     formula=Formula("Σ π(a′|s′) Q(s′, a′)"),
+    on_policy=True,
 )

@@ -82,6 +82,7 @@ class Method:
     settings: tuple[str, ...] = ()  # those that only some methods read
     extra_updates: str = ""  # what its updates beyond the first of a step are called
     needs_cells: str = ""  # why it cannot run on continuous states, if it cannot
+    on_policy: bool = False  # it learns the value of what it does, exploration included
     stochastic: bool = False  # `table.q` holds softmax preferences, and ε is not used
     compiled: bool = True
     tune: Callable[[Tuning, Shape, Settings], Tuning] = lambda tuning, shape, settings: tuning

@@ -17,11 +17,12 @@ from agents.method import Formula, Method, Plan
 from agents.policies import epsilon_greedy
 from agents.schedule import Tuning
 from agents.settings import Settings
-from agents.table import Shape, State, Step, Table, move_toward
+from agents.table import Shape, State, Step, Table, count_visit, move_toward
 
 
 class MonteCarlo(NamedTuple):
     table: Table
+    returns: Table  # the same Q, whose visits count the returns learned from, so that α falls with those
     episode: History
     first_visit: Ints  # (rows, actions): scratch, valid only for the pairs in the episode
 
@@ -57,18 +58,26 @@ def _learn_returns(agent: MonteCarlo, lane: int, length: int, in_cells: bool) ->
         state, action = episode.state[lane, slot], episode.action[lane, slot]
         first = agent.first_visit[state[0], action] if in_cells else slot
         if first >= 0:
-            move_toward(agent.table, state, action, episode.reward[lane, first], 0.0)
+            move_toward(agent.returns, state, action, episode.reward[lane, first], 0.0)
+            count_visit(agent.returns, state, action)
             agent.first_visit[state[0], action] = -1
 
 
 def _build(plan: Plan) -> MonteCarlo:
-    room = max(2**10, 2**16 // plan.shape.lanes)
-    return MonteCarlo(plan.table, new_history(plan.shape, room), np.zeros(plan.table.q.shape, np.int32))
+    table, room = plan.table, max(2**10, 2**16 // plan.shape.lanes)
+    returns = table._replace(visits=np.zeros_like(table.visits))
+    return MonteCarlo(table, returns, new_history(plan.shape, room), np.zeros(table.q.shape, np.int32))
 
 
 def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
     # A whole return is far noisier than one step, so it takes a smaller α and more episodes.
-    return replace(tuning, alpha=0.1, alpha_patience=1000, alpha_floor=0.002, budget=3 * tuning.budget)
+    if shape.width > 1:
+        return replace(tuning, alpha=0.1, alpha_patience=1000, alpha_floor=0.002, budget=3 * tuning.budget)
+    # A pair learns only once an episode, so one that goes in circles is cut off sooner.
+    limit = max(200, tuning.episode_limit // 8)
+    return replace(
+        tuning, alpha_patience=10, alpha_floor=0.001, episode_limit=limit, budget=4 * tuning.budget
+    )
 
 
 MONTE_CARLO = Method(
@@ -78,5 +87,6 @@ MONTE_CARLO = Method(
     build=_build,
     formula=Formula(None, reward="G"),
     extra_updates="earlier in the episode",
+    on_policy=True,
     tune=_tune,
 )

@@ -52,4 +52,5 @@ SARSA = Method(
     about="Learns the value of what it really does, random moves included.",
     build=lambda plan: Sarsa(plan.table),
     formula=Formula("Q(s′, a′)"),
+    on_policy=True,
 )

@@ -74,7 +74,7 @@ class Settings(Declaration, frozen=True, kw_only=True, omit_defaults=True):
         int, number("Planning steps", "simulated updates after each real step", 0, 1024, 1, (0, 100))
     ] = 10
     bonus: Annotated[
-        float, number("Exploration bonus κ", "planning adds κ·√(steps since tried)", 0, 1, 0.0005, (0, 0.02))
+        float, number("Exploration bonus κ", "planning adds κ·√(steps since tried)", 0, 1, 0.0001, (0, 0.005))
     ] = 0.0
     trace_decay: Annotated[float, number("Trace decay λ", "how far back an error is passed", 0, 1, 0.05)] = (
         0.8
@@ -82,7 +82,7 @@ class Settings(Declaration, frozen=True, kw_only=True, omit_defaults=True):
     horizon: Annotated[int, number("Horizon", "steps that each simulated path looks ahead", 1, 32, 1)] = 4
     actor_rate: (
         Annotated[
-            float, number("Actor's rate β", "step size of an actor's preferences", 0, 100, 0.01, (0, 2))
+            float, number("Actor's rate β", "step size of an actor's preferences", 0, 10**12, 0.01, (0, 2))
         ]
         | None
     ) = None

@@ -17,7 +17,7 @@ from agents.exact.optimal import optimal_values
 from agents.model import Model
 
 _CROWDED = 1e-11, 1e-3  # gaps from the worth of walking for ever that are small, but more than rounding
-_FAINT = 1e-100  # a share of the largest value, safely above the rarest chance that elimination keeps
+FAINT = 1e-100  # a share of the largest value, safely above the rarest chance that elimination keeps
 _LARGEST = 1e120  # a magnified reward is held to this, which still outweighs every faint one
 
 Solver = Callable[[Model, Ints], Floats]  # the values of a model of these states of the whole
@@ -61,7 +61,7 @@ def _magnifying(model: Model, gamma: float, solver: Solver) -> tuple[Floats, Boo
         found = solver(model, states)
         values[states] = found * unit
         best[states] = best_actions(action_values(model, gamma, found), term_sizes(model, gamma, found))
-        least = _FAINT * np.abs(found).max(where=np.isfinite(found), initial=0.0)
+        least = FAINT * np.abs(found).max(where=np.isfinite(found), initial=0.0)
         faint = np.abs(found) < least
         if not found[faint].any():
             return values, best

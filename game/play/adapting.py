@@ -6,7 +6,7 @@ from agents.arrays import Ints
 from agents.method import Agent, Memory
 from agents.schedule import Dials, Tuning, first_alpha, first_epsilon
 from agents.settings import Settings
-from game.play.parts import critic_of
+from game.play.parts import learner_of
 from game.worlds.world import World
 
 _EPSILON_AFTER_EDIT = 0.5
@@ -44,8 +44,8 @@ def set_visits_aside(agent: Agent, aside: Ints) -> None:
         busy = np.flatnonzero(visits > kept)
         aside.ravel()[busy] += visits[busy] - kept
         visits[busy] = kept
-        if critic := critic_of(agent):
-            np.minimum(critic.visits, kept, out=critic.visits)
+        if (learner := learner_of(agent)) is not agent.table:
+            np.minimum(learner.visits, kept, out=learner.visits)
 
 
 def drop_false_memories(agent: Agent, world: World) -> None:

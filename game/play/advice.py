@@ -7,7 +7,7 @@ import numpy as np
 
 
 class Trouble(Enum):
-    UNREACHABLE = auto()
+    IMPOSSIBLE = auto()
     PIT_PAYS = auto()
     ENDLESS_PAYS = auto()
     SHORT_SIGHTED = auto()
@@ -15,6 +15,10 @@ class Trouble(Enum):
     STOPPED_EXPLORING = auto()
     ALPHA_TOO_HIGH = auto()
     DIVERGED = auto()
+    CAUTIOUS = auto()
+    CURIOUS = auto()
+    TOO_FEW_STEPS = auto()
+    UNEXPLAINED = auto()
 
 
 class Advice(NamedTuple):
@@ -28,8 +32,9 @@ class Advice(NamedTuple):
 
 
 def figure(value: float, digits: int = 3) -> str:
-    """A number for a sentence: a few significant digits, and never an exponent."""
+    """A number for a sentence: a few significant digits, with an exponent only if it is tiny."""
     text = np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
+    text = f"{value:.{digits}g}" if 0 < abs(value) < 1e-6 else text
     return text.replace("-", "−").replace("inf", "∞")
 
 

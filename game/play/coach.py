@@ -21,14 +21,19 @@ class Coach:
     def __init__(self, world: World, gamma: float, best: Optimum | None, report: Report = None) -> None:
         self._world = world
         self._survey = survey_of(world, gamma, best) if best and isinstance(world, Maze) else None
-        self._flaw = flaw_of(self._survey, report) if self._survey else None
+        flaw = world.flaw()
+        self._flaw: Advice | None = Advice(Trouble.IMPOSSIBLE, *flaw) if flaw else None
+        if self._survey and not self._flaw:
+            self._flaw = flaw_of(self._survey, report)
 
     def advise(
         self, progress: Progress, beliefs: Beliefs, greedy: float, report: Report = None
     ) -> Advice | None:
         """`greedy` is the return of the greedy policy of these beliefs."""
+        if self._flaw:
+            return self._flaw
         if self._survey:
-            return self._flaw or maze_symptom(self._survey, progress, beliefs, greedy, report)
+            return maze_symptom(self._survey, progress, beliefs, greedy, report)
         if not np.isfinite(beliefs.q).all():  # tiles share their weights, so updates can feed on each other
             facts = "The values have diverged, growing past any number"
             return Advice(Trouble.DIVERGED, facts, "lower α or γ, and start the agent again")
@@ -64,6 +69,6 @@ class SteadyAdvice:
 
 
 def advice_on(run: Run, best: Optimum | None, greedy: float, since: Counts) -> Advice | None:
-    """One verdict on a run that is standing still, about what it has done since it had these counts."""
-    progress = progress_of(run, since)
+    """The verdict on a run that has ended, about what it has done since it had these counts."""
+    progress = progress_of(run, since)._replace(ended=True)
     return Coach(run.world, run.gamma, best).advise(progress, run.beliefs(), greedy)

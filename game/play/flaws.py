@@ -5,16 +5,13 @@ import numpy as np
 from game.play.advice import Advice, Trouble, counted, figure
 from game.play.judge import Optimum, Report, computed_beliefs, greedy_policy, optimum
 from game.play.survey import Survey, chance_of, goal_moves
-from game.worlds.maze.reach import reachable
 from game.worlds.maze.world import Maze
 
 _HOPELESS = 0.01  # a chance of reaching the goal
 
 
 def flaw_of(survey: Survey, report: Report = None) -> Advice | None:
-    if survey.distance is None:
-        return _unreachable(survey)
-    if not survey.has_exit:
+    if survey.distance is None or not survey.has_exit:
         return None
     if survey.best.start_value == np.inf:
         return _unbounded(survey)
@@ -31,19 +28,6 @@ def short_sighted(survey: Survey) -> Advice:
         f"which is {counted(distance, 'move')} from the start and keeps {share} of its worth there"
     )
     return Advice(Trouble.SHORT_SIGHTED, facts, f"raise Discount γ to {figure(survey.patient_gamma, 9)}")
-
-
-def _unreachable(survey: Survey) -> Advice | None:
-    maze, grid = survey.maze, survey.maze.grid
-    if not grid.goals.any():
-        if maze.level.step_reward >= 0:
-            return None  # staying alive is the task
-        facts = f"There is no goal, and every step costs {figure(-maze.level.step_reward)}"
-        return Advice(Trouble.UNREACHABLE, facts, "add one in the editor")
-    cells = int(np.count_nonzero(reachable(maze.model, grid.starts) & grid.standing))
-    facts = f"No goal can be reached, since the start leads to only {counted(cells, 'cell')}"
-    facts += f" of {np.count_nonzero(grid.standing):,}" if cells < np.count_nonzero(grid.standing) else ""
-    return Advice(Trouble.UNREACHABLE, facts, "open a way through to it")
 
 
 def _goal_shunned(survey: Survey, success: float, report: Report) -> Advice | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from agents.arrays import Bools, Floats
 from agents.exact.evaluation import policy_values
-from agents.exact.solution import solve
+from agents.exact.solution import FAINT, solve
 from game.play.beliefs import Beliefs, row_max, row_sum
 from game.worlds.level import Level
 from game.worlds.maze.world import Maze
@@ -53,7 +53,14 @@ def greedy_return(
     if isinstance(world, Physical):
         return float(world.greedy_returns(beliefs.q, episodes, seed).mean())
     assert isinstance(world, Maze)
-    return from_start(world, policy_values(world.model, gamma, greedy_policy(beliefs), report=report))
+    policy = greedy_policy(beliefs)
+    value = from_start(world, policy_values(world.model, gamma, policy, report=report))
+    # Plain evaluation is quicker, but rounds the faintest values up.
+    return (
+        from_start(world, solve(world.model, gamma, policy, report).values)
+        if 0 < abs(value) < FAINT
+        else value
+    )
 
 
 def mistaken(q: Floats, exact: Floats) -> Bools:

@@ -17,5 +17,10 @@ def critic_of(agent: Agent) -> Table | None:
     return parts_of(agent, Table).get("critic")
 
 
+def learner_of(agent: Agent) -> Table:
+    """The table whose visits set α."""
+    return list(parts_of(agent, Table).values())[-1]
+
+
 def replay_of(agent: Agent) -> Replay | None:
     return parts_of(agent, Replay).get("replay")

@@ -17,10 +17,10 @@ from game.play.curve import Curve
 from game.play.drivers import driver_for
 from game.play.fit import check_fit
 from game.play.insight import lit_by
-from game.play.ledger import DISCOUNTED, RETURN, new_ledger
+from game.play.ledger import DISCOUNTED, NUMBER, RETURN, new_ledger
 from game.play.parts import critic_of, parts_of
 from game.play.snapshot import Actor, Lit, Role, estimate_of
-from game.play.trained import Trained, arrays_of, check_arrays, restore
+from game.play.trained import Trained, arrays_of, check_arrays, completed, restore
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.world import Move
@@ -73,15 +73,6 @@ class Run:
     def recent_return(self) -> float | None:
         return float(np.mean(self.recent)) if self.recent else None
 
-    @property
-    def typical_alpha(self) -> float:
-        """α for the median pair among those tried."""
-        visits, dials = self.table.visits.ravel(), self.table.dials
-        sample = visits[:: (len(visits) // 500) | 1]
-        tried = np.sort(sample[sample > 0])
-        median = tried[len(tried) // 2] if len(tried) else 0
-        return float(max(dials.alpha_floor, dials.alpha / (1 + dials.alpha_fade * median)))
-
     def prepare(self) -> None:
         self.driver.prepare()
 
@@ -125,6 +116,8 @@ class Run:
             self._restart_curve()
             if level.agent.adapt:
                 self._adapt(world_changed)
+        elif level.agent != old.agent:  # or the new ε's returns would be lost in a mean of thousands
+            self._restart_curve()
 
     def beliefs(self) -> Beliefs:
         critic = critic_of(self.agent)
@@ -150,8 +143,9 @@ class Run:
     @classmethod
     def resume(cls, trained: Trained, seed: int | None = None, method: Method | None = None) -> "Run":
         run = cls(trained.level, trained.seed if seed is None else seed, method, trained.steps)
-        check_arrays(trained.arrays, run._arrays())
-        restore(run.agent, trained.arrays)
+        arrays = completed(trained.arrays)
+        check_arrays(arrays, run._arrays())
+        restore(run.agent, arrays)
         run._earlier_visits = trained.arrays["earlier_visits"].copy()
         run.ledger.tally.episodes = trained.episodes
         run.table.dials.epsilon, run.table.dials.alpha = trained.epsilon, trained.alpha
@@ -193,7 +187,7 @@ class Run:
         # One drag is many edits, and should not push the old curve off the chart.
         if self.curve.count >= 20 or (self.curve.count and self.curve_before_edit is None):
             self.curve_before_edit = self.curve
-        self.curve = Curve(self.curve.last_episode)
+        self.curve = Curve()
         self.recent.clear()
         for episode in self.ledger.lanes:
             if episode.steps:  # its return mixes the old rules with the new, so it belongs on neither curve
@@ -202,7 +196,9 @@ class Run:
     def _take_episodes(self) -> None:
         if self.ledger.tally.logged:
             episodes = self.ledger.take()
-            self.curve.add(episodes[:, DISCOUNTED if self.world.discounted_curve else RETURN])
+            self.curve.add(
+                episodes[:, DISCOUNTED if self.world.discounted_curve else RETURN], episodes[:, NUMBER]
+            )
             self.recent.extend(episodes[-100:, RETURN].tolist())
             if self.on_episodes:
                 self.on_episodes(episodes)

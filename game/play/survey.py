@@ -1,7 +1,7 @@
 """What the coach needs to know about a maze. None of it depends on the agent, so it is worked out once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +9,12 @@ import numpy as np
 from agents.arrays import Bools, Floats, Ints
 from agents.exact.evaluation import policy_values
 from agents.exact.graph import any_in_row, leading_to, links_into
+from agents.exact.solution import solve
 from game.play.beliefs import row_max, row_sum
-from game.play.judge import Optimum, Report, computed_beliefs, from_start
+from game.play.judge import Optimum, Report, computed_beliefs, from_start, greedy_policy, greedy_return
 from game.worlds.maze.world import Maze
+
+_SHORTFALL = 0.05  # of what is at stake
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Survey:
     prizes: Bools  # (states, moves): the moves that reach a goal
     distance: int | None  # the fewest moves to a goal from the farthest start that has a way, if any has
     route: Ints  # the cells that the best policy passes from that start, with fair luck
+    _cautious: dict[float, bool] = field(default_factory=dict)  # by ε, since each takes a solve
 
     @property
     def has_exit(self) -> bool:
@@ -38,10 +42,28 @@ class Survey:
         """A cost that leaves a goal of 1 well worth the walk."""
         return -float(f"{0.25 / (self.distance or 1):.1g}")
 
-    @property
+    @cached_property
     def stake(self) -> float:
-        """The size of the values along the best route, against which a loss is large or small."""
-        return float(np.abs(row_max(self.best.q[self.route])).max())
+        """What a loss is large or small against: the largest value on the best route or, if it is less,
+        all that the best policy gains and loses on the way."""
+        model, policy = self.maze.model, greedy_policy(computed_beliefs(self.best.q))
+        turnover = policy_values(model._replace(reward=np.abs(model.reward)), self.gamma, policy)
+        largest = float(np.abs(row_max(self.best.q[self.route])).max())
+        return min(largest, from_start(self.maze, turnover) or largest)
+
+    def falls_short(self, greedy: float) -> bool:
+        return greedy < self.best.start_value - _SHORTFALL * self.stake
+
+    def caution_costs(self, epsilon: float, report: Report) -> bool:
+        """Whether the route that is best with this share of random moves falls short without them."""
+        epsilon = float(f"{epsilon:.1g}")
+        if epsilon not in self._cautious:
+            model = self.maze.model
+            mixed = (1 - epsilon) * model.probability + epsilon * model.probability.mean(axis=0)
+            q = solve(model._replace(probability=mixed), self.gamma, report=report).q
+            greedy = greedy_return(self.maze, computed_beliefs(q), self.gamma, 0, report=report)
+            self._cautious[epsilon] = self.falls_short(greedy)
+        return self._cautious[epsilon]
 
     @cached_property
     def best_moves(self) -> Bools:

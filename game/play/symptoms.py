@@ -6,7 +6,7 @@ import numpy as np
 
 from agents.schedule import Tuning
 from game.play.advice import Advice, Trouble, counted, figure
-from game.play.beliefs import Beliefs
+from game.play.beliefs import Beliefs, row_max, softmax
 from game.play.flaws import short_sighted
 from game.play.judge import Report, greedy_policy
 from game.play.run import Run
@@ -16,7 +16,8 @@ from game.worlds.world import World
 Counts = tuple[int, int, int]  # steps, episodes and terminated episodes
 # Shares of the level's training budget that must pass before a symptom counts.
 _PATIENCE, _LONG_PATIENCE, _PHYSICAL_PATIENCE = 0.1, 0.5, 0.8
-_SHORTFALL = 0.05  # of what is at stake
+_WHOLE_BUDGET = 0.95
+_GOOD_SHARE = 0.75  # of the most that a physical world pays
 _LOW_EPSILON, _HIGH_ALPHA = 0.2, 0.2
 _PLENTY = 0.5  # of random moves, or of random starts
 _FEW_TRIES = 5
@@ -34,6 +35,9 @@ class Progress(NamedTuple):
     random_starts: float
     episode_limit: int
     tuning: Tuning
+    on_policy: bool
+    bonus: float
+    ended: bool = False  # no more training will follow
 
     def waited(self, share: float) -> bool:
         return self.steps >= share * self.tuning.budget
@@ -47,7 +51,8 @@ def progress_of(run: Run, since: Counts) -> Progress:
     steps, _, terminated = (now - then for now, then in zip(counts_of(run), since, strict=True))
     dials, method = run.table.dials, run.method
     # A bonus makes the greedy policy itself explore, and a student's agent need not read the dials.
-    ordinary = method.compiled and not ("bonus" in method.settings and dials.bonus)
+    bonus = float(dials.bonus) if "bonus" in method.settings else 0.0
+    ordinary = method.compiled and not bonus
     held = not dials.alpha_fade and dials.alpha_decay == 1
     return Progress(
         steps,
@@ -58,33 +63,53 @@ def progress_of(run: Run, since: Counts) -> Progress:
         float(dials.random_starts),
         int(dials.episode_limit),
         run.tuning,
+        method.on_policy,
+        bonus,
     )
 
 
 def maze_symptom(
     survey: Survey, progress: Progress, beliefs: Beliefs, greedy: float, report: Report = None
 ) -> Advice | None:
-    if not progress.waited(_PATIENCE) or survey.distance is None:
-        return None
-    if advice := _never_reached(survey, progress, beliefs) or _lost(survey, progress, beliefs, report):
+    patient = progress.waited(_PATIENCE)
+    if patient and (
+        advice := _never_reached(survey, progress, beliefs) or _lost(survey, progress, beliefs, report)
+    ):
         return advice
-    if not greedy < survey.best.start_value - _SHORTFALL * survey.stake:
+    if not ((patient or progress.ended) and survey.falls_short(greedy)):
         return None
     returns = f"a return of {figure(greedy)} where {figure(survey.best.start_value)} is possible"
-    return (
+    if not patient:
+        return _never_reached(survey, progress, beliefs) or _plain_shortfall(progress, returns)
+    advice = (
         _unexplored(survey, progress, beliefs, returns)
         or _in_no_hurry(survey, beliefs, returns, report)
         or _shaken(survey, progress, returns)
     )
+    if advice or not (progress.ended or progress.waited(_WHOLE_BUDGET)):
+        return advice
+    return (
+        _curious(progress, returns)
+        or _shaken_by_exploring(survey, progress, beliefs, returns, report)
+        or _cautious(survey, progress, beliefs, returns, report)
+        or _plain_shortfall(progress, returns)
+    )
 
 
 def _never_reached(survey: Survey, progress: Progress, beliefs: Beliefs) -> Advice | None:
-    model = survey.maze.model
+    model, distance = survey.maze.model, survey.distance
+    if distance is None or not progress.steps:
+        return None
     cells, moves = np.nonzero(survey.prizes)
     tried = (beliefs.tries(cells) * model.probability.T[moves]).any()
-    if tried and (progress.terminated or not model.ended[cells, moves].all()):
+    # A move that could have reached the goal may have slipped, but then no prize has left its mark.
+    unmarked = (
+        progress.epsilon is not None
+        and (model.reward[cells, moves] > 0).all()
+        and not beliefs.values(cells).any()
+    )
+    if tried and not unmarked and (progress.terminated or not model.ended[cells, moves].all()):
         return None
-    distance = survey.distance or 1
     facts = f"The goal, {counted(distance, 'move')} away, was never reached in {progress.steps:,} steps"
     if progress.episode_limit < 2 * distance:
         facts += f", and episodes are cut off after {progress.episode_limit:,}"
@@ -142,6 +167,66 @@ def _shaken(survey: Survey, progress: Progress, returns: str) -> Advice | None:
     return Advice(Trouble.ALPHA_TOO_HIGH, facts, "lower Learning rate α to 0.02")
 
 
+def _curious(progress: Progress, returns: str) -> Advice | None:
+    if not progress.bonus:
+        return None
+    facts = (
+        f"The values include the bonus of κ = {figure(progress.bonus)}, "
+        f"which draws even the greedy policy to moves not tried for a while, leaving {returns}"
+    )
+    return Advice(Trouble.CURIOUS, facts, "lower Exploration bonus κ to 0")
+
+
+def _shaken_by_exploring(
+    survey: Survey, progress: Progress, beliefs: Beliefs, returns: str, report: Report
+) -> Advice | None:
+    """Random moves shake an on-policy target as slips do, and one turned arrow can close a loop."""
+    if not (
+        progress.on_policy and progress.epsilon and (progress.alpha or 0) >= _HIGH_ALPHA and survey.has_exit
+    ):
+        return None
+    if chance_of(survey.maze, greedy_policy(beliefs), survey.maze.model.ended, report) >= 0.5:
+        return None
+    facts = (
+        f"α = {figure(progress.alpha or 0)} is too high for a method that learns from its own random moves, "
+        f"so luck has turned the arrows into a circle, leaving {returns}"
+    )
+    return Advice(Trouble.ALPHA_TOO_HIGH, facts, "lower Learning rate α to 0.02")
+
+
+def _cautious(
+    survey: Survey, progress: Progress, beliefs: Beliefs, returns: str, report: Report
+) -> Advice | None:
+    """Blamed only if even a perfect agent that explored this much would choose a poorer route."""
+    if not progress.on_policy:
+        return None
+    epsilon = progress.epsilon
+    if epsilon is None:  # the ε that would leave the greedy move as often as the actor does
+        policy = softmax(beliefs.q[survey.route])
+        epsilon = float(1 - row_max(policy).mean()) / (1 - 1 / policy.shape[1])
+    if not survey.caution_costs(epsilon, report):
+        return None
+    facts = (
+        f"This method learns what is best while {epsilon:.0%} of its moves are random, "
+        f"which here is a more careful way, with {returns}"
+    )
+    return Advice(Trouble.CAUTIOUS, facts, "choose Q-learning for the way that is best without them")
+
+
+def _plain_shortfall(progress: Progress, returns: str) -> Advice:
+    facts, budget = (
+        f"After {counted(progress.steps, 'step')} the greedy policy has {returns}",
+        progress.tuning.budget,
+    )
+    if not progress.waited(_WHOLE_BUDGET):
+        return Advice(
+            Trouble.TOO_FEW_STEPS, facts, f"train for longer, since {budget:,} steps are usual here"
+        )
+    return Advice(
+        Trouble.UNEXPLAINED, f"{facts}, for no clear cause", "train for longer, or try another method"
+    )
+
+
 def _explore_more(progress: Progress) -> str:
     if progress.random_starts >= _PLENTY:
         return "raise Exploration ε to 0.5" if progress.epsilon is not None else "give it more steps"
@@ -151,10 +236,17 @@ def _explore_more(progress: Progress) -> str:
 
 def physical_symptom(world: World, progress: Progress, greedy: float) -> Advice | None:
     """With no exact optimum, a setting is blamed only if it is far from one that is known to work."""
-    tuning, best = progress.tuning, world.best_return
-    if best is None or not progress.waited(_PHYSICAL_PATIENCE) or greedy >= best / 2:
+    best = world.best_return
+    if best is None or greedy >= _GOOD_SHARE * best:
         return None
-    returns = f"a return of {figure(greedy)} out of {figure(best)} after {progress.steps:,} steps"
+    returns = f"a return of {figure(greedy)} out of {figure(best)}"
+    advice = _far_from_usual(world, progress, returns) if progress.waited(_PHYSICAL_PATIENCE) else None
+    finished = progress.ended or progress.waited(_WHOLE_BUDGET)
+    return advice or (_plain_shortfall(progress, returns) if finished else None)
+
+
+def _far_from_usual(world: World, progress: Progress, returns: str) -> Advice | None:
+    tuning, returns = progress.tuning, f"{returns} after {progress.steps:,} steps"
     if 1 - progress.gamma > 3 * (1 - tuning.gamma):
         seconds = figure((world.step_seconds or 1) / (1 - progress.gamma), 2)
         facts = f"γ = {figure(progress.gamma)} is too low, seeing only {seconds} s ahead, for {returns}"

@@ -25,13 +25,25 @@ class Trained:
 
 def arrays_of(agent: Agent) -> dict[str, Array]:
     """All that it has learned, by the names that saved agents use. These are not copies."""
-    arrays: dict[str, Array] = {}
-    for name, table in parts_of(agent, Table).items():
-        arrays |= {f"{name}.q": table.q, f"{name}.visits": table.visits}
+    arrays = _table_arrays(agent)
     for name, part in agent._asdict().items():
         if isinstance(part, Kept):
             arrays |= {f"{name}.{key}": array for key, array in part.saved().items()}
     return arrays
+
+
+def _table_arrays(agent: Agent) -> dict[str, Array]:
+    arrays: dict[str, Array] = {}
+    for name, table in parts_of(agent, Table).items():
+        if table is agent.table or table.q is not agent.table.q:
+            arrays[f"{name}.q"] = table.q
+        arrays[f"{name}.visits"] = table.visits
+    return arrays
+
+
+def completed(saved: dict[str, Array]) -> dict[str, Array]:
+    """Monte Carlo's count of returns is optional in a saved agent. Its visits are the next best."""
+    return {"returns.visits": saved["table.visits"]} | saved if "table.visits" in saved else saved
 
 
 def check_arrays(saved: dict[str, Array], wanted: dict[str, Array]) -> None:
@@ -50,8 +62,8 @@ def check_arrays(saved: dict[str, Array], wanted: dict[str, Array]) -> None:
 
 def restore(agent: Agent, saved: dict[str, Array]) -> None:
     """The reverse of `arrays_of`, for checked arrays."""
+    for name, array in _table_arrays(agent).items():
+        array[:] = saved[name]
     for name, part in agent._asdict().items():
-        if isinstance(part, Table):
-            part.q[:], part.visits[:] = saved[f"{name}.q"], saved[f"{name}.visits"]
-        elif isinstance(part, Kept):
+        if isinstance(part, Kept):
             part.restore({key: saved[f"{name}.{key}"] for key in part.saved()})

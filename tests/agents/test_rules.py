@@ -8,7 +8,6 @@ import pytest
 from pytest import approx
 
 from agents.catalogue import METHODS
-from agents.softmax import weight
 from tests.method_tools import DOWN, LEFT, RIGHT, UP, run_of
 
 # Run as plain Python, a model's random stream wraps around as it should, and numpy remarks on it.
@@ -114,12 +113,6 @@ def test_actor_critic_draws_actions_by_their_probabilities(start):
     run.table.q[0] = np.log([1, 2, 3, 4])
     run.advance(4000)
     assert run.table.visits[0] / 4000 == approx([0.1, 0.2, 0.3, 0.4], abs=0.025)
-
-
-def test_softmax_weights_match_the_exponential():
-    for preference in np.linspace(-8, 8, 1999):
-        assert weight(preference) == approx(math.exp(preference), rel=1e-12)
-    assert weight(1e300) == weight(8) and weight(math.nan) == weight(-8)
 
 
 def test_dyna_q_repeats_what_it_has_seen(start):

@@ -45,7 +45,10 @@ class MazeEditor(Editor):
         self.handling, self.kit = screen.view.handling, Kit()
         self.pen = Pen(self.kit, self._find_area, self._draw_marks)
         self._palette, self._maze_page = Palette(screen, self.pen), MazePage(screen)
-        self._diagnoses, self._areas = Latest(diagnose), Latest(_area)
+        self._diagnoses, self._areas = (
+            Latest[Maze, Diagnosis](lambda maze: diagnose(maze.grid, maze.model)),
+            Latest(_area),
+        )
         self._heard = self.maze.level.map
         self.pages = {
             "Rules": RulesPage(screen).draw,

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.arrays import Bools
+from agents.model import Model
+from game.worlds.maze.grid import Grid
 from game.worlds.maze.reach import reachable
 from game.worlds.maze.rules import landing_of
-from game.worlds.maze.world import Maze
 
 NO_START = "There is no start."
 NO_GOAL = "There is no goal."
@@ -19,14 +20,13 @@ class Diagnosis(NamedTuple):
     cut_off: Bools  # by cell number: open cells that no run from a start can get to
 
 
-def diagnose(maze: Maze) -> Diagnosis:
-    grid = maze.grid
-    reached = reachable(maze.model, grid.starts)
+def diagnose(grid: Grid, model: Model) -> Diagnosis:
+    reached = reachable(model, grid.starts)
     teleports = grid.on_enter & (grid.kinds.target >= 0).take(grid.kind)
     if teleports.any():
-        reached |= teleports & _entered(maze, reached & grid.standing & ~grid.on_leave)
+        reached |= teleports & _entered(grid, model, reached & grid.standing & ~grid.on_leave)
     problems = []
-    if maze.level.start_missing or not grid.standing[grid.starts].any():
+    if grid.level.start_missing or not grid.standing[grid.starts].any():
         problems.append(NO_START)
     if not grid.goals.any():
         problems.append(NO_GOAL)
@@ -35,10 +35,10 @@ def diagnose(maze: Maze) -> Diagnosis:
     return Diagnosis(problems, ~(reached | grid.walls))
 
 
-def _entered(maze: Maze, sources: Bools) -> Bools:
+def _entered(grid: Grid, model: Model, sources: Bools) -> Bools:
     """Cells one move from the sources. The table skips teleports, since nobody stays on one."""
     entered = np.zeros_like(sources)
     states = np.flatnonzero(sources)
-    for move in np.flatnonzero(maze.model.probability.any(axis=0)):
-        entered[landing_of(maze.grid, states, int(move))[0]] = True
+    for move in np.flatnonzero(model.probability.any(axis=0)):
+        entered[landing_of(grid, states, int(move))[0]] = True
     return entered

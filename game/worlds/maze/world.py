@@ -10,6 +10,7 @@ from agents.model import Model
 from agents.schedule import Tuning
 from agents.table import Shape
 from game.worlds.level import Level
+from game.worlds.maze.diagnosis import NO_WAY, diagnose
 from game.worlds.maze.grid import grid_of
 from game.worlds.maze.level import MazeLevel
 from game.worlds.maze.reach import walking_distances
@@ -63,7 +64,31 @@ class Maze(World):
             epsilon_decay=0.1 ** (1 / min(100 + 5 * cells, 1000)),
             epsilon_floor=0.1,
             replay_size=min(max(2000, 40 * cells), 200_000),
+            actor_rate=float(f"{1 / self._reward_size:.2g}"),
         )
+
+    @property
+    def _reward_size(self) -> float:
+        """The prize or the cost of a step. Hazards are soon avoided, so they count only if alone."""
+        grid, level = self.grid, self.level
+        special = grid.kinds.reward[grid.kind[grid.special_cells]]
+        usual = max(special.max(initial=0.0), abs(level.step_reward))
+        return max(float(usual or -special.min(initial=level.bump_reward or 0.0) or 1.0), 1e-300)
+
+    def flaw(self) -> tuple[str, str] | None:
+        grid = self.grid
+        if not grid.goals.any():
+            if self.level.step_reward >= 0:
+                return None  # staying alive is the task
+            return f"There is no goal, and every step costs {-self.level.step_reward:g}", "add one"
+        problems, cut_off = diagnose(grid, self.model)
+        if NO_WAY not in problems:
+            return None
+        reached, cells = np.count_nonzero(grid.standing & ~cut_off), np.count_nonzero(grid.standing)
+        facts = (
+            f"No goal can be reached, since the start leads to only {reached:,} cell{'s' * int(reached != 1)}"
+        )
+        return facts + f" of {cells:,}" * int(reached < cells), "open a way through to it"
 
     @cached_property
     def practice_starts(self) -> Ints:

@@ -95,7 +95,7 @@ def test_a_physical_world_gets_the_advice_that_applies(trouble, name, sliders):
 def test_a_walled_in_start_is_reported_at_once_and_opening_it_cures_that():
     run = Run(maze("S.#.. ..#.G"))
     advice = coached(run)[0]
-    assert advice.trouble is Trouble.UNREACHABLE and "only 4 cells of 7" in advice.sentence
+    assert advice.trouble is Trouble.IMPOSSIBLE and "only 4 cells of 7" in advice.sentence
     run.edit(maze("S.#.. ....G"))
     assert not any(coached(run)) and destination(run) == "G"
 
@@ -129,10 +129,11 @@ def test_unusual_tasks_that_are_learned_well_get_no_advice(level):
 
 @pytest.mark.parametrize("method", ["sarsa", "expected-sarsa"])
 @pytest.mark.parametrize("name", ["cliff", "cliff-sarsa"])
-def test_an_on_policy_method_may_keep_away_from_the_cliff(method, name):
+def test_an_on_policy_method_keeps_away_from_the_cliff_and_at_the_end_is_told_why(method, name):
     run = Run(dragged(name), method=METHODS[method])
-    assert not any(coached(run))
-    assert greedy(run) < -13
+    *meanwhile, last = coached(run)
+    assert not any(meanwhile) and last.trouble is Trouble.CAUTIOUS
+    assert greedy(run) in (-15, -17)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -19,7 +19,7 @@ def test_every_small_size_has_one_connected_floor(kind):
             level = generate(kind, rows, columns, seed=rows + columns)
             maze = Maze(level)
             assert level.shape == (rows, columns) and level_from(data_of(level)) == level
-            assert diagnose(maze).problems == []
+            assert diagnose(maze.grid, maze.model).problems == []
 
 
 @each_kind
@@ -76,5 +76,6 @@ def test_scattered_mazes_have_pits():
     ],
 )
 def test_diagnosis_names_problems_and_cut_off_cells(keys, problems, cut_off):
-    found = diagnose(Maze(level_from(keys)))
+    maze = Maze(level_from(keys))
+    found = diagnose(maze.grid, maze.model)
     assert (found.problems, np.flatnonzero(found.cut_off).tolist()) == (problems, cut_off)
