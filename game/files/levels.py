@@ -11,18 +11,20 @@ from charset_normalizer import from_bytes
 
 from agents.errors import InputError
 from game.files.level_text import level_text, parse_level
-from game.files.maps import picture
-from game.files.maps.detection import READERS, is_python_list, read_map
-from game.files.maps.drawing import Drawing, finished
+from game.files.maps.detection import grid_in_bytes, grid_in_text, is_code
+from game.files.maps.drawing import Drawing, check_settled, drawing_of, finished
+from game.files.maps.symbols import FORMATS
 from game.files.storage import blaming, folder, newest_first, read_bytes, readable, write_bytes
 from game.worlds.level import Level
 
 LEVEL_SUFFIX = ".toml"
-MAP_FORMATS = ("level", *READERS, "png")
+MAP_FORMATS = ("level", *FORMATS)
 _LARGEST_FILE = 32 * 2**20
 _CODE_FENCE = re.compile(r"(\s*+)```\w*")
-_TOML_LINE = re.compile(
-    r"""^[ \t]*+(?:(?!sep=)["'\w.-]{1,40}[ \t]*=|\[(?:cells|agent|view)\b)""", re.MULTILINE
+_ASSIGNMENT = re.compile(r"""(?:\s++|#[^\n]*+\n)*+(?!sep=)["'\w.-]{2,40}+[ \t]*+=""")
+_LEVEL_LINE = re.compile(
+    r"""^[ \t]*+(?:["']?(?:map|world|title|lesson)["']?[ \t]*+=[ \t]*+["']|\[(?:cells|agent|view)[\].])""",
+    re.MULTILINE,
 )
 
 
@@ -62,43 +64,74 @@ def own_name(path: Path) -> str:
 
 def open_level(name: str, map_format: str | None = None, legend: str | None = None) -> Opened:
     """A built-in name, a file's path, or the name of one of the user's own levels, in that order."""
+    return settled(read_level(name, map_format, legend), name)
+
+
+def open_file(path: Path, map_format: str | None = None, legend: str | None = None) -> Opened:
+    """A level file, or a map. `legend` says what a map's symbols mean, as `--legend` does."""
+    return settled(read_file(path, map_format, legend), path)
+
+
+def open_text(text: str, name: str, map_format: str | None = None, legend: str | None = None) -> Opened:
+    """A pasted level or map."""
+    return settled(read_text(text, name, map_format, legend), name)
+
+
+def settled(found: Opened | Drawing, source: object) -> Opened:
+    """Refuses a map whose key is in doubt, with a legend to correct."""
+    if isinstance(found, Opened):
+        return found
+    with blaming(source):
+        check_settled(found)
+        level, notes = finished(found)
+    return Opened(level, found.name, notes=notes)
+
+
+def read_level(name: str, map_format: str | None = None, legend: str | None = None) -> Opened | Drawing:
+    """Like `open_level`, but a map is left as it was read, for its key to be shown and corrected."""
     _check_format(map_format)
-    if name in built_in_names():
-        return built_in(name)
-    own = {own_name(path): path for path in own_paths()}
+    own = {} if name in built_in_names() else {own_name(path): path for path in own_paths()}
     with blaming(name):
+        if name in built_in_names():
+            _refuse_legend(legend)
+            return built_in(name)
         if Path(name).exists() and not (name in own and Path(name).is_dir()):
-            return open_file(Path(name), map_format, legend)
+            return read_file(Path(name), map_format, legend)
     if name in own:
-        return replace(open_file(own[name], map_format, legend), name=name)
+        return replace(read_file(own[name], map_format, legend), name=name)
     close = difflib.get_close_matches(name, [*built_in_names(), *own], n=1)
     hint = f"did you mean {close[0]}?" if close else "`qarcade levels` lists the levels"
     raise InputError(f"{name}: there is no such level or file; {hint}")
 
 
-def open_file(path: Path, map_format: str | None = None, legend: str | None = None) -> Opened:
-    """A level file, or a map in any of the `MAP_FORMATS`."""
+def read_file(path: Path, map_format: str | None = None, legend: str | None = None) -> Opened | Drawing:
     _check_format(map_format)
     with blaming(path):
-        data = read_bytes(path, _LARGEST_FILE)
-        if map_format == "png" or (map_format is None and data.startswith(picture.SIGNATURE)):
-            return _imported(picture.read(data), readable(path.stem))
+        data, name = read_bytes(path, _LARGEST_FILE), readable(path.stem)
+        if map_format != "level" and (grid := grid_in_bytes(data, map_format)):
+            return drawing_of(name, grid, map_format, legend)
         if map_format is None and path.suffix.lower() == LEVEL_SUFFIX:
             map_format = "level"
-        opened = _from_text(decoded(data), readable(path.stem), map_format)
+        found = _from_text(decoded(data), name, map_format, legend)
         is_built_in = path.resolve().is_relative_to(Path(str(files("assets"))).resolve())
-        return opened if opened.notes or is_built_in else replace(opened, path=path)
+        return found if isinstance(found, Drawing) or is_built_in else replace(found, path=path)
 
 
-def open_text(text: str, name: str, map_format: str | None = None, legend: str | None = None) -> Opened:
-    """A pasted level or map."""
+def read_text(
+    text: str, name: str, map_format: str | None = None, legend: str | None = None
+) -> Opened | Drawing:
     _check_format(map_format)
     with blaming(name):
         if len(text) > _LARGEST_FILE:
             raise InputError(f"is larger than the limit of {_LARGEST_FILE // 2**20} MB")
         if map_format == "png":
             raise InputError("is text, not a PNG picture")
-        return _from_text(text, name, map_format)
+        return _from_text(text, name, map_format, legend)
+
+
+def _refuse_legend(legend: str | None) -> None:
+    if legend:
+        raise InputError("is a level, which says what its own symbols mean; --legend is for maps")
 
 
 def _check_format(map_format: str | None) -> None:
@@ -111,26 +144,27 @@ def decoded(data: bytes) -> str:
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
     text = from_bytes(data, 1, 1, 99.0, encodings, preemptive_behaviour=False, language_threshold=2.0).best()
     if text is None or "\0" in str(text):
-        raise InputError("is neither a PNG picture nor text in UTF-8, UTF-16 or Windows-1252")
+        raise InputError(
+            "is not a PNG picture, an .xlsx or .npy file, or text in UTF-8, UTF-16 or Windows-1252"
+        )
     return str(text)
 
 
-def _from_text(text: str, name: str, map_format: str | None) -> Opened:
+def _from_text(text: str, name: str, map_format: str | None, legend: str | None) -> Opened | Drawing:
     text = text.removeprefix("\ufeff")
     for ending in ("\r\r\n", "\r\n", "\r"):  # Python's csv module can write the first on Windows
         text = text.replace(ending, "\n")
     if fence := _CODE_FENCE.match(text):  # as pasted from a forum or a chat
         text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
-    looks_like_toml = "=" in text and _TOML_LINE.search(text) and not is_python_list(text)
-    if map_format == "level" or (map_format is None and looks_like_toml):
+    if map_format == "level" or (map_format is None and _is_level(text)):
+        _refuse_legend(legend)
         return Opened(parse_level(text), name)
-    # Web pages turn spaces into no-break spaces.
-    return _imported(read_map(text.replace("\xa0", " "), map_format), name)
+    return drawing_of(name, grid_in_text(text, map_format), map_format, legend)
 
 
-def _imported(drawing: Drawing, name: str) -> Opened:
-    level, notes = finished(drawing)
-    return Opened(level, name, notes=notes)
+def _is_level(text: str) -> bool:
+    """Python that holds a map has assignments too."""
+    return "=" in text and bool(_LEVEL_LINE.search(text) or (_ASSIGNMENT.match(text) and not is_code(text)))
 
 
 def save_level(path: Path, level: Level) -> None:

@@ -1,36 +1,34 @@
 """Opening and saving from inside the game. Reading and writing happen off the frame loop."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pygame
-
 from agents.errors import InputError
 from game.files import library
 from game.files.demos.collection import is_demo
 from game.files.level_text import level_text
-from game.files.levels import MAP_FORMATS, Opened, open_file, open_text
+from game.files.levels import MAP_FORMATS, Opened, open_file, read_file, read_text
+from game.files.maps.drawing import Drawing
 from game.files.saved_agents import is_agent, load_agent, save_own_agent
 from game.files.storage import folder, readable
 from game.play.run import Run
+from game.ui import clipboard
 from game.ui.desk import Desk
 from game.ui.keys import Command, Key
 from game.ui.own_demos import OwnDemos
 from game.ui.own_levels import OwnLevels, named
 from game.ui.scenes.browser import Browser
-from game.ui.scenes.dialogs import Ask, Option
-from game.ui.scenes.formats import ChooseFormat, Read, readings
+from game.ui.scenes.dialogs import Ask
+from game.ui.scenes.map_key import MapKey, Read
 from game.worlds.maze.edits import new_level
 
 if TYPE_CHECKING:
     from game.ui.app import App
 
 _NEW_MAZE = (7, 12)
-_FORMAT_ADVICE = re.compile(r", or (?:use|choose with) --format .*")  # in the window, we ask instead
 
 
 class Filing:
@@ -68,38 +66,35 @@ class Filing:
         elif path.parent == folder("trash"):
             self._open(lambda _: open_file(library.restore(path)))
         else:
-            self._open(partial(open_file, path), map_format)
+            self._open(partial(read_file, path), map_format)
 
     def _show_agent(self, path: Path, run: Run) -> None:
         self._app.go.level(Opened(run.level, readable(path.stem)), run)
         self._app.say(f"Loaded {path.name}: {run.method.title}, after {run.steps:,} steps")
 
     def paste(self) -> None:
-        text = pygame.scrap.get_text()
+        text = clipboard.paste()
         if not text.strip():
             raise InputError("The clipboard holds no text. Copy a level or a map first.")
-        self._open(partial(open_text, text, "Pasted map"), saved=False)
+        self._open(partial(read_text, text, "Pasted map"), saved=False)
 
     def _open(self, read: Read, map_format: str | None = None, saved: bool = True) -> None:
-        def prepare() -> Callable[[], object]:
-            try:
-                opened = read(map_format)
-            except InputError as error:
-                doubt, ambiguous = _FORMAT_ADVICE.subn("", str(error))
-                if ambiguous and (found := readings(read)):
-                    return partial(self._ask_format, read, doubt, found, saved)
-                raise
-            run = None if saved and self._app.desks.of(opened) else Run(opened.level)
-            return partial(self._app.go.level, opened, run, saved=saved)
+        def prepare(found: Opened | Drawing) -> Callable[[], object]:
+            if isinstance(found, Drawing):
+                return partial(self.show_key, found, lambda opened: show(lambda: opened), read)
+            run = None if saved and self._app.desks.of(found) else Run(found.level)
+            return partial(self._app.go.level, found, run, saved=saved)
 
-        self._app.errand(prepare, lambda show: show())
+        def show(find: Callable[[], Opened | Drawing]) -> None:
+            self._app.errand(lambda: prepare(find()), lambda go: go())
 
-    def _ask_format(self, read: Read, doubt: str, found: dict[str, Opened], saved: bool) -> None:
-        options = [
-            Option(name.capitalize(), partial(self._open, read, name, saved), "; ".join(opened.notes[:2]))
-            for name, opened in found.items()
-        ]
-        self._app.open(ChooseFormat(self._app, f"{doubt}. Or read it as:", options))
+        show(partial(read, map_format))
+
+    def show_key(
+        self, drawing: Drawing, accept: Callable[[Opened], object], read: Read | None = None
+    ) -> None:
+        """Every map is shown with its key before it opens, so that a wrong guess is seen."""
+        self._app.open(MapKey(self._app, drawing, accept, read))
 
     def new_maze(self) -> None:
         level = new_level(*_NEW_MAZE)
@@ -107,7 +102,7 @@ class Filing:
 
     def copy(self, desk: Desk) -> None:
         def put(text: str) -> None:
-            pygame.scrap.put_text(text)
+            clipboard.copy(text)
             self._app.say("Copied the level as text")
 
         self._app.errand(partial(level_text, desk.live.level), put)

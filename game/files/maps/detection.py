@@ -1,92 +1,104 @@
-"""Tells the formats apart. Their symbols conflict, so the whole file decides."""
+"""What is the grid? Tells from the contents how it is written down, and hands it to that reader."""
 
-from collections.abc import Callable
+import re
+from dataclasses import replace
 
 from agents.errors import InputError
-from game.files.maps import digits, frozen_lake, moving_ai, pacman, plain, simple_rl, spreadsheet
-from game.files.maps.drawing import Drawing
-from game.files.maps.rows import Line, Row, error_at, lines_of, without_blank_ends
-from game.files.maps.table import NESTED_LIST, Table, delimiter_of, is_cell, table_of
+from game.files.maps import array, characters, headers, literal, picture, table, workbook
+from game.files.maps.grid import SymbolGrid
+from game.files.maps.rows import Line, Row, lines_of, without_blank_ends
+from game.files.maps.symbols import has_words
 from game.files.maps.thin_walls import decline_thin_walls
 
-Reader = Callable[[list[Line]], Drawing]
-READERS: dict[str, Reader] = {
-    "frozen-lake": frozen_lake.read,
-    "text": plain.read,
-    "spreadsheet": spreadsheet.read,
-    "digits": digits.read,
-    "pacman": pacman.read,
-    "simple-rl": simple_rl.read,
-    "moving-ai": moving_ai.read,
+_NOT_READ = {
+    (b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"): "a picture, but not a PNG; save it as one",
+    (b"\xd0\xcf\x11\xe0",): "an old or password-protected Office file; save it as .xlsx or .csv",
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "a pickle, which could run code; use numpy.save",
+    (b"%PDF-",): "a PDF; copy the map out of it as text",
 }
-# For one character a cell: each format's symbols, and those of which a file must have at least one.
-_ALPHABETS = (
-    (plain.read, plain.LEGEND, "#.*SGH"),
-    (frozen_lake.read, frozen_lake.LEGEND, "F"),
-    (pacman.read, pacman.LEGEND, "%P"),
-    (simple_rl.read, simple_rl.LEGEND, "WA-"),
-    (digits.read, digits.LEGEND, "01"),
-)
-_LIKELY_SHARE = 0.7  # of a file's symbols; with fewer, the rest are not mere typing mistakes
+_R_LABEL = re.compile(r"\[(?:,(\d++)|(\d++),)\]")  # as R prints a matrix
+_LONGEST_CAPTION = 20  # lines
 
 
-def is_python_list(text: str) -> bool:
-    return frozen_lake.is_list(text) or NESTED_LIST.match(text) is not None
+def grid_in_bytes(data: bytes, map_format: str | None) -> SymbolGrid | None:
+    """None if the file may be text."""
+    if map_format == "png" or data.startswith(picture.SIGNATURE):
+        return picture.read(data)
+    if data.startswith(array.SIGNATURE):
+        return array.read(data)
+    if data.startswith(workbook.SIGNATURE):
+        return workbook.read(data, map_format)
+    for signatures, kind in _NOT_READ.items():
+        if data.startswith(signatures):
+            raise InputError(f"is {kind}")
+    return None
 
 
-def read_map(text: str, map_format: str | None = None) -> Drawing:
-    lines = lines_of(text)
-    if map_format:
-        return READERS[map_format](lines)
-    decline_thin_walls(lines)
-    if moving_ai.HEADER.match(text):
-        return moving_ai.read(lines)
-    if frozen_lake.is_list(text) and not _is_quoted_table(lines):
-        return frozen_lake.read(lines)
-    if delimiter_of(lines):
-        return _read_table(table_of(lines))
-    return _by_alphabet(text, lines)(lines)
+def is_code(text: str) -> bool:
+    return literal.is_literal(text) or headers.block_opening(text) is not None
 
 
-def _is_quoted_table(lines: list[Line]) -> bool:
-    """A spreadsheet that quotes its cells can begin with "S", just as a list can."""
-    start = lines[0].text.lstrip()[:3]
-    return len(start) == 3 and start[0] == start[2] == '"'
+def grid_in_text(text: str, map_format: str | None) -> SymbolGrid:
+    # Web pages turn spaces into no-break spaces, and put an invisible mark after an emoji.
+    text = text.replace("\xa0", " ").replace("\ufe0f", "")
+    if map_format == "moving-ai" or headers.MOVING_AI.match(text):
+        return replace(headers.moving_ai(lines_of(text)), map_format="moving-ai")
+    if opening := headers.block_opening(text):
+        lines, around = headers.block(text, opening)
+        if opening[0].lstrip().lower().startswith("grid:") and (rules := headers.berkeley_rules(around)):
+            grid = _in_lines(lines, map_format or "spreadsheet")
+            return replace(grid, rules=rules, map_format="spreadsheet" if grid.delimited else None)
+        return replace(_in_lines(lines, map_format), prose=around)
+    if text.lstrip().startswith("[,1]"):
+        text = _R_LABEL.sub(r"\1\2", text)
+    if literal.is_literal(text):
+        return literal.read(text)
+    lines, caption = _above_caption(lines_of(text))
+    notes = [f"line {line.number} and those after it are taken for a caption" for line in caption[:1]]
+    if headers.has_size_line(lines):
+        notes.append(f"line {lines[0].number} is taken for the map's size")
+        lines = without_blank_ends(lines[1:])
+    grid = _in_lines(lines, map_format).noting(*notes)
+    return replace(grid, prose="\n".join([grid.prose, *(line.text for line in caption)]))
 
 
-def _read_table(table: Table) -> Drawing:
-    spellings = table.spellings
-    if {cell.upper() for cell in spellings} - {"S", "G", "H"} == {"F"}:
-        return frozen_lake.read_rows(table.rows)
-    numbers = {cell for cell in spellings if digits.digit_in(cell)}
-    top = table.rows[0]
-    if len(top.cells) > 3 and list(top.cells) == [str(index) for index in range(len(top.cells))]:
-        raise top.error(0, "this row could be column numbers; delete it, or choose with --format digits")
-    if numbers == spellings:
-        return digits.read_table(table)
-    if numbers and spellings - numbers == {""}:
-        raise _ambiguous(table.rows, "", "this cell is empty, among digits; fill it with 0 for floor")
-    if "0" in spellings and not spellings & {"", "_", "."} and all(map(is_cell, spellings)):
-        raise _ambiguous(table.rows, "0", "0 could be floor or an exit that pays 0; write floor as _")
-    return spreadsheet.read_table(table)
+def _above_caption(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    """A caption is words after a blank line, under something that is not words."""
+    end = len(lines)
+    while end > max(len(lines) - _LONGEST_CAPTION, 1) and (
+        has_words(lines[end - 1].text) or not lines[end - 1].text.strip()
+    ):
+        end -= 1
+    caption = without_blank_ends(lines[end:])
+    if caption and not lines[end].text.strip() and not has_words(lines[end - 1].text):
+        return lines[:end], caption
+    return lines, []
 
 
-def _ambiguous(rows: list[Row], cell: str, cause: str) -> InputError:
-    row = next(row for row in rows if cell in row.cells)
-    return row.error(row.cells.index(cell), f"{cause}, or use --format spreadsheet if numbers are exits")
+def _in_lines(lines: list[Line], map_format: str | None) -> SymbolGrid:
+    if boxed := table.boxed_rows(lines):
+        return table.read(boxed, "|", map_format)
+    if not map_format:
+        decline_thin_walls(lines)
+    delimiter = table.delimiter_of(lines)
+    if delimiter == " " and (spread := _spread_characters(lines)):
+        return characters.read(spread)
+    if delimiter == " " and map_format in ("text", "pacman"):
+        delimiter = None
+    if delimiter or map_format == "spreadsheet":
+        rows = [Row(line.number, table.split(line, delimiter or " ")) for line in lines]
+        return table.read(rows, delimiter or " ", map_format)
+    return characters.read(lines)
 
 
-def _by_alphabet(text: str, lines: list[Line]) -> Reader:
-    """The format that explains most of the symbols. Its reader then points at any that it does not."""
-    text = text.upper()
-    visible = len(text) - sum(map(text.count, " \t\n"))
-    shares = {
-        reader: sum(text.count(symbol.upper()) for symbol in legend if symbol != " ") / visible
-        for reader, legend, telling in _ALPHABETS
-        if any(symbol in text for symbol in telling)
-    }
-    if max(shares.values(), default=0) < _LIKELY_SHARE:
-        number, first = without_blank_ends(lines)[0]
-        cause = f"{first.strip()[:20]!r} does not begin a level or a known kind of map ({', '.join(READERS)})"
-        raise error_at(number, len(first) - len(first.lstrip()) + 1, cause)
-    return max(shares, key=shares.__getitem__)
+def _spread_characters(lines: list[Line]) -> list[Line] | None:
+    """What `" ".join(row)` prints, when some of the cells are spaces too."""
+    indent = min(len(line.text) - len(line.text.lstrip()) for line in lines if line.text.strip())
+    if any(line.text[indent + 1 :: 2].strip() for line in lines):
+        return None
+    if (
+        not any("   " in line.text.strip() for line in lines)
+        or len({len(line.text.split()) for line in lines}) < 2
+    ):
+        return None
+    return [Line(number, text[indent::2]) for number, text in lines]

@@ -1,38 +1,134 @@
-"""What every format is read into, and the last steps from there to a level."""
+"""From a grid and its key to a level."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from agents.arrays import Ints
 from agents.errors import InputError
+from game.files.maps.grid import SymbolGrid
+from game.files.maps.legend import legend_flag, matched, meaning_text, name_of, parse_legend
+from game.files.maps.meanings import Key, key_for
+from game.files.maps.symbols import FORMATS, MEANINGS
 from game.worlds.catalogue import level_from
+from game.worlds.maze.brushes import spare_symbols
 from game.worlds.maze.grid import map_of, symbols_of
-from game.worlds.maze.level import FLOOR, START, WALL, MazeLevel
+from game.worlds.maze.level import BUILT_IN_CELLS, FLOOR, START, WALL, Cell, MazeLevel, check_size
 from game.worlds.maze.reach import largest_area, walking_distances
 from game.worlds.maze.scaling import scaled
 
+_OURS = dict(zip(MEANINGS, (WALL, FLOOR, START, "G", "H"), strict=True))
+_LAKE = {"step_reward": 0, "slip": {"left": 1 / 3, "right": 1 / 3}}
+_BERKELEY = {"step_reward": 0, "agent": {"gamma": 0.9}}
+_MOST_LISTED = 12  # exits that pay their own number; they need no telling
 
-class Drawing(NamedTuple):
-    title: str  # of the format
-    rows: list[str]  # in our own symbols
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A map as read, which may still be in doubt."""
+
+    name: str
+    grid: SymbolGrid
+    key: Key
     notes: tuple[str, ...] = ()
-    rules: dict[str, Any] | None = None  # level keys, if the format has rules of its own
+
+    @property
+    def title(self) -> str:
+        return FORMATS[self.key.map_format].title if self.key.map_format else "a grid of symbols"
+
+    @property
+    def in_doubt(self) -> bool:
+        return bool(self.key.unsure or self.grid.doubt)
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """The symbols worth showing in a key."""
+        exits = [
+            symbol
+            for symbol, meaning in self.key.meanings.items()
+            if meaning_text(meaning) == symbol.removeprefix("+") and not isinstance(meaning, str)
+        ]
+        hidden = set(exits) - set(self.key.unsure) if len(exits) > _MOST_LISTED else set()
+        return [symbol for symbol in self.grid.symbols if symbol not in hidden]
+
+    @property
+    def flag(self) -> str:
+        return legend_flag({symbol: self.key.meanings[symbol] for symbol in self.listed})
+
+
+def drawing_of(name: str, grid: SymbolGrid, map_format: str | None, legend: str | None) -> Drawing:
+    check_size(*grid.codes.shape)
+    told, absent = matched(parse_legend(legend or ""), grid.symbols)
+    notes = [f"the legend names {', '.join(absent)}, which the map does not have"] * bool(absent)
+    return Drawing(name, grid, key_for(grid, map_format, told), tuple(notes))
+
+
+def check_settled(drawing: Drawing) -> None:
+    """Asks, on one line, about whatever is only a guess."""
+    grid, unsure = drawing.grid, drawing.key.unsure
+    if doubt := grid.doubt:
+        advice = f"delete them, or keep them with --format {doubt.keeping}"
+        raise InputError(f"{doubt.place}: these could be {doubt.labels}; {advice}")
+    if unsure:
+        names = " and ".join(", ".join(map(_shown, unsure)).rsplit(", ", 1))
+        counts = ", ".join(f"{_shown(symbol)} ×{grid.counts[symbol]:,}" for symbol in drawing.listed)
+        raise InputError(
+            f"{grid.place_of(unsure[0])}: the map does not settle the meaning of {names}. Its symbols are "
+            f"{counts}. Correct this guess where it is wrong, and add it to the command: {drawing.flag}"
+        )
+
+
+def _shown(symbol: str) -> str:
+    return repr(symbol[:20]) if symbol.strip() else name_of(symbol)
 
 
 def finished(drawing: Drawing) -> tuple[MazeLevel, tuple[str, ...]]:
     """The level, and notes on what was read and what was assumed."""
-    level, placed = _with_start_and_goal(MazeLevel(map="\n".join(drawing.rows) + "\n"))
-    notes = ["read as {}, {}×{} cells".format(drawing.title, *level.shape), *drawing.notes, *placed]
-    if drawing.rules is not None:
-        ruled = level_from({"map": level.map} | drawing.rules)
-        assert isinstance(ruled, MazeLevel)
-        return ruled, tuple(notes)
-    level = scaled(level)
-    rules = f"assumed the default rules: 80/10/10 slip, goal +1, pit −1, step {level.step_reward:g}"
+    grid, key = drawing.grid, drawing.key
+    meanings = [key.meanings[symbol] for symbol in grid.symbols]
+    rewards = dict.fromkeys(meaning for meaning in meanings if not isinstance(meaning, str))
+    exits = dict(zip(rewards, spare_symbols(), strict=False))
+    ours = [ord(_OURS[meaning] if isinstance(meaning, str) else exits[meaning]) for meaning in meanings]
+    level, placed = _with_start_and_goal(MazeLevel(map=map_of(np.array(ours, np.uint32).take(grid.codes))))
+    level, rules = _with_rules(level, drawing, {symbol: reward for reward, symbol in exits.items()})
+    notes = ["read as {}, {}×{} cells".format(drawing.title, *level.shape), f"its key is {drawing.flag}"]
+    if key.map_format and FORMATS[key.map_format].note and _is_usual(key):
+        notes.append(FORMATS[key.map_format].note)
+    return level, (*notes, *drawing.notes, *grid.notes, *placed, rules)
+
+
+def _is_usual(key: Key) -> bool:
+    usual = FORMATS[key.map_format].key if key.map_format else {}
+    return all(usual.get(symbol.lower(), meaning) == meaning for symbol, meaning in key.meanings.items())
+
+
+def _with_rules(level: MazeLevel, drawing: Drawing, exits: dict[str, float]) -> tuple[MazeLevel, str]:
+    def ruled(rules: dict[str, Any], rewards: dict[str, float], on: str) -> MazeLevel:
+        cells = {symbol: {"reward": reward, "on": on} for symbol, reward in rewards.items()}
+        checked = level_from({"map": level.map, "cells": cells} | rules)
+        assert isinstance(checked, MazeLevel)
+        return checked
+
+    given = drawing.grid.rules
+    if given or (exits and drawing.key.map_format == "spreadsheet"):
+        exits |= {symbol: cell.reward for symbol, cell in BUILT_IN_CELLS.items() if symbol in level.map}
+        level = ruled(_BERKELEY | given, exits, "leave")
+        slip = "/".join(
+            f"{100 * share:.4g}" for share in (level.slip.ahead, level.slip.left, level.slip.right)
+        )
+        whose = "Berkeley's rules, with the file's numbers" if given else "assumed Berkeley's rules"
+        numbers = f"{slip} slip, step {level.step_reward:g}, γ {level.agent.gamma:g}"
+        return level, f"{whose}: each number is an exit that pays on leaving, {numbers}"
+    if drawing.key.map_format == "frozen-lake":
+        note = "assumed FrozenLake's rules: slip ⅓ to each side, step 0, goal +1, hole 0"
+        return ruled(_LAKE, exits | {"H": 0}, "enter"), note
+    level = scaled(level.replace(cells={symbol: Cell(reward=reward) for symbol, reward in exits.items()}))
+    note = f"assumed the default rules: 80/10/10 slip, goal +1, pit −1, step {level.step_reward:g}"
     if level.agent.gamma:
-        rules += f" and γ {level.agent.gamma} to suit the length of the route"
-    return level, (*notes, rules)
+        note += f" and γ {level.agent.gamma} to suit the length of the route"
+    return level, note
 
 
 def _with_start_and_goal(level: MazeLevel) -> tuple[MazeLevel, list[str]]:

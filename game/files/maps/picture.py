@@ -1,24 +1,24 @@
-"""A PNG in which each cell is one pixel or one square block: dark for wall, light for floor."""
+"""A PNG in which each cell is one pixel or one square block, dark or light."""
 
 import io
-import os
 import struct
+from dataclasses import replace
 
 import numpy as np
 
 from agents.arrays import Bools, Ints
 from agents.errors import InputError
-from game.files.maps.drawing import Drawing
+from game.files.maps.grid import SymbolGrid, coded
 from game.files.maps.thin_walls import declined
-from game.worlds.maze.grid import map_of
-from game.worlds.maze.level import FLOOR, WALL, check_size
+from game.files.pygame_ce import require_pygame_ce
+from game.worlds.maze.level import check_size
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 MAX_PIXELS_A_SIDE = 4096
 _DARK, _LIGHT = 112, 144  # brightness between these is neither
 
 
-def read(data: bytes) -> Drawing:
+def read(data: bytes) -> SymbolGrid:
     brightness = _brightness(data)
     if (unclear := (brightness > _DARK) & (brightness < _LIGHT)).any():
         y, x = divmod(int(unclear.argmax()), unclear.shape[1])
@@ -30,8 +30,8 @@ def read(data: bytes) -> Drawing:
     block = int(np.gcd.reduce(np.concatenate(bands))) if dark.any() else 1
     walls = dark[::block, ::block]
     check_size(*walls.shape)
-    note = f"a cell is {block}×{block} pixels; dark is wall and light is floor, whatever the colour"
-    return Drawing("a PNG picture", map_of(np.where(walls, ord(WALL), ord(FLOOR))).split(), (note,))
+    note = f"a cell is {block}×{block} pixels, and counts as dark or light whatever its colour"
+    return replace(coded(["light", "dark"], walls.astype(np.intp)), notes=(note,), map_format="png")
 
 
 def _brightness(data: bytes) -> Ints:
@@ -40,7 +40,7 @@ def _brightness(data: bytes) -> Ints:
     width, height = struct.unpack_from(">II", data, 16)
     if max(width, height) > MAX_PIXELS_A_SIDE:
         raise InputError(f"is {width}×{height} pixels; the limit is {MAX_PIXELS_A_SIDE} a side")
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    require_pygame_ce()
     import pygame
 
     try:

@@ -1,0 +1,90 @@
+"""An Excel workbook: the cells of the sheet that was showing. An empty cell's colour counts as its symbol."""
+
+import io
+import re
+import warnings
+from typing import Any
+from zipfile import ZipFile
+
+from agents.errors import InputError
+from game.files.maps import table
+from game.files.maps.grid import SymbolGrid
+from game.files.maps.rows import MOST_CELLS, Row
+from game.worlds.maze.level import MAX_SIDE
+
+SIGNATURE = b"PK\x03\x04"
+_LARGEST_SHEETS, _LARGEST_REST = 64 * 2**20, 4 * 2**20  # unpacked; a full 1024×1024 sheet takes about 40 MB
+_TAGS_A_CELL, _OTHER_TAGS = 8, 2**16
+_TOO_BIG = f"the limit is {MAX_SIDE}×{MAX_SIDE} cells"
+_UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_BLACK_AND_WHITE = {"000000": "black", "theme1": "black", "indexed0": "black", "indexed8": "black"}
+_BLACK_AND_WHITE |= dict.fromkeys(("FFFFFF", "theme0", "indexed1", "indexed9", "indexed65"), "")
+
+
+def read(data: bytes, map_format: str | None) -> SymbolGrid:
+    try:
+        _check_package(ZipFile(io.BytesIO(data)))
+        with warnings.catch_warnings(action="ignore"):  # about features that openpyxl would not save
+            filled, notes = _filled_cells(data)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its parsers raise
+        raise InputError(f"is a damaged .xlsx workbook ({str(error)[:80]})") from None
+    if not filled:
+        raise InputError("has no cells that are filled in; walls drawn as borders are not read")
+    columns = range(1, max(map(max, filled.values())) + 1)
+    lines = [(line, filled.get(line, {})) for line in range(1, max(filled) + 1)]
+    rows = [Row(line, [cells.get(column, "") for column in columns]) for line, cells in lines]
+    return table.read(rows, None, map_format).noting(*notes)
+
+
+def _check_package(package: ZipFile) -> None:
+    """Unpacking stops at the size that an entry declares, so those sizes can be trusted."""
+    if "xl/workbook.xml" not in package.namelist():
+        raise InputError("is a zip archive, but not an .xlsx workbook; save the map as .xlsx, .csv or .npy")
+    parts = [entry for entry in package.infolist() if not entry.filename.startswith("xl/media/")]
+    sheets = [entry for entry in parts if entry.filename.startswith("xl/worksheets/")]
+    size = sum(entry.file_size for entry in sheets)
+    everything = sum(entry.file_size for entry in package.infolist())
+    if everything > _LARGEST_SHEETS or sum(entry.file_size for entry in parts) - size > _LARGEST_REST:
+        raise InputError(f"unpacks to {everything / 2**20:,.0f} MB, which is too much for a map; {_TOO_BIG}")
+    for sheet in map(package.read, sheets):
+        cells = sheet.count(b"<c")
+        if cells > (MAX_SIDE + 64) ** 2 or sheet.count(b"<") > _TAGS_A_CELL * cells + _OTHER_TAGS:
+            raise InputError(f"has a sheet with too many cells; {_TOO_BIG}")
+        if len(sheets) == 1 and b't="str"' not in sheet and _UNCALCULATED.search(sheet):
+            raise InputError("has formulas that were never worked out; open it in a spreadsheet and save it")
+
+
+def _filled_cells(data: bytes) -> tuple[dict[int, dict[int, str]], list[str]]:
+    """By row and column, from 1."""
+    from openpyxl import load_workbook
+
+    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    sheet = book.active if book.active in book.worksheets else book.worksheets[0]
+    sheet.reset_dimensions()  # the declared ones can be wrong either way
+    filled: dict[int, dict[int, str]] = {}
+    has_borders = False
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        if line > 2**20:
+            raise InputError(f"has a sheet with too many rows; {_TOO_BIG}")
+        for column, cell in enumerate(cells, 1):
+            symbol = "" if cell.value is None else str(cell.value).strip()
+            if not symbol and getattr(cell, "has_style", False):
+                symbol = _colour(cell.fill)
+                has_borders |= any(side and side.style for side in (cell.border.left, cell.border.top))
+            if symbol and max(line, column) > MOST_CELLS:
+                raise InputError(f"has something in {cell.coordinate}; {_TOO_BIG}")
+            if symbol:
+                filled.setdefault(line, {})[column] = symbol
+    notes = [f"only the sheet {sheet.title!r} is read"] * (len(book.worksheets) > 1)
+    return filled, notes + ["the borders of cells are not walls, and do not widen the map"] * has_borders
+
+
+def _colour(fill: Any) -> str:
+    if getattr(fill, "patternType", None) != "solid":
+        return ""
+    colour = fill.fgColor
+    name = colour.rgb[-6:].upper() if colour.type == "rgb" else f"{colour.type}{colour.value}"
+    name += f"{colour.tint:+.0%}".rstrip("%") if colour.tint else ""
+    return _BLACK_AND_WHITE.get(name, f"fill:{name}")

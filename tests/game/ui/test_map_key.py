@@ -1,0 +1,65 @@
+import pygame
+
+
+def ready(player):
+    player.settle()
+    player.until(lambda: not player.scene.busy)
+
+
+def drop(player, tmp_path, text):
+    (tmp_path / "grid.csv").write_text(text)
+    player.drop(tmp_path / "grid.csv")
+    ready(player)
+
+
+def test_even_a_sure_map_shows_its_key_first(player, tmp_path):
+    drop(player, tmp_path, "SFF\nFHG")
+    assert player.scene.drawing.key.meanings == {"S": "start", "F": "floor", "H": "pit", "G": "goal"}
+    assert not player.app.desks.all
+    player.press("enter")
+    player.settle()
+    assert (player.live.level.map, player.live.level.step_reward) == ("S..\n.HG\n", 0)
+
+
+def test_a_click_changes_a_meaning(player, tmp_path):
+    drop(player, tmp_path, "0,0,5\n0,#,-1\nS,0,0\n")
+    assert player.scene.drawing.key.unsure == ("0",)
+    player.click("pit 2")
+    player.click("Open")
+    player.until(lambda: player.app.desks.all)
+    assert player.live.level.map == "..A\n.HB\nS..\n"
+
+
+def test_the_keyboard_alone_makes_an_exit_of_a_pasted_symbol(player):
+    pygame.scrap.put_text("S.q\n.#G")
+    player.press("ctrl+v")
+    ready(player)
+    while player.scene.gui.focus != "exit 2":
+        player.press("shift+tab")
+    player.press("enter")
+    player.type("-5")
+    player.press("enter")
+    ready(player)
+    while player.scene.gui.focus != "Open":
+        player.press("tab")
+    player.press("enter")
+    player.settle()
+    assert player.live.level.cells["A"].reward == -5 and player.app.desks.all[0].unsaved
+
+
+def test_a_key_that_leaves_no_floor_cannot_be_opened(player, tmp_path):
+    drop(player, tmp_path, "..\n.#")
+    player.click("wall 0")
+    ready(player)
+    player.press("enter")
+    assert "too little connected floor" in player.scene.outcome and not player.app.desks.all
+
+
+def test_numbers_that_may_be_labels_can_be_kept(player, tmp_path):
+    drop(player, tmp_path, "1,2,3\n_,_,_\n_,S,_")
+    assert player.scene.drawing.grid.codes.shape == (2, 3)
+    player.click("They are cells: keep them")
+    ready(player)
+    player.click("Open")
+    player.settle()
+    assert player.live.level.map == "ABC\n...\n.S.\n"
