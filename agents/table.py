@@ -16,6 +16,7 @@ from agents.schedule import Dials
 
 State = Any  # a tuple or an array of row numbers
 _TOUCHED_ROOM = 1 << 16
+_ROUNDING = 1e-8  # what is left of a change below this is not worth sharing out
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,19 @@ def new_table(shape: Shape, seed: int = 0, compiled: bool = True) -> Table:
     )
 
 
+def rescale_values(table: Table, before: tuple[float, float]) -> None:
+    """Stretch Q from the values that were possible under another γ to those that are now.
+
+    The greedy policy stays as it is, and going back to that γ undoes it.
+    """
+    (was_lowest, was_highest), dials = before, table.dials
+    if np.isinf(was_highest):
+        was_highest = max(table.q.max(), dials.highest_value)
+    if np.isfinite(dials.highest_value) and before != (dials.lowest_value, dials.highest_value):
+        stretch = (dials.highest_value - dials.lowest_value) / (was_highest - was_lowest)
+        table.q[:] = dials.lowest_value + stretch * (table.q - was_lowest)
+
+
 @inline
 def q_value(table: Table, state: State, action: int) -> float:
     total = table.q[state[0], action]
@@ -99,6 +113,33 @@ def adjust(table: Table, state: State, action: int, change: float) -> None:
         for index in range(len(state)):
             table.touched[table.report.touched % _TOUCHED_ROOM] = state[index]
             table.report.touched += 1
+
+
+@inline
+def adjust_value(table: Table, state: State, action: int, change: float) -> None:
+    """`adjust`, shared out so that no tile passes the possible values while another has room.
+
+    Equal shares would also lift neighbours that are worth the most already, and the max would then
+    bootstrap on that excess until Q was far beyond any return.
+    """
+    if len(state) > 1:
+        owed, with_room = change * len(state), len(state)
+        while with_room and abs(owed) > _ROUNDING:
+            share, with_room = owed / with_room, 0
+            for index in range(len(state)):
+                taken = possible_part(table, state[index], action, share)
+                table.q[state[index], action] += taken
+                owed -= taken
+                with_room += taken == share
+        change = owed / len(state) if abs(owed) > _ROUNDING else 0.0
+    adjust(table, state, action, change)
+
+
+@inline
+def possible_part(table: Table, row: int, action: int, change: float) -> float:
+    """As much of `change` as one row can take without leaving the possible values, or straying further."""
+    value, dials = table.q[row, action], table.dials
+    return min(max(change, min(dials.lowest_value - value, 0.0)), max(dials.highest_value - value, 0.0))
 
 
 @inline
@@ -122,8 +163,10 @@ def move_toward(table: Table, state: State, action: int, reward: float, future: 
     """Q ← Q + α·(reward + γ·future − Q). Returns the error in the brackets."""
     before = q_value(table, state, action)
     alpha = learning_rate(table, state, action)
+    if len(state) > 1:  # a table that was filled from elsewhere may hold values that no return can reach
+        future = min(max(future, table.dials.lowest_value), table.dials.highest_value)
     error = reward + table.dials.gamma * future - before
-    adjust(table, state, action, alpha * error)
+    adjust_value(table, state, action, alpha * error)
     report = table.report
     if report.watched:
         if report.updates == 0:

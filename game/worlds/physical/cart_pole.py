@@ -128,7 +128,7 @@ class CartPole(Physical):
             budget=300_000, episode_limit=500, epsilon_decay=0.995, epsilon_floor=0.06,
             alpha=0.5, alpha_patience=220, random_starts=0.85,
         )  # fmt: skip
-        return self._hopeful(tuning, reward=1.0)
+        return self._with_values(tuning, best=1.0, hope=0.8)
 
     def flaw(self) -> tuple[str, str] | None:
         level = self.level

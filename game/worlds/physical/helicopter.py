@@ -158,7 +158,8 @@ class Helicopter(Physical):
             budget=1_500_000, episode_limit=200, epsilon_decay=0.999, epsilon_floor=0.15,
             alpha=0.5, alpha_patience=1000, gamma=0.95,
         )  # fmt: skip
-        return self._hopeful(tuning, reward=0.9)
+        # No reward is below 0, but the tiles for height need some room there, or its errors spill into drift.
+        return self._with_values(tuning, best=1.0, hope=0.9, worst=-0.12)
 
     def flaw(self) -> tuple[str, str] | None:
         level = self.level

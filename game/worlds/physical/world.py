@@ -1,5 +1,6 @@
 """What the worlds with physics share. Each adds its level, its bodies and two rules."""
 
+import math
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Iterator
@@ -91,10 +92,17 @@ class Physical(World):
         first_row = self.tiling.first_row
         return Shape(int(first_row[-1]), len(self.actions), len(first_row) - 1, self.lanes)
 
-    def _hopeful(self, tuning: Tuning, reward: float) -> Tuning:
-        """Start Q at the worth of `reward` a step for ever, so that whatever is untried looks promising."""
+    def _with_values(
+        self, tuning: Tuning, best: float, hope: float, worst: float = 0, ending: float = 0
+    ) -> Tuning:
+        """Values lie between those of the `best` reward for ever, and of the `worst` with its `ending`.
+
+        Q starts at the worth of `hope` for ever, so that whatever is untried looks promising.
+        """
         gamma = tuning.gamma if self.level.agent.gamma is None else self.level.agent.gamma
-        return replace(tuning, initial_q=round(reward / max(1 - gamma, 0.001), 6))
+        horizon = 1 / max(1 - gamma, 0.001)
+        possible = ending + worst * horizon, round(best / (1 - gamma), 10) if gamma < 1 else math.inf
+        return replace(tuning, initial_q=round(hope * horizon, 6), possible_values=possible)
 
     def encode(self, observations: Floats) -> Ints:
         return self.tiling.encode(observations)
