@@ -1,0 +1,81 @@
+"""A user's folder as release 0.1.0 wrote it. `contents.json` is what that release read back from it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from game.files.demos.reader import Demo
+from game.files.levels import built_in, open_level
+from game.files.preferences import load_preferences
+from game.files.records import record_of
+from game.files.recovery import drafts
+from game.files.saved_agents import load_agent
+from game.worlds.catalogue import world_of
+
+RELEASED = Path(__file__).parent / "fixtures" / "release-0.1.0"
+CONTENTS = json.loads((RELEASED / "contents.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def released_home(home):
+    shutil.copytree(RELEASED, home)
+
+
+@pytest.mark.parametrize("name", CONTENTS["agents"])
+def test_an_agent_opens_with_all_that_it_learned_and_learns_on(name):
+    run = load_agent(RELEASED / "agents" / f"{name}.agent")
+    beliefs = run.beliefs()
+    found = {
+        "method": run.method.name,
+        "steps": run.steps,
+        "episodes": run.episodes,
+        "q": approx(beliefs.q.sum(), abs=1e-9),
+        "values": approx(beliefs.values().sum()),
+        "tries": beliefs.tries().sum(),
+    }
+    assert found == CONTENTS["agents"][name]
+    before = beliefs.q.copy()
+    run.advance(2000)
+    assert (run.beliefs().q != before).any()
+
+
+@pytest.mark.parametrize("name", CONTENTS["demos"])
+def test_a_match_replays_to_its_result(name):
+    demo = Demo(RELEASED / "demos" / f"{name}.demo")
+    shown, board = [snapshot for _, snapshot in demo.moments()], demo.at(demo.duration).snapshot.scoreboard
+    found = {"frames": len(shown), "moves": sum(len(snapshot.moves) for snapshot in shown), "cut": demo.cut}
+    assert found | {"wins": list(board.wins), "title": board.title} == CONTENTS["demos"][name]
+
+
+def test_levels_keep_their_rules(released_home):
+    corridor, laden = open_level("corridor").level, open_level("laden").level
+    assert (corridor.map, corridor.step_reward, corridor.agent.gamma) == ("S..G\n", -1, 1)
+    assert (laden.title, laden.mass, laden.thrust, laden.boost) == ("Laden", 1.1, 9.8, 3)
+
+
+def test_results_are_found_for_every_kind_of_match(released_home):
+    corridor, duel = open_level("corridor").level, world_of(built_in("cart-pole").level).duels()["Easy"]
+    records = [record_of(corridor, "Race"), record_of(corridor, "BlindDuel"), record_of(duel, "Duel")]
+    assert [(record.best_round, record.results) for record in records] == [
+        (-1, {"Rookie": (1, 1)}),
+        (-1, {"Rookie": (1, 1)}),
+        (1.35, {"Rookie": (0, 1)}),
+    ]
+
+
+def test_a_draft_is_offered(released_home):
+    (draft,) = drafts()
+    assert (draft.opened.name, draft.opened.level.step_reward) == ("cliff", -2)
+
+
+def test_settings_are_kept(released_home):
+    preferences, problem = load_preferences()
+    assert (preferences.theme, preferences.ui_scale, preferences.sound, problem) == (
+        "light",
+        1.1,
+        False,
+        None,
+    )
