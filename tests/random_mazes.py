@@ -1,6 +1,7 @@
 """Seeded mazes for tests and benchmarks. Each starts at the top left and ends at the bottom right."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from game.play.judge import greedy_return, optimum
 from game.worlds.catalogue import level_from
@@ -47,3 +48,8 @@ def shortfall(run):
     """How far the greedy policy's exact return from the start is below the optimum, as a share of it."""
     best = optimum(run.world, run.gamma).start_value
     return (best - greedy_return(run.world, run.beliefs(), run.gamma, run.seed)) / abs(best)
+
+
+def with_rewards_times(level, factor):
+    cells = {symbol: replace(cell, reward=cell.reward * factor) for symbol, cell in level.legend.items()}
+    return level.replace(step_reward=level.step_reward * factor, cells=cells)

@@ -21,6 +21,8 @@ _GOOD_SHARE = 0.75  # of the most that a physical world pays
 _LOW_EPSILON, _HIGH_ALPHA = 0.2, 0.2
 _PLENTY = 0.5  # of random moves, or of random starts
 _FEW_TRIES = 5
+_ROUNDING = 1e-12  # of a chance
+_LAST_RESORT = "train for longer, or try another method"
 _FAINT = 0.01  # the share of its worth below which a goal is hard to see
 
 
@@ -90,7 +92,7 @@ def maze_symptom(
         return advice
     return (
         _curious(progress, returns)
-        or _shaken_by_exploring(survey, progress, beliefs, returns, report)
+        or _circling(survey, progress, beliefs, returns, report)
         or _cautious(survey, progress, beliefs, returns, report)
         or _plain_shortfall(progress, returns)
     )
@@ -177,21 +179,21 @@ def _curious(progress: Progress, returns: str) -> Advice | None:
     return Advice(Trouble.CURIOUS, facts, "lower Exploration bonus κ to 0")
 
 
-def _shaken_by_exploring(
+def _circling(
     survey: Survey, progress: Progress, beliefs: Beliefs, returns: str, report: Report
 ) -> Advice | None:
-    """Random moves shake an on-policy target as slips do, and one turned arrow can close a loop."""
-    if not (
-        progress.on_policy and progress.epsilon and (progress.alpha or 0) >= _HIGH_ALPHA and survey.has_exit
-    ):
+    """One turned arrow can close a loop, and at γ = 1 the least chance of entering one costs everything."""
+    if not (survey.has_exit and progress.waited(_WHOLE_BUDGET)):
         return None
-    if chance_of(survey.maze, greedy_policy(beliefs), survey.maze.model.ended, report) >= 0.5:
+    endless = 1 - chance_of(survey.maze, greedy_policy(beliefs), survey.maze.model.ended, report)
+    if endless < _ROUNDING:
         return None
-    facts = (
-        f"α = {figure(progress.alpha or 0)} is too high for a method that learns from its own random moves, "
-        f"so luck has turned the arrows into a circle, leaving {returns}"
-    )
-    return Advice(Trouble.ALPHA_TOO_HIGH, facts, "lower Learning rate α to 0.02")
+    circles = f"goes round in circles in {figure(100 * endless)}% of episodes, leaving {returns}"
+    # Random moves shake an on-policy target as slips do.
+    if progress.on_policy and progress.epsilon and (alpha := progress.alpha or 0) >= _HIGH_ALPHA:
+        cause = f"α = {figure(alpha)} is too high for a method that learns from its own random moves"
+        return Advice(Trouble.ALPHA_TOO_HIGH, f"{cause}, so it {circles}", "lower Learning rate α to 0.02")
+    return Advice(Trouble.UNEXPLAINED, f"The greedy policy {circles}", _LAST_RESORT)
 
 
 def _cautious(
@@ -222,9 +224,7 @@ def _plain_shortfall(progress: Progress, returns: str) -> Advice:
         return Advice(
             Trouble.TOO_FEW_STEPS, facts, f"train for longer, since {budget:,} steps are usual here"
         )
-    return Advice(
-        Trouble.UNEXPLAINED, f"{facts}, for no clear cause", "train for longer, or try another method"
-    )
+    return Advice(Trouble.UNEXPLAINED, f"{facts}, for no clear cause", _LAST_RESORT)
 
 
 def _explore_more(progress: Progress) -> str:

@@ -128,7 +128,8 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
         slip = self.slip
         if name != "slip" or slip.back or slip.stay:
             return None
-        return " | ".join(f"{100 * chance:.0f}" for chance in (slip.left, slip.ahead, slip.right)) + " %"
+        shares = " | ".join(f"{100 * chance:.0f}" for chance in (slip.left, slip.ahead, slip.right))
+        return f"{slip.total:.0%} · {shares}"
 
     def with_setting(self, name: str, value: float) -> Self:
         if name != "slip":
