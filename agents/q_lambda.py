@@ -13,7 +13,7 @@ from agents.policies import best_value, epsilon_greedy
 from agents.q_learning import q_learning_update
 from agents.schedule import Tuning
 from agents.settings import Settings
-from agents.table import Shape, State, Step, Table, adjust, learning_rate, q_value
+from agents.table import Shape, State, Step, Table, adjust, learning_rate, possible_part, q_value
 
 _LONGEST = 256  # steps in a trace
 _FAINTEST = 1e-4
@@ -54,7 +54,10 @@ def _pass_back(table: Table, trace: History, step: Step, error: float) -> None:
             if row == step.state[index] and action == step.action:
                 trace.state[lane, slot, index] = _REPLACED
             elif row != _REPLACED:
-                adjust(table, (row,), action, learning_rate(table, (row,), action) * eligibility * error)
+                change = learning_rate(table, (row,), action) * eligibility * error
+                if len(step.state) > 1:
+                    change = possible_part(table, row, action, change)
+                adjust(table, (row,), action, change)
 
 
 def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:

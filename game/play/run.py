@@ -10,7 +10,7 @@ from agents.catalogue import method_named
 from agents.luck import Purpose, generator
 from agents.method import Agent, Method, Plan
 from agents.schedule import first_alpha, first_epsilon, set_dials
-from agents.table import Table, new_table
+from agents.table import Table, new_table, rescale_values
 from game.play.adapting import Schedules, drop_false_memories, set_visits_aside
 from game.play.beliefs import Beliefs
 from game.play.curve import Curve
@@ -107,7 +107,7 @@ class Run:
         """Carry on under other settings, or in a changed world of the same shape."""
         old, self.level = self.level, level
         world_changed = not level.same_world(old)
-        gamma = self.gamma
+        gamma, possible = self.gamma, self.tuning.possible_values
         self.world = self.world.edited(level)
         self.driver.change_world(self.world)
         self._set_dials()
@@ -115,6 +115,7 @@ class Run:
         if gamma != self.gamma or (world_changed and self.world.needs_relearning(old)):
             self._restart_curve()
             if level.agent.adapt:
+                rescale_values(critic_of(self.agent) or self.table, possible)
                 self._adapt(world_changed)
         elif level.agent != old.agent:  # or the new ε's returns would be lost in a mean of thousands
             self._restart_curve()
