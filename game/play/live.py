@@ -25,6 +25,7 @@ _SINGLE_STEP_PACE = 0.25
 _FEWEST_SWEEPS, _MOST_SWEEPS = 2.0, 60.0  # a second, at the automatic speed
 _FOLLOWED_SWEEPS = 30
 _LOADING_SECONDS = 1.0
+_ONE_GESTURE = 1.5  # seconds between edits
 
 
 class Live(Workbench):
@@ -37,6 +38,7 @@ class Live(Workbench):
         self.steps_a_second = 0.0  # as measured
         self.planning: Planning | None = None
         self.single_steps = 0  # asked for so far, forwards or back
+        self._last_edit: tuple[str, object, float] = "", None, 0.0  # its label, stroke and time
         self._warming: Job[None] | None = None
         self._begin()
         self.plan(run.level.view.plan if self.solvable else None)
@@ -124,6 +126,16 @@ class Live(Workbench):
                 trainer.watch()
                 if time.perf_counter() > deadline:
                     break
+
+    def edit(self, level: Level, label: str = "edit", stroke: object = None) -> None:
+        """One drag, or one run of key presses, is many edits. The chart compares with what came before all."""
+        now, (last_label, last_stroke, when) = time.perf_counter(), self._last_edit
+        goes_on = label == last_label and (now - when < _ONE_GESTURE or (stroke and stroke is last_stroke))
+        earlier = [(run, run.curve_before_edit) for run in self.runs]
+        super().edit(level, label, stroke)
+        self._last_edit = label, stroke, now
+        for run, curve in earlier if goes_on else ():
+            run.curve_before_edit = curve or run.curve_before_edit
 
     def toggle_pause(self) -> None:
         self.pacer.paused, self.fault = not self.pacer.paused, None

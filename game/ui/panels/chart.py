@@ -12,9 +12,11 @@ from game.ui.canvas import Canvas, Point
 from game.ui.layout import inset, take_bottom, take_left, take_top
 from game.ui.numbers import brief, count
 from game.ui.theme import PADDING, SMALL, TINY, Colour, Theme, mix
+from game.ui.widgets.figures import size_to_fit
 
 CHART_HEIGHT = 170
 _BEFORE_EDIT_SHARE = 0.25
+_SWATCH = 22  # with the gaps around it
 _LONGEST_LINEAR = 100  # episodes
 _AXIS, _BELOW = 16, 6  # heights: of the episodes' labels, and of the marks for points below the range
 
@@ -62,22 +64,25 @@ def _dotted(series: Series) -> bool:
 
 
 def _key(canvas: Canvas, rect: FRect, chart: Chart) -> None:
+    """Each line's name, with where it stands now."""
     theme, left, y = canvas.theme, rect.x, rect.centery
     named = [series for series in chart.series if not series.before_edit]
-    for series in named:
+    latest = [f" {brief(series.points[-1][1])}" if series.points else "" for series in named]
+    labels, best = [series.label for series in named], ["best"] * (chart.best is not None)
+    room = rect.w - _SWATCH * (len(named) + len(best)) + 6
+    size = max(size_to_fit(canvas, "".join(labels + latest + best), TINY, room), 0.8 * TINY)
+    spare = room - canvas.measure("".join(latest + best), size)
+    crowded = canvas.measure("".join(labels), size) > spare + 2  # then names are cut, and never numbers
+    for series, figure in zip(named, latest, strict=True):
         canvas.line((left, y), (left + 12, y), _colour(theme, series), 2)
         if _dotted(series):
             canvas.disc((left + 6, y), 3, _colour(theme, series))
-        left = (
-            canvas.text(
-                series.label, (left + 16, y), TINY, theme.muted, width=(rect.w - 50) / len(named) - 24
-            ).right
-            + 9
-        )
-    if chart.best is not None:
-        canvas.dashed((left, y), (left + 13, y), theme.text, 1, 3)
-        label = "best possible" if rect.right - left > 84 else "best"
-        canvas.text(label, (left + 17, y), TINY, theme.muted, width=rect.right - left - 17)
+        width = spare / len(named) if crowded else None
+        left = canvas.text(series.label, (left + 15, y), size, theme.muted, width=width).right
+        left = canvas.text(figure, (left, y), size, theme.text).right + _SWATCH - 15
+    if best:
+        canvas.dashed((left, y), (left + 12, y), theme.text, 1, 3)
+        canvas.text("best possible" if rect.right - left > 84 else "best", (left + 15, y), size, theme.muted)
 
 
 def chart_range(drawn: Sequence[Series], best: float | None) -> tuple[float, float]:

@@ -77,11 +77,16 @@ class WatchMenus:
     def plan(self) -> None:
         live = self._live
         now = live.planning.plan if live.planning else None
-        options = [Option("The learning agent", partial(live.plan, None), current=now is None)]
+        options = [Option("The learning agent", self._learn, current=now is None)]
         options += [
             Option(title, partial(live.plan, plan), current=plan == now) for plan, title in PLANS.items()
         ]
         self._app.open(Choose(self._app, "Show sweep by sweep", options))
+
+    def _learn(self) -> None:
+        if self._live.planning:
+            self._live.plan(None)
+            self._live.pacer.paused = False  # it was the planner that was paused
 
     def seed(self) -> None:
         live = self._live
