@@ -128,7 +128,7 @@ class Live(Workbench):
                     break
 
     def edit(self, level: Level, label: str = "edit", stroke: object = None) -> None:
-        """One drag, or one run of key presses, is many edits. The chart compares with what came before all."""
+        """One drag, or one run of key presses, is many edits. The chart looks back past them all."""
         now, (last_label, last_stroke, when) = time.perf_counter(), self._last_edit
         goes_on = label == last_label and (now - when < _ONE_GESTURE or (stroke and stroke is last_stroke))
         earlier = [(run, run.curve_before_edit) for run in self.runs]

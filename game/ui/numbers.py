@@ -60,9 +60,14 @@ def briefs(values: list[float], largest: float) -> list[str]:
     ]
 
 
+def _typed(value: float) -> bool:
+    return math.isclose(float(f"{value:.7g}"), value, rel_tol=1e-12)
+
+
 def plain(value: float, signed: bool = False) -> str:
     """As a person would type it: 1, −0.04, 0.99999. What nobody would type is cut to four digits."""
-    typed = abs(value) >= 1000 or math.isclose(float(f"{value:.7g}"), value, rel_tol=1e-12)
+    value = round(value, 1) if abs(value) >= 1000 and not _typed(value) else value
+    typed = abs(value) >= 1000 or _typed(value)
     return _typeset(f"{value:{'+' if signed and value else ''}z,.{10 if typed else 4}g}")
 
 

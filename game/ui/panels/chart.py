@@ -100,11 +100,13 @@ def chart_range(drawn: Sequence[Series], best: float | None) -> tuple[float, flo
         low = float(min(max(lowest, high - 5 * (high - lately)), early, latest))
     if best is not None:
         high = max(high, best)
-        low = min(low, best - 0.2 * (high - best))  # the floor is never the best possible
+        under = best - 0.2 * (high - best)  # the floor is never the best possible
+        low = min(low, max(under, 0.0) if best > 0 else under)
     low = min(low, high - 0.25 * abs(high))
     for series, returns in finite:
         if series.greedy and returns[-1] > low - 2 * (high - low):
             low = min(low, float(returns[-1]))
+    low = 0.0 if 0 < low < 0.02 * high else low
     return (low, high) if high > low else (low - 1, high + 1)
 
 

@@ -29,7 +29,7 @@ def terms_of(update: Update, blended: bool) -> list[Term]:
 
     old = Term(update.entry_name, number(update.before))
     alpha = Term("α", alpha_text(update.alpha), "accent")
-    target = [Term(update.reward_name, setting(float(f"{update.reward:.{digits + 2}g}")), "gold")]
+    target = [Term(update.reward_name, setting(update.reward), "gold")]
     if update.future_name:
         future = Term(update.future_name, number(update.future), "good")
         target += [Term("+"), Term("γ", setting(update.gamma), "accent"), Term("×"), future]

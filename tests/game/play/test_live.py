@@ -298,3 +298,15 @@ def test_a_big_table_is_judged_as_it_was_between_two_steps(monkeypatch, stepping
         time.sleep(0.002)
     assert threads and live.analyst.verdict.steps == steps + stepping
     assert live.analyst.verdict.returns == (greedy_return(live.run.world, live.run.beliefs(), 1.0, 0),)
+
+
+def test_stepping_back_judges_the_table_on_show():
+    live = live_on(level_from({"map": "S.G", "slip": {}, "step_reward": 0, "agent": {"alpha": 1}}))
+    live.toggle_pause()
+    for _ in range(2):
+        live.steer(1, 0)
+    while live.analyst.behind(live.runs):
+        live.update(0, 0)
+    assert live.snapshot().counters.optimal_moves == 0.5
+    live.step_back()
+    assert live.snapshot().counters.optimal_moves == 0

@@ -55,3 +55,8 @@ def test_the_axis_is_labelled_at_any_scale(scale):
 
 def test_a_split_view_gives_both_agents_episodes():
     assert "1,200 and 950 episodes" in drawn([1], [], 1, Counters(9, 1200, partner_episodes=950))[1]
+
+
+def test_the_key_gives_where_each_line_stands_now():
+    lines = list(drawn([-90, -48], [-17, -13], -13)[1])
+    assert [lines[lines.index(name) + 1] for name in ("exploring", "greedy")] == [" −48.0", " −13.0"]
