@@ -58,7 +58,7 @@ class Lesson:
                     self._trainer.watch()
             if frame % _JUDGED_EVERY == 0:
                 value = greedy_return(run.world, run.beliefs(), run.gamma, run.seed, 16)
-                run.curve.add_greedy(run.curve.last_episode, value)
+                run.curve.add_greedy(run.episodes, value)
             yield self._snapshot(0.0 if now > FASTEST_WATCHED else 1 / now)
 
     def from_the_start(self) -> None:

@@ -21,17 +21,13 @@ class Curve:
     Episodes keep the numbers that the run gave them, though those from random starts are left out.
     """
 
-    def __init__(self, first_episode: int = 0) -> None:
-        self.last_episode = first_episode
+    def __init__(self) -> None:
         self.count = 0
         self._sums = np.zeros(len(_bin_ends()))
         self._latest = np.zeros(len(_bin_ends()))  # the number of each bin's last episode
         self.greedy: list[tuple[int, float]] = []  # (episode, return of the greedy policy)
 
-    def add(self, returns: Floats, numbers: Floats | None = None) -> None:
-        if numbers is None:
-            numbers = np.arange(len(returns), dtype=np.float64) + np.float64(self.last_episode + 1)
-        self.last_episode = int(numbers[-1])
+    def add(self, returns: Floats, numbers: Floats) -> None:
         first, last = np.searchsorted(_bin_ends(), (self.count + 1, self.count + len(returns)))
         starts = np.concatenate([[0], _bin_ends()[first:last] - self.count])
         self._sums[first : last + 1] += np.add.reduceat(returns, starts)

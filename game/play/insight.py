@@ -4,7 +4,7 @@ import numpy as np
 
 from agents.method import Agent, Imagining, Method
 from agents.table import learning_rate
-from game.play.parts import critic_of
+from game.play.parts import learner_of
 from game.play.snapshot import Lit, Update
 
 _LIT_ROWS = 2048
@@ -33,7 +33,7 @@ def lit_by(agent: Agent, method: Method, in_cells: bool, steered: bool) -> Lit:
 
 def usual_alpha(agent: Agent) -> float:
     """The α of the median step. Where it falls with visits, that is far below the median pair's."""
-    table = critic_of(agent) or agent.table
+    table = learner_of(agent)
     stride = (table.visits.size // _SAMPLED_PAIRS) | 1
     visits = table.visits.ravel()[::stride]
     order = np.argsort(visits)

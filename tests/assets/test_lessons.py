@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 from game.files.levels import built_in, built_in_names
+from game.play.advice import Trouble
 from game.play.judge import computed_beliefs, greedy_policy, optimum
 from game.play.planner import first_sweep
 from game.play.run import Run
@@ -86,9 +87,11 @@ def test_a_lessons_words_fit_its_card_and_its_panel(name):
 
 @pytest.mark.parametrize("name", built_in_names())
 def test_the_coach_is_silent_at_every_stage_of_a_lesson(name):
-    assert not any(watched(name)[1])
-    if name in MAZES and name != "labyrinth":
-        assert not any(any(coached(Run(built_in(name).level, seed))) for seed in (1, 2, 3))
+    seeds = (1, 2, 3) if name in MAZES and name != "labyrinth" else ()
+    for *meanwhile, last in (watched(name)[1], *(coached(Run(built_in(name).level, seed)) for seed in seeds)):
+        assert not any(meanwhile)
+        # SARSA's detour is that lesson's point, and once training is over the coach says why it is taken.
+        assert (last and last.trouble) == (Trouble.CAUTIOUS if name == "cliff-sarsa" else None)
 
 
 @lesson("two-ways-round")

@@ -11,7 +11,8 @@ from game.files.levels import built_in, built_in_names
 from game.ui.keys import Key
 from tests.on_screen import texts
 
-_DRAG = r"[Dd]rag ((?:[A-Z][a-z]+)(?: [a-z]+\b(?<! to)(?<! down))?(?: [γεα])?)(?: down)?(?: to ([−+]?[\d.]*\d)(%?))?"
+_SLIDER = r"[A-Z][a-z]+(?: reward| [γεα])?"
+_DRAG = rf"[Dd]rag ({_SLIDER})(?: down)?(?: to ([−+]?[\d.]*\d)(%?))?"
 
 
 def slide(player, title, value):
@@ -100,7 +101,7 @@ def test_policy_iteration_improves_within_seconds_and_says_that_its_q_is_old(pla
     assert seconds < 12
 
 
-def test_the_coach_leaves_the_rest_of_the_lesson_in_sight(player):
+def test_the_coach_speaks_beside_a_lesson_and_not_in_its_place(player):
     live = player.open("step-reward").live
     slide(player, "Step reward", -3)
     player.until(lambda: live.advice)

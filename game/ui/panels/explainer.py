@@ -10,7 +10,7 @@ from game.play.snapshot import Snapshot
 from game.ui.gui import Control, Gui
 from game.ui.layout import inset, take_left, take_top
 from game.ui.panels.backup import backup
-from game.ui.panels.formula import last_step
+from game.ui.panels.formula import caption, last_step
 from game.ui.theme import BODY, PADDING, SMALL
 from game.ui.views.view import View
 from game.ui.widgets.buttons import tab
@@ -46,7 +46,8 @@ class Explainer:
         self._single_steps = live.single_steps
         watched = live.pacer.chosen is not None and live.rate <= FASTEST_WATCHED
         close_up = view.chosen_cell is not None if live.planning else stepped or live.steered or watched
-        suggested = FAULT if live.fault else inside if close_up else COACH if advice else self._pages[0]
+        resting = COACH if advice and not snapshot.level.lesson else self._pages[0]
+        suggested = FAULT if live.fault else inside if close_up else resting
         # Whoever pauses may be doing it to read, so only a fault or their own act turns the page.
         reading = live.pacer.paused and not (live.planning or live.fault or stepped or live.steered)
         if reading and self._page in self._pages:
@@ -68,6 +69,8 @@ class Explainer:
             if page in (COACH, FAULT):
                 canvas.disc((place.right - 4, place.y + 4), 4, theme.gold if page == COACH else theme.bad)
         take_left(head, 12)
+        if self._page == LESSON and live.advice:  # beside the lesson, which may have asked for this trouble
+            caption(canvas, head, live.advice, theme.gold)
         if self._page == STEP:
             gui.add(
                 Control(
@@ -86,7 +89,3 @@ class Explainer:
             text, colour = pages.get(self._page, (live.fault, theme.bad))
             with scrolling(gui, f"page {self._page}", body, focusable=True) as rest:
                 take_top(rest, canvas.paragraph(text or "", rest, BODY, colour))
-                if (
-                    self._page == COACH and snapshot.level.lesson
-                ):  # which may have asked for this very trouble
-                    take_top(rest, canvas.paragraph(snapshot.level.lesson, rest, SMALL, theme.muted))

@@ -8,7 +8,7 @@ from pygame import FRect
 from game.play.snapshot import Lit, Pane, Snapshot, Update
 from game.ui.canvas import Canvas
 from game.ui.numbers import rounded, setting
-from game.ui.theme import BODY, LARGE, SMALL, TINY
+from game.ui.theme import BODY, LARGE, SMALL, TINY, Colour
 from game.ui.views.view import View
 
 
@@ -114,6 +114,14 @@ def change_story(lit: Lit) -> str:
     return story
 
 
+def caption(canvas: Canvas, head: FRect, text: str, colour: Colour | None = None) -> None:
+    """One line beside the tabs, or two small ones."""
+    if canvas.measure(text, SMALL - 1) > head.w:
+        canvas.paragraph(text, FRect(head.x, head.y - 4, head.w, 2.8 * TINY), TINY, colour)
+    else:
+        canvas.text(text, head.midleft, SMALL, colour, width=head.w)
+
+
 def last_step(
     canvas: Canvas, head: FRect, body: FRect, view: View, snapshot: Snapshot, blended: bool = False
 ) -> None:
@@ -140,10 +148,7 @@ def last_step(
     story = step_story(view, snapshot, pane)
     if sum(bool(other.actors) for other in snapshot.panes) > 1:
         story = f"{pane.title} · {story}"
-    if canvas.measure(story, SMALL - 1) > right - head.x:  # the formula leaves a line free above itself
-        canvas.paragraph(story, FRect(head.x, head.y - 3, right - head.x, 2.8 * TINY), TINY)
-    else:
-        canvas.text(story, head.midleft, SMALL, width=right - head.x)
+    caption(canvas, FRect(head.x, head.y, right - head.x, head.h), story)
     if pane.lit.update:
         formula(canvas, body, pane.lit.update, blended)
     else:

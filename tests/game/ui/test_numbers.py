@@ -50,10 +50,10 @@ def test_a_cells_number_is_short(value, largest, text):
 
 
 def test_a_setting_is_not_rounded_to_another():
-    assert [setting(value) for value in (0.1, 0.004, 0.99999, -4e4)] == [
+    assert [setting(value) for value in (0.1, 0.0002, 0.99999, 1e8)] == [
         "0.10",
-        "0.004",
+        "0.0002",
         "0.99999",
-        "−40,000",
+        "100,000,000",
     ]
     assert [reward_label(value) for value in (1, -100, 1e-8, -1e6)] == ["+1", "−100", "+1e−8", "−1M"]
