@@ -16,6 +16,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -31,6 +32,8 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINE = {"jit_options": {**_OPTIONS, "forceinline": True}, "strict": False}
 _IMPORT = re.compile(rb"^from ((?:agents|game)\.[\w.]+) import", re.MULTILINE)
 _SEAL = "checksum"
+_OUR_FOLDER = re.compile(r"\w+-[0-9a-f]{16}")
+_KEPT_FOR = 30 * 24 * 3600  # seconds since a folder was last used
 _unregistered: list[Callable[..., Any]] = []
 _compiling = threading.Lock()
 _waits: list[float] = []
@@ -118,6 +121,10 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         dispatcher.compile(signature)
         if cached and not _is_sealed(folder):
             (folder / _SEAL).write_bytes(_checksum(folder))
+            _prune(folder.parent)
+        elif cached:
+            with suppress(OSError):  # a read-only cache still serves
+                os.utime(folder)
         return dispatcher
 
     try:
@@ -128,6 +135,20 @@ def _compile(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
         # A damaged, full or read-only cache fails in many ways, and should cost only time.
         shutil.rmtree(folder, ignore_errors=True)
         return build(cached=False)
+
+
+def _prune(root: Path) -> None:
+    """Delete what an upgrade has left behind.
+
+    Age decides, because another version may be installed too. A copy that is running has its code in
+    memory, and one that finds a folder half gone compiles again. The root may hold others' files.
+    """
+    for folder in root.iterdir():
+        with suppress(OSError):
+            if _OUR_FOLDER.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > _KEPT_FOR:
+                held = [path for path in folder.rglob("*") if path.is_file()]
+                if folder / _SEAL in held and all(p.name == _SEAL or p.match("*.nb[ci]") for p in held):
+                    shutil.rmtree(folder)
 
 
 def _is_sealed(folder: Path) -> bool:

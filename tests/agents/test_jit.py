@@ -1,4 +1,7 @@
+import os
+import shutil
 import sys
+import time
 from importlib import import_module
 
 import pytest
@@ -57,3 +60,35 @@ def test_a_changed_callee_in_another_file_is_compiled_again(cache, tmp_path, mon
         )
         assert kernel(import_module("agents.caller").add)(10) == 10 + size
         del sys.modules["agents.caller"], sys.modules["agents.callee"]
+
+
+def triple(number):
+    return 3 * number
+
+
+def unused_for(days, *folders):
+    for folder in folders:
+        os.utime(folder, (time.time() - days * 86_400,) * 2)
+
+
+def test_a_new_compile_deletes_only_our_own_folders_that_have_been_unused_for_a_month(cache):
+    came_from_cache()
+    (in_use,) = cache.iterdir()
+    old, other_version, with_notes, renamed = (
+        shutil.copytree(in_use, cache / name) for name in (*(f"double-{d * 16}" for d in "012"), "my-copy")
+    )
+    (with_notes / "notes.txt").write_text("mine")
+    (lookalike := cache / f"results-{'3' * 16}").mkdir()
+    unused_for(31, old, in_use, with_notes, renamed, lookalike)
+    unused_for(29, other_version)
+    assert came_from_cache()
+    assert kernel(triple)(2) == 6
+    assert not old.exists()
+    assert all(folder.exists() for folder in (in_use, other_version, with_notes, renamed, lookalike))
+
+
+def test_a_running_copy_outlives_its_cache(cache):
+    running = kernel(double)
+    running(1)
+    shutil.rmtree(cache)
+    assert running(4) == 8
