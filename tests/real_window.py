@@ -11,11 +11,27 @@ from pathlib import Path
 import pytest
 
 MAIN = Path(__file__).parents[1] / "main.py"
-# CI installs both, and must fail rather than skip if it has not.
+# CI installs them, and must fail rather than skip if it has not.
 needs_x = pytest.mark.skipif(
-    not (os.environ.get("CI") or (shutil.which("Xvfb") and shutil.which("xdotool"))),
-    reason="needs Xvfb and xdotool",
+    not (os.environ.get("CI") or all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap")))),
+    reason="needs Xvfb, xdotool and setxkbmap",
 )
+_ROWS = {10: "1234567890-=", 24: "qwertyuiop[]", 38: "asdfghjkl;'`", 51: "\\zxcvbnm,./"}
+_KEY_CODES = {"ctrl": 37, "shift": 50, "altgr": 108, "enter": 36, "space": 65} | {
+    cap: code for first, row in _ROWS.items() for code, cap in enumerate(row, first)
+}
+
+
+def key_codes(strokes):
+    """For xdotool. Keys are named by their caps on a US keyboard, whatever the layout."""
+    return [
+        "+".join(str(_KEY_CODES.get(key, key)) for key in stroke.split("+")) for stroke in strokes.split()
+    ]
+
+
+def set_layout(environment, layout):
+    name, _, variant = layout.partition(" ")
+    subprocess.run(["setxkbmap", "-layout", name, "-variant", variant], env=environment, check=True)
 
 
 @contextmanager
@@ -72,6 +88,10 @@ class RealGame:
 
     def press(self, *keys):
         self.xdotool("key", "--delay", "40", *keys)
+
+    def strike(self, strokes):
+        """Press keys by their places on the keyboard."""
+        self.press(*key_codes(strokes))
 
     def type(self, text):
         self.xdotool("type", "--delay", "20", text)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,10 +21,12 @@ _POINTED = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL, pygame.KEYDOWN)
 class Events:
     def __init__(self, app: "App") -> None:
         self._app = app
-        self._key_was_used = False
+        self._key_is_spent = False  # the last key has had its effect, so its text is to be ignored
 
     def handle_all(self) -> bool:
         """Returns whether there were any."""
+        gui = self._app.scene.gui
+        self._app.window.type_at(gui.canvas.pixels(gui.caret) if gui.caret else None)
         now, events = time.perf_counter(), pygame.event.get()
         for event, following in zip(events, [*events[1:], None], strict=False):
             # Of a run of mouse moves only the last matters: a stroke fills its own gaps.
@@ -49,15 +52,17 @@ class Events:
         app, gui = self._app, self._app.scene.gui
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             app.quit()
-        elif event.type == pygame.KEYDOWN:
-            self._key_was_used = self._key(app.window.key_down(event))
+        elif event.type == pygame.KEYDOWN and not gui.composing:  # Enter and Esc are the input method's
+            self._key_down(app.window.key_down(event))
         elif event.type == pygame.KEYUP:
             app.window.key_up(event)
+            self._key_is_spent = False
+        elif event.type == pygame.TEXTEDITING:
+            self._key_is_spent, gui.composing = False, event.text if gui.caret else ""
         elif event.type == pygame.TEXTINPUT:
-            # The key that opened a text box should not also type in it.
-            if not self._key_was_used:
+            if not self._key_is_spent:
                 app.scene.typed(event.text)
-            self._key_was_used = False
+            self._key_is_spent, gui.composing = False, ""
         elif event.type == pygame.MOUSEMOTION and hasattr(gui, "canvas"):
             gui.mouse_moved(self._at(event))
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= 3:
@@ -70,11 +75,19 @@ class Events:
             gui.mouse_moved(None)
         elif event.type == pygame.WINDOWFOCUSLOST:
             app.window.release_keys()
+            gui.composing = ""
         elif event.type == pygame.DROPFILE:
             app.filing.open_path(Path(event.file))
 
     def _at(self, event: Event) -> Vector2:
         return self._app.window.pixels(event.pos) / self._app.scene.gui.canvas.scale
+
+    def _key_down(self, press: Press) -> None:
+        used, typing = self._key(press), self._app.window.typing
+        # No text follows while text input is off: as in a list, or in the frame in which a field opens.
+        if press.typed and not (used or typing):
+            self._app.scene.typed(press.typed)
+        self._key_is_spent = used or bool(press.typed and not typing)
 
     def _key(self, press: Press) -> bool:
         scene = self._app.scene
@@ -83,8 +96,9 @@ class Events:
         if scene.key(press) or scene.gui.key(press):
             return True
         for command in self._app.commands():
-            if press.chord in command.key.chords and (command.action or command.on_press):
+            chords = [chord for chord in (press.chord, press.also) if chord in command.key.chords]
+            if chords and (command.action or command.on_press):
                 if command.key.repeats or not press.repeat:
-                    command.run(press)
+                    command.run(replace(press, chord=chords[0]))
                 return True
         return False

@@ -56,11 +56,14 @@ class Gui:
         self.still = False  # drawing a picture: nothing may be left for a later frame
         self.partial = False  # drawing over the last frame: a view clears what it redraws
         self.late: list[Callable[[], object]] = []  # drawn over everything else
+        self.caret: FRect | None = None  # of the text field that takes typing, if one is drawn
+        self.composing = ""  # what an input method has so far, which is not yet text
         self._clip: FRect | None = None
 
     def begin(self, canvas: Canvas, now: float) -> None:
         self._update_hover()
         self.canvas, self.now, self.controls, self.animating, self.late = canvas, now, [], False, []
+        self.caret = None
 
     def end(self) -> None:
         for draw in self.late:

@@ -86,6 +86,8 @@ class Press:
 
     chord: str  # such as "v", "ctrl+z" or "shift+left"
     repeat: bool = False
+    also: str = ""  # a second chord, for a key such as AZERTY's that has both "-" and "6" on it
+    typed: str = ""  # what it would type, where that is known
 
     @property
     def direction(self) -> tuple[int, int]:

@@ -2,24 +2,19 @@
 
 import os
 import time
+from dataclasses import replace
 
 import pygame
-from pygame import Surface, Vector2
+from pygame import Rect, Surface, Vector2
 
 from agents.errors import InputError
 from game.ui import sprites
+from game.ui.keyboard import press_of
 from game.ui.keys import DIRECTIONS, Press
 from game.ui.theme import DESIGN_SIZE, SMALLEST_WINDOW, THEMES
 
-_NAMES = {
-    "return": "enter",
-    "enter": "enter",
-    "[+]": "+",
-    "[-]": "-",
-    "page up": "pageup",
-    "page down": "pagedown",
-}
 _REPEAT_AFTER, _REPEAT_EVERY = 0.3, 0.04
+_WINDOWS_BARS = 96  # points of the screen's height that a centred window leaves to the title bar and taskbar
 _NO_DISPLAY = (
     "there is no display to open a window on; "
     "`qarcade levels`, `qarcade solve LEVEL` and `qarcade train LEVEL` work without one"
@@ -29,6 +24,9 @@ _NO_DISPLAY = (
 class Window:
     def __init__(self) -> None:
         os.environ["SDL_VIDEO_X11_WMCLASS"] = "qarcade"  # or the taskbar would say main.py
+        # Or Windows would draw small and stretch. Sizes and the mouse stay in points, as on a Mac.
+        os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
+        os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # an input method's list of candidates
         try:
             pygame.display.init()
         except pygame.error:
@@ -39,18 +37,18 @@ class Window:
         if pygame.display.get_driver() == "x11":
             # Shared memory takes 1 ms a frame. Going through OpenGL takes 20 where there is no GPU.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        desktop = pygame.display.get_desktop_sizes()[0]
-        fits = min(have / wanted for have, wanted in zip(desktop, DESIGN_SIZE, strict=True))
-        share = max(0.8 * fits, min(fits, 1.0))
-        width, height = (
-            max(round(side * share), least) for side, least in zip(DESIGN_SIZE, SMALLEST_WINDOW, strict=True)
+        width, height = pygame.display.get_desktop_sizes()[0]
+        size, smallest = window_sizes(
+            (width, height - _WINDOWS_BARS * (pygame.display.get_driver() == "windows"))
         )
-        self.native = pygame.Window("Qarcade", (width, height), resizable=True, allow_high_dpi=True)
-        self.native.minimum_size = SMALLEST_WINDOW
+        self.native = pygame.Window("Qarcade", size, resizable=True, allow_high_dpi=True)
+        self.native.minimum_size = smallest
         self.native.set_icon(sprites.icon("star", 64, THEMES["dark"].gold))
         self.full_screen = False
-        self._down: set[str] = set()
-        self._repeating: tuple[str, Press, float] | None = None  # a held key, and when it next repeats
+        self._down: dict[int, str] = {}  # the held keys' names
+        self._repeating: tuple[int, Press, float] | None = None  # a held key, and when it next repeats
+        self._caret: Rect | None = None
+        pygame.key.stop_text_input()
 
     @property
     def surface(self) -> Surface:
@@ -68,43 +66,58 @@ class Window:
         return Vector2(position) * self.surface.get_width() / self.native.size[0]
 
     @property
+    def typing(self) -> bool:
+        """Whether the system turns keys into text, through an input method if one is on."""
+        return self._caret is not None
+
+    def type_at(self, caret: Rect | None) -> None:
+        """Take text at a caret, given in pixels. With none, the keys are the game's."""
+        if caret == self._caret:
+            return
+        if caret is None:
+            pygame.key.stop_text_input()
+        else:
+            if not self.typing:
+                pygame.key.start_text_input()
+            points = self.native.size[0] / self.surface.get_width()
+            pygame.key.set_text_input_rect([round(part * points) for part in caret])
+        self._caret = caret
+
+    @property
     def held(self) -> tuple[int, int]:
         """The direction of the arrow keys that are down."""
-        held = [DIRECTIONS[name] for name in self._down & DIRECTIONS.keys()]
+        held = [DIRECTIONS[name] for name in self._down.values() if name in DIRECTIONS]
         return sum(right for right, _ in held), sum(up for _, up in held)
 
     def key_down(self, event: pygame.Event) -> Press:
-        name, press = _name(event), Press(_chord(event))
-        self._down.add(name)
-        self._repeating = name, Press(press.chord, repeat=True), time.perf_counter() + _REPEAT_AFTER
+        press = press_of(event)
+        self._down[_identity(event)] = pygame.key.name(event.key)
+        self._repeating = _identity(event), replace(press, repeat=True), time.perf_counter() + _REPEAT_AFTER
         return press
 
     def repeat_due(self, now: float) -> Press | None:
         """pygame's own repeat runs on a timer, and so invents key presses while a frame is slow."""
         if self._repeating is None or self._repeating[0] not in self._down or now < self._repeating[2]:
             return None
-        name, press, _ = self._repeating
-        self._repeating = name, press, now + _REPEAT_EVERY
+        key, press, _ = self._repeating
+        self._repeating = key, press, now + _REPEAT_EVERY
         return press
 
     def key_up(self, event: pygame.Event) -> None:
-        self._down.discard(_name(event))
+        self._down.pop(_identity(event), None)
 
     def release_keys(self) -> None:
         self._down.clear()
 
 
-def _name(event: pygame.Event) -> str:
-    name = pygame.key.name(event.key)
-    return _NAMES.get(name, name)
+def window_sizes(room: tuple[int, int]) -> tuple[tuple[int, int], tuple[int, int]]:
+    """The first size and the smallest. At 200% scaling, a laptop's screen is only 960×540 points."""
+    fits = min(have / wanted for have, wanted in zip(room, DESIGN_SIZE, strict=True))
+    share = max(0.8 * fits, min(fits, 1.0))
+    least = min(SMALLEST_WINDOW[0], room[0]), min(SMALLEST_WINDOW[1], room[1])
+    return (max(round(DESIGN_SIZE[0] * share), least[0]), max(round(DESIGN_SIZE[1] * share), least[1])), least
 
 
-def _chord(event: pygame.Event) -> str:
-    name = _name(event)
-    typed, shift = getattr(event, "unicode", ""), "shift+" * bool(event.mod & pygame.KMOD_SHIFT)
-    # AltGr arrives as Ctrl+Alt on Windows, and types a symbol.
-    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not event.mod & pygame.KMOD_ALT:
-        return f"ctrl+{shift}{name}"
-    if typed.isprintable() and typed.strip() and not typed.isalpha():
-        return typed  # symbols go by what they type, whatever the keyboard's layout
-    return name if len(name) == 1 else shift + name
+def _identity(event: pygame.Event) -> int:
+    """A key's code would change, if the layout were switched while it is held."""
+    return getattr(event, "scancode", 0) or event.key

@@ -1,8 +1,8 @@
 """A box to type in."""
 
-import pygame
 from pygame import FRect
 
+from game.ui import clipboard
 from game.ui.gui import Control, Gui
 from game.ui.keys import Press
 from game.ui.layout import inset
@@ -42,7 +42,7 @@ class TextField:
         elif chord == "ctrl+a":
             self.selected = True
         elif chord == "ctrl+v":
-            self.insert(pygame.scrap.get_text().strip())
+            self.insert(clipboard.paste().strip())
         else:
             return False
         return True
@@ -52,20 +52,39 @@ class TextField:
         gui.add(Control("text", rect, lambda: self.key(Press("end")), focusable=False))
         canvas.box(rect, theme.background, CONTROL_RADIUS)
         canvas.box(rect, theme.accent, CONTROL_RADIUS, 1.5)
-        lines, starts = canvas.wrap(self.text, inner.w, BODY + 1) or ("",), []
+        text, caret, marked = self._shown(gui.composing)
+        lines, starts = canvas.wrap(text, inner.w, BODY + 1) or ("",), []
         end = 0
         for line in lines:
-            starts.append(max(self.text.find(line, end), end))
+            starts.append(max(text.find(line, end), end))
             end = starts[-1] + len(line)
-        caret_line = max((index for index, start in enumerate(starts) if start <= self.caret), default=0)
+        caret_line = max((index for index, start in enumerate(starts) if start <= caret), default=0)
         room = max(int(inner.h // _PITCH), 1)
         first = max(caret_line - room + 1, 0)
-        for row, line in enumerate(lines[first : first + room]):
+
+        def x_of(place: int, start: int) -> float:
+            return min(
+                inner.x + (canvas.measure(text[start:place], BODY + 1) if place > start else 0), inner.right
+            )
+
+        for row, (line, start) in enumerate(list(zip(lines, starts, strict=True))[first : first + room]):
             top = inner.y + row * _PITCH
-            if self.selected:
-                marked = FRect(inner.x - 1, top, canvas.measure(line, BODY + 1) + 2, _PITCH)
-                canvas.fill(marked, mix(theme.background, theme.accent, 0.4))
+            left, right = x_of(marked.start, start), x_of(min(marked.stop, start + len(line)), start)
+            if left < right and gui.composing:
+                canvas.fill(FRect(left, top + _PITCH - 1.5, right - left, 1.5), theme.accent)
+            elif left < right:
+                canvas.fill(
+                    FRect(left - 1, top, right - left + 2, _PITCH), mix(theme.background, theme.accent, 0.4)
+                )
             canvas.text(line, (inner.x, top + _PITCH / 2), BODY + 1)
-        before = self.text[starts[caret_line] : self.caret]
-        x = min(inner.x + (canvas.measure(before, BODY + 1) if before else 0), inner.right)
-        canvas.fill(FRect(x, inner.y + (caret_line - first) * _PITCH + 1, 1.5, _PITCH - 2), theme.text)
+        top = inner.y + (caret_line - first) * _PITCH
+        gui.caret = FRect(x_of(caret, starts[caret_line]), top + 1, 1.5, _PITCH - 2)
+        canvas.fill(gui.caret, theme.text)
+
+    def _shown(self, composing: str) -> tuple[str, int, range]:
+        """The text with an input method's part in it, the caret, and what is selected or being composed."""
+        if not composing:
+            return self.text, self.caret, range(len(self.text) * self.selected)
+        before, after = ("", "") if self.selected else (self.text[: self.caret], self.text[self.caret :])
+        caret = len(before) + len(composing)
+        return before + composing + after, caret, range(len(before), caret)
