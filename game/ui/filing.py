@@ -22,7 +22,7 @@ from game.ui.own_demos import OwnDemos
 from game.ui.own_levels import OwnLevels, named
 from game.ui.scenes.browser import Browser
 from game.ui.scenes.dialogs import Ask
-from game.ui.scenes.map_key import MapKey, Read
+from game.ui.scenes.map_key import MapKey
 from game.worlds.maze.edits import new_level
 
 if TYPE_CHECKING:
@@ -64,12 +64,12 @@ class Filing:
         elif is_demo(path):
             self.demos.play(path)
         elif path.parent == folder("trash"):
-            self._open(lambda _: open_file(library.restore(path)))
+            self._open(lambda: open_file(library.restore(path)))
         else:
-            self._open(partial(read_file, path), map_format)
+            self._open(partial(read_file, path, map_format))
 
     def _show_agent(self, path: Path, run: Run) -> None:
-        self._app.go.level(Opened(run.level, readable(path.stem)), run)
+        self._app.go.level(Opened(run.level, readable(path.stem)), run, afresh=True)
         self._app.say(f"Loaded {path.name}: {run.method.title}, after {run.steps:,} steps")
 
     def paste(self) -> None:
@@ -78,23 +78,19 @@ class Filing:
             raise InputError("The clipboard holds no text. Copy a level or a map first.")
         self._open(partial(read_text, text, "Pasted map"), saved=False)
 
-    def _open(self, read: Read, map_format: str | None = None, saved: bool = True) -> None:
-        def prepare(found: Opened | Drawing) -> Callable[[], object]:
+    def _open(self, read: Callable[[], Opened | Drawing], saved: bool = True) -> None:
+        def prepare() -> Callable[[], object]:
+            found = read()
             if isinstance(found, Drawing):
-                return partial(self.show_key, found, lambda opened: show(lambda: opened), read)
+                return partial(self.show_key, found, lambda chosen: self._open(lambda: chosen, saved))
             run = None if saved and self._app.desks.of(found) else Run(found.level)
             return partial(self._app.go.level, found, run, saved=saved)
 
-        def show(find: Callable[[], Opened | Drawing]) -> None:
-            self._app.errand(lambda: prepare(find()), lambda go: go())
+        self._app.errand(prepare, lambda show: show())
 
-        show(partial(read, map_format))
-
-    def show_key(
-        self, drawing: Drawing, accept: Callable[[Opened], object], read: Read | None = None
-    ) -> None:
+    def show_key(self, drawing: Drawing, accept: Callable[[Opened], object]) -> None:
         """Every map is shown with its key before it opens, so that a wrong guess is seen."""
-        self._app.open(MapKey(self._app, drawing, accept, read))
+        self._app.open(MapKey(self._app, drawing, accept))
 
     def new_maze(self) -> None:
         level = new_level(*_NEW_MAZE)

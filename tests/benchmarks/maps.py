@@ -49,12 +49,16 @@ def time_imports(side, folder):
         "frozen-lake.txt": level.map.translate(str.maketrans(".#", "FH")),
         "spreadsheet.csv": "\n".join(map(";".join, level.map.split())).replace(".", ""),
         "digits.txt": "\n".join(map(" ".join, digits)),
+        "one-is-floor.txt": level.map.translate(str.maketrans(".#SG", "1011")),
+        "list.py": f"maze = {[list(map(int, row)) for row in digits]}",
+        "quoted.py": f"maze = {list(map(list, level.map.split()))}",
     }
     for name, text in texts.items():
         (folder / name).write_text(text, "utf-8")
     pixels = np.where(maze.grid.walls.reshape(side, side, 1), 0, [255] * 3)
     pygame.image.save(pygame.surfarray.make_surface(pixels), folder / "picture.png")
-    for name in (*texts, "picture.png"):
+    np.save(folder / "array.npy", np.array([list(row) for row in digits]).astype(float))
+    for name in (*texts, "picture.png", "array.npy"):
         report(f"open {name}", side, "", open_file, folder / name)
 
 

@@ -24,6 +24,7 @@ class Doubt(NamedTuple):
     place: str
     labels: str  # "row numbers" or "column numbers"
     keeping: str  # the format that reads it as cells
+    kept: "SymbolGrid"  # with that edge
 
 
 @dataclass(frozen=True, eq=False)

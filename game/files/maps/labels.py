@@ -53,7 +53,7 @@ def without_labels(grid: SymbolGrid, map_format: str | None) -> SymbolGrid:
                 return body.noting(f"the {name} labels are left out")
             if verdict == "either" and not map_format:
                 keeping = "digits" if all(map(is_digit, grid.symbols)) else "spreadsheet"
-                doubt = Doubt(grid.place(*place), f"{name} numbers", keeping)
+                doubt = Doubt(grid.place(*place), f"{name} numbers", keeping, grid)
                 return replace(body.noting(f"the {name} labels are left out"), doubt=doubt)
     return grid
 

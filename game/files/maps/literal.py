@@ -56,8 +56,8 @@ def read(text: str) -> SymbolGrid:
     prose, at, line = [text[: opening.end()]], opening.end(), text.count("\n", 0, opening.end()) + 1
     while found := _ROW.match(text, at):
         rows += _rows_in(found, line, at - text.rfind("\n", max(at - 200, 0), at))
-        if len(rows) > MAX_SIDE:
-            raise error_at(line, 1, f"there are too many rows; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
+        if len(rows) > MAX_SIDE or (found["cells"] and len(rows[-1].cells) > MAX_SIDE):
+            raise error_at(line, 1, f"the list is too big; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
         gap = _SKIP.match(text, found.end())
         assert gap
         prose.append(gap[0].strip(", \n"))

@@ -23,7 +23,7 @@ from game.files.maps.symbols import (
     number_in,
 )
 
-_MOST_UNKNOWN = 24  # symbols; with more, it is not a map
+_MOST_UNKNOWN = 40  # symbols; with more, it is not a map
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,6 @@ def key_for(grid: SymbolGrid, map_format: str | None, legend: Mapping[str, Meani
     if key.unsure and legend:
         sure = {symbol: meaning for symbol, meaning in key.meanings.items() if symbol not in key.unsure}
         key = _completed(grid, key.map_format, sure)
-    if len(key.unsure) > _MOST_UNKNOWN:
-        raise InputError(
-            f"is neither a level nor a map: it has {len(key.unsure):,} different unknown symbols"
-        )
     return key
 
 
@@ -161,10 +157,13 @@ def _completed(grid: SymbolGrid, map_format: str | None, known: Mapping[str, Mea
     def rest() -> list[str]:
         return [symbol for symbol in grid.symbols if symbol not in sure and symbol not in guessed]
 
-    if len(rest()) <= _MOST_UNKNOWN:
-        _by_letter(grid, rest(), sure)
-        _wall_and_floor(grid, rest(), sure, guessed)
-        _last_marker(grid, rest(), sure)
+    if (unknown := len(rest())) > _MOST_UNKNOWN:
+        raise InputError(
+            f"is neither a level nor a map: it has {unknown:,} different symbols of no known meaning"
+        )
+    _by_letter(grid, rest(), sure)
+    _wall_and_floor(grid, rest(), sure, guessed)
+    _last_marker(grid, rest(), sure)
     for symbol in rest():
         guessed[symbol] = _guess(grid, symbol, sure | guessed)
     meanings = sure | guessed

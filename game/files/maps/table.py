@@ -89,11 +89,12 @@ def read(rows: list[Row], delimiter: str | None, map_format: str | None) -> Symb
     if delimiter and not all(map(is_digit, grid.symbols)):
         _refuse_thousands(rows, delimiter)
     filled = _filled_part(grid)
-    if (inside := without_labels(filled, map_format)) is not filled:
-        return inside
-    if _has_margins(filled):
-        return filled
-    return grid if filled is grid else grid.noting("empty rows and columns at the edge are floor")
+    whole = filled
+    if filled is not grid and not _has_margins(filled):
+        whole = grid.noting("empty rows and columns at the edge are floor")
+    if (inside := without_labels(filled, map_format)) is filled:
+        return whole
+    return replace(inside, doubt=inside.doubt and inside.doubt._replace(kept=whole))
 
 
 def _refuse_thousands(rows: list[Row], delimiter: str) -> None:

@@ -9,7 +9,8 @@ from pygame import FRect
 
 from agents.errors import InputError
 from game.files.levels import Opened
-from game.files.maps.drawing import Drawing, finished
+from game.files.maps.drawing import Drawing, drawing_of, finished
+from game.files.maps.grid import Doubt
 from game.files.maps.legend import meaning_text, reward_in
 from game.files.maps.symbols import MEANINGS, Meaning, number_in
 from game.play.jobs import Job
@@ -25,7 +26,6 @@ from game.worlds.maze.level import MazeLevel
 if TYPE_CHECKING:
     from game.ui.app import App
 
-Read = Callable[[str | None], Opened | Drawing]  # given a format, or None to tell it from the contents
 _KEY_WIDTH, _ROW, _NOTES = 560, 36, 124
 
 
@@ -40,12 +40,9 @@ def _attempt(drawing: Drawing) -> tuple[MazeLevel, tuple[str, ...]] | str:
 class MapKey(Dialog):
     width = 1080
 
-    def __init__(
-        self, app: "App", drawing: Drawing, accept: Callable[[Opened], object], read: Read | None = None
-    ) -> None:
-        """With `read`, an edge that may or may not be labels can be read again as cells."""
-        super().__init__(app, f"Is this how {drawing.name} should be read?")
-        self._accept, self._read = accept, read
+    def __init__(self, app: "App", drawing: Drawing, accept: Callable[[Opened], object]) -> None:
+        super().__init__(app, f"Is this how “{drawing.name}” should be read?")
+        self._accept = accept
         self._preview = MapPreview()
         self._accepting = False  # Open was pressed before the level was ready
         self.gui.focus = "Open"
@@ -93,8 +90,9 @@ class MapKey(Dialog):
         pays = (number_in(symbol) or 0.0) if isinstance(meaning, str) else meaning
         self.app.open(Ask(self.app, "What does this exit pay?", meaning_text(pays), accept))
 
-    def _keep_edge(self, read: Read, map_format: str) -> None:
-        self.app.errand(partial(read, map_format), self._show)
+    def _keep_edge(self, doubt: Doubt) -> None:
+        self.gui.focus = "Open"
+        self._show(drawing_of(self.drawing.name, doubt.kept, doubt.keeping, None))
 
     def height(self, width: float) -> float:
         return 520
@@ -119,8 +117,8 @@ class MapKey(Dialog):
         can_open = not isinstance(self.outcome, str)
         button(gui, take_right(foot, 110, 8), "Open", self._open if can_open else None, primary=True)
         button(gui, take_right(foot, 100, 8), "Cancel", self.close)
-        if (doubt := drawing.grid.doubt) and self._read:
-            keep = partial(self._keep_edge, self._read, doubt.keeping)
+        if doubt := drawing.grid.doubt:
+            keep = partial(self._keep_edge, doubt)
             button(gui, take_left(foot, min(190, foot.w)), "They are cells: keep them", keep)
         level = self.outcome[0] if isinstance(self.outcome, tuple) else None
         self._preview.draw(canvas, rect, drawing, level, pointed)
