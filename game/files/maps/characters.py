@@ -52,7 +52,7 @@ def _without_rulers(lines: list[Line]) -> tuple[list[Line], list[str]]:
     ruler = len(top) > 2 and top[0] in "01" and top in "0123456789" * (len(top) // 10 + 2)
     if ruler and len(lines) > 1 and (len(top) > 5 or not lines[1].text.strip().isdigit()):
         notes.append(f"line {lines[0].number} is taken for column numbers")
-        lines = lines[1:]
+        lines = without_blank_ends(lines[1:])
     numbers = [found[0] for line in lines if (found := _ROW_NUMBER.match(line.text))]
     if len(numbers) == len(lines) > 2 - ruler and are_labels([number.strip(" \t:|") for number in numbers]):
         notes.append("each line is taken to begin with its row number")

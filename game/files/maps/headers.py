@@ -70,11 +70,12 @@ def block(text: str, opening: re.Match[str]) -> tuple[list[Line], str]:
 def berkeley_rules(fields: str) -> dict[str, Any]:
     """As level keys."""
     rules: dict[str, Any] = {}
-    for name, given in _RULE.findall(fields):
-        value, kind = number_in(given.strip(" \t\"'")), name.lower()
+    for name, given in dict(_RULE.findall(fields)).items():
+        given, kind = given.strip(" \t\"'"), name.lower()
+        value = number_in(given)
         low, high = (0, 1) if kind in ("discount", "noise") else (-LARGEST_REWARD, LARGEST_REWARD)
         if value is None or not low <= value <= high:
-            raise InputError(f"{name} must be a number from {low:,} to {high:,}, not {given.strip()[:20]}")
+            raise InputError(f"{name} must be a number from {low:,} to {high:,}, not {given[:20]!r}")
         if kind == "discount":
             rules["agent"] = {"gamma": value}
         elif kind == "noise":

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from agents.errors import InputError
 from game.files.maps.evidence import encloses, find_floor
-from game.files.maps.grid import SymbolGrid, border_of
+from game.files.maps.grid import SymbolGrid, border_of, coded
 from game.files.maps.legend import matched, reward_in, stated_legend
 from game.files.maps.symbols import (
     FLOOR,
@@ -46,7 +46,7 @@ def key_for(grid: SymbolGrid, map_format: str | None, legend: Mapping[str, Meani
             legend
         )
     legend = matched(stated_legend(grid.prose), grid.symbols)[0] | dict(legend)
-    key = _recognised(grid).told(legend)
+    key = _in_either_case(grid).told(legend)
     if key.unsure and legend:
         sure = {symbol: meaning for symbol, meaning in key.meanings.items() if symbol not in key.unsure}
         key = _completed(grid, key.map_format, sure)
@@ -70,6 +70,18 @@ def _exits(grid: SymbolGrid) -> dict[str, Meaning]:
         except InputError as error:
             raise InputError(f"{grid.place_of(symbol)}: {error}") from None
     return exits
+
+
+def _in_either_case(grid: SymbolGrid) -> Key:
+    """o and O are one symbol. A lone x among walls of X is not, for it may mark a place."""
+    spelt = {folded(symbol): symbol for symbol in grid.symbols if grid.counts[symbol] > 1}
+    twins = {one: spelt[folded(one)] if grid.counts[one] > 1 else one for one in grid.symbols}
+    if len(set(twins.values())) == len(twins):
+        return _recognised(grid)
+    merged = coded(list(twins.values()), grid.codes)
+    key = _recognised(replace(grid, symbols=merged.symbols, codes=merged.codes))
+    unsure = tuple(symbol for symbol, twin in twins.items() if twin in key.unsure)
+    return Key(key.map_format, {symbol: key.meanings[twin] for symbol, twin in twins.items()}, unsure)
 
 
 def _recognised(grid: SymbolGrid) -> Key:

@@ -76,14 +76,15 @@ def read(rows: list[Row], delimiter: str | None, map_format: str | None) -> Symb
     rows = rows[first:]
     while rows and not rows[-1].cells:
         rows.pop()
-    # Where floor is an empty cell, a blank line could be a row of it.
-    if not all(row.cells for row in rows) and all(all(row.cells) for row in rows):
+    is_numbered = are_labels([row.cells[0] for row in _filled(rows[1:])], downward=True)
+    # Where floor is an empty cell, a blank line could be a row of it, unless the rows are numbered.
+    if not all(row.cells for row in rows) and (is_numbered or all(all(row.cells) for row in rows)):
         rows = _filled(rows)
         notes.append("blank lines are skipped")
     lacks_corner = (
         len(rows) > 1 and len(rows[0].cells) == len(rows[1].cells) - 1 and are_labels(rows[0].cells)
     )
-    if lacks_corner and are_labels([row.cells[0] for row in _filled(rows[1:])], downward=True):
+    if lacks_corner and is_numbered:
         rows[0] = rows[0]._replace(cells=["", *rows[0].cells])  # as pandas and R print a table
     grid = replace(grid_of(rows), notes=tuple(notes), prose=prose)
     if delimiter and not all(map(is_digit, grid.symbols)):

@@ -101,6 +101,9 @@ def test_rewards_under_rs_labels_are_the_grid():
         ("3,_,_,_,+1\n2,_,#,_,-1\n1,S,_,_,_\n,1,2,3,4", "...A .#.B S..."),
         ("0,1,2\n2,0,1\n1,0,3", "S.# #.G"),
         ("col1,col2,col3\nS,,#\n,#,G", "S.# .#G"),
+        (",1,2\n\n1,S,\n\n2,,G", "S. .G"),
+        ("a,o,o\nX,X,O\nB,O,O", "S.. ##. G.."),
+        ("XXXX\nXx.G\nXXXX", "#### #S.G ####"),
         ("1,S,_\n2,#,_\n3,G,_", "S. #. G."),
         ("  01234\n0 #####\n1 #S G#\n2 #####", "##### #S.G# #####"),
         # The documented key stands where the map does not speak against it.
