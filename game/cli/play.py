@@ -41,7 +41,7 @@ def run(args: Namespace) -> None:
     start = starting_run(args) if args.level or args.load else None
     app = App()
     if start:
-        app.go.level(*start, afresh=args.seed is not None)
+        app.go.level(*start, afresh=args.seed is not None or args.load is not None)
     play(app)
 
 
