@@ -1,8 +1,13 @@
 """The system's clipboard, which on Windows only one program can have open at a time."""
 
+import ctypes
+import sys
+
 import pygame
 
 from agents.errors import InputError
+
+_UNICODE_TEXT = 13  # CF_UNICODETEXT
 
 
 class ClipboardBusy(InputError):
@@ -21,6 +26,14 @@ def copy(text: str) -> None:
 
 def paste() -> str:
     try:
-        return pygame.scrap.get_text()
+        text = pygame.scrap.get_text()
     except pygame.error:
         raise ClipboardBusy from None
+    # On Windows, SDL reads a busy clipboard as an empty one.
+    if (
+        sys.platform == "win32"
+        and not text
+        and ctypes.windll.user32.IsClipboardFormatAvailable(_UNICODE_TEXT)
+    ):
+        raise ClipboardBusy
+    return text

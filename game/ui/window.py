@@ -37,10 +37,7 @@ class Window:
         if pygame.display.get_driver() == "x11":
             # Shared memory takes 1 ms a frame. Going through OpenGL takes 20 where there is no GPU.
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        width, height = pygame.display.get_desktop_sizes()[0]
-        size, smallest = window_sizes(
-            (width, height - _WINDOWS_BARS * (pygame.display.get_driver() == "windows"))
-        )
+        size, smallest = window_sizes(_room())
         self.native = pygame.Window("Qarcade", size, resizable=True, allow_high_dpi=True)
         self.native.minimum_size = smallest
         self.native.set_icon(sprites.icon("star", 64, THEMES["dark"].gold))
@@ -108,6 +105,18 @@ class Window:
 
     def release_keys(self) -> None:
         self._down.clear()
+
+
+def _room() -> tuple[int, int]:
+    """What the screen has for a window, in points."""
+    width, height = pygame.display.get_desktop_sizes()[0]
+    if pygame.display.get_driver() != "windows":
+        return width, height
+    # There alone SDL gives the screen in pixels, and pygame tells the scaling only through a window.
+    probe = pygame.Window(size=(400, 400), hidden=True)
+    scaling = probe.get_surface().get_width() / probe.size[0]
+    probe.destroy()
+    return int(width / scaling), int(height / scaling) - _WINDOWS_BARS
 
 
 def window_sizes(room: tuple[int, int]) -> tuple[tuple[int, int], tuple[int, int]]:

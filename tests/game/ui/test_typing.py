@@ -7,7 +7,7 @@ from game.ui.editor.kit import KINDS
 from game.ui.scenes.browser import Browser
 from game.ui.scenes.dialogs import Ask
 from game.ui.theme import BODY
-from game.ui.window import window_sizes
+from game.ui.window import _room, window_sizes
 
 
 def strike(player, cap, scancode, mod=0):
@@ -118,3 +118,16 @@ def test_the_window_fits_a_scaled_screen(room):
     size, smallest = window_sizes(room)
     assert all(least <= side <= most for least, side, most in zip(smallest, size, room, strict=True))
     assert size[1] >= 0.79 * room[1]
+
+
+@pytest.mark.parametrize("scaling", [1, 1.25, 1.5, 2])
+def test_on_windows_the_screen_is_measured_in_points(player, monkeypatch, scaling):
+    class Scaled:
+        def __init__(self, size, hidden):
+            self.size, self.destroy = size, lambda: None
+            self.get_surface = lambda: pygame.Surface([side * scaling for side in size])
+
+    monkeypatch.setattr("pygame.display.get_driver", lambda: "windows")
+    monkeypatch.setattr("pygame.display.get_desktop_sizes", lambda: [(1920, 1080)])
+    monkeypatch.setattr("pygame.Window", Scaled)
+    assert _room() == (1920 / scaling, 1080 / scaling - 96)
