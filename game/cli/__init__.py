@@ -25,7 +25,8 @@ COMMANDS = {
 class _Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self._negative_number_matcher = re.compile(r"-\.?\d")  # before Python 3.14, -1e3 passes for a flag
+        # Values that argparse would take for flags: -1e3, and legends such as "-1=wall" or "-=floor".
+        self._negative_number_matcher = re.compile(r"-\.?\d|-=")
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")

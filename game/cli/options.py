@@ -100,13 +100,13 @@ def with_flags(level: "Level", given: dict[str, Any]) -> "Level":
     return level
 
 
-def opened(args: Namespace) -> "Opened":
-    """The level that the arguments name, with their settings applied."""
+def opened(args: Namespace, found: "Opened | None" = None) -> "Opened":
+    """The level that the arguments name, unless it is `found` already, with their settings applied."""
     from dataclasses import replace
 
     from game.files.levels import open_level
 
-    found = open_level(args.level, args.format, args.legend)
+    found = found or open_level(args.level, args.format, args.legend)
     for note in found.notes:
         notice(f"{args.level}: {note}")
     return replace(found, level=with_flags(found.level, given_flags(args)))

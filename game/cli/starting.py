@@ -21,24 +21,24 @@ from game.play.fit import check_fit, kind_of
 from game.play.run import Run
 
 
-def starting_run(args: Namespace) -> tuple[Opened, Run]:
-    """A fresh agent on LEVEL, or the one from --load."""
+def starting_run(args: Namespace, found: Opened | None = None) -> tuple[Opened, Run]:
+    """A fresh agent on LEVEL, or the one from --load. `found` is LEVEL, if it has been read."""
     if args.load:
-        found, run = _loaded(args)
+        found, run = _loaded(args, found)
     else:
-        found = opened(args)
+        found = opened(args, found)
         level, method = with_agent(found.level, args.agent)
         found, run = replace(found, level=level), Run(level, args.seed or 0, method)
     warn_of_unused(given_settings(args), [run.method])
     return found, run
 
 
-def _loaded(args: Namespace) -> tuple[Opened, Run]:
+def _loaded(args: Namespace, found: Opened | None) -> tuple[Opened, Run]:
     """It keeps its own settings, except for flags. Given a LEVEL too, it moves to that world."""
     run = load_agent(args.load, args.seed)
     if args.agent and (method := with_agent(run.level, args.agent)[1]) is not run.method:
         run = _as_method(run, method, args)
-    found = opened(args) if args.level else Opened(run.level, readable(args.load.stem))
+    found = opened(args, found) if args.level else Opened(run.level, readable(args.load.stem))
     level = with_flags(found.level.replace(agent=run.level.agent), given_flags(args))
     if kind_of(level) != kind_of(run.level):
         other = f"{args.level or 'this'} is {kind_of(level)}"

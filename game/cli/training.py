@@ -13,7 +13,7 @@ from game.cli.progress import progress_bar
 from game.files.outputs import AGENT
 from game.files.saved_agents import agent_bytes
 from game.play import chunks
-from game.play.own_host import blamed
+from game.play.own_host import AgentError, blamed
 from game.play.run import Run
 
 CHECKPOINT_SECONDS = 5.0
@@ -41,11 +41,11 @@ class Training:
                 learner.prepare()
                 self._train(learner.tuning.budget if steps is None and episodes is None else steps, episodes)
             except KeyboardInterrupt as error:
+                self._save_progress()
                 if not (place := blamed("", error)).line:
-                    self._save_progress()
                     raise
-                self.interrupted.set()
-                notice(f"{place.file}: line {place.line}: was still running; does a loop here never end?")
+                cause = "was still running when told to stop; does a loop here never end?"
+                raise AgentError(place.file, place.line, cause) from None
             except Exception:
                 self._save_progress()
                 raise

@@ -96,9 +96,20 @@ def test_a_goal_that_cannot_be_reached_is_pointed_out(words, tmp_path, monkeypat
     assert capsys.readouterr().err.count("No goal can be reached") == 1
 
 
-def test_a_legend_says_what_symbols_mean(tmp_path, capsys):
-    (path := tmp_path / "a.txt").write_text("kzq\njjj\n")
-    words = [path, "--legend", "k=start,z=floor,q=7,j=wall", "--slip", 0, "--step-reward", -1, "--gamma", 1]
+@pytest.mark.parametrize(("rows", "wall"), [("kzq\n---\n", "-"), ("k,z,q\n-1,-1,-1\n", "-1")])
+def test_a_legend_says_what_symbols_mean(rows, wall, tmp_path, capsys):
+    (path := tmp_path / "a.txt").write_text(rows)
+    words = [
+        path,
+        "--legend",
+        f"{wall}=wall,k=start,z=floor,q=7",
+        "--slip",
+        0,
+        "--step-reward",
+        -1,
+        "--gamma",
+        1,
+    ]
     assert answer(capsys, "solve", *words)["start_value"] == 6
 
 

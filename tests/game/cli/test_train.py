@@ -138,9 +138,8 @@ def test_an_endless_agent_is_stopped_at_its_line_and_what_it_learned_is_saved(tm
 def test_one_request_to_end_is_enough_for_an_endless_agent(wait, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("game.cli.endings._GRACE", 0.05)
     agent = stuck_agent(tmp_path, f"signal.raise_signal(signal.SIGTERM); {wait}", 1000)
-    assert main(["train", "cliff", "--agent", str(agent), "--save", str(tmp_path / "a.agent"), "--json"]) == 0
-    out, err = capsys.readouterr()
-    assert "stuck.py: line 7: was still running" in err and strict_json(out)["interrupted"]
+    assert main(["train", "cliff", "--agent", str(agent), "--save", str(tmp_path / "a.agent")]) == 2
+    assert "stuck.py: line 7: was still running" in capsys.readouterr().err
     assert load_agent(tmp_path / "a.agent").steps == 99
 
 
