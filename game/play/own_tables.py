@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from agents.arrays import Floats, Ints
-from agents.table import Table, adjust
+from agents.table import Table, adjust_value
 
 PHYSICAL_STATES = 2**20
 _NOT_FINITE = "Q must stay a finite number, but this would make it {}"
@@ -81,7 +81,7 @@ class TileTable:
         after[actions] = value
         for action, change in enumerate((after - before).tolist()):
             if change:
-                adjust(self._table, state.rows.tolist(), action, change)
+                adjust_value(self._table, state.rows.tolist(), action, change)
 
     def _values(self, state: Tiles) -> Any:
         return self._table.q.take(state.rows, axis=0).sum(axis=0) / len(state.rows)

@@ -5,8 +5,10 @@ import time
 
 import pytest
 
+from game.files.levels import Opened
 from game.files.own_agent import AgentError, load_method, reload
 from game.play.jobs import Job
+from game.play.matches.blind import BlindDuel, blind_learner
 from tests.method_tools import NOISY, run_of
 from tests.real_window import MAIN
 
@@ -107,3 +109,22 @@ def test_a_worker_of_compare_is_stopped_too(write):
     command = [sys.executable, MAIN, "compare", "cliff", "--agents", path, "--seeds", "2", "--jobs", "1"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert done.returncode == 2 and "mine.py: line 10: EndlessLoop" in done.stderr
+
+
+def test_in_the_window_a_restart_that_never_ends_is_a_message_and_keeps_the_agent(player, write, tmp_path):
+    path = write(top="import os", init=f"while os.path.exists({str(tmp_path / 'stuck')!r}): pass")
+    run = train(path, 5)
+    live = player.app.go.level(Opened(run.level, "test"), run).live
+    (tmp_path / "stuck").touch()
+    player.press("r")
+    assert "line 5: EndlessLoop" in player.scene.text and live.run is run
+
+
+def test_an_endless_agent_forfeits_a_round_of_a_blind_duel(write):
+    level = train(write()).level
+    duel = BlindDuel(level, 0, "Mine", blind_learner(level, level.agent, 0, load_method(write(act=SPIN))))
+    duel.next_round()
+    for _ in range(duel.world.episode_limit + 10):
+        duel.update(1.0)
+        duel.steer(1, 0)
+    assert "line 7: EndlessLoop" in str(duel.snapshot(()))

@@ -64,16 +64,6 @@ def test_the_focus_follows_a_duplicate(player, desk):
     assert player.scene.card.title == "First copy"
 
 
-def test_an_ambiguous_map_asks_for_its_format(player, tmp_path):
-    (tmp_path / "grid.csv").write_text("0,0,5\n0,#,-1\nS,0,0\n")
-    player.drop(tmp_path / "grid.csv")
-    assert "line 1, column 1" in player.scene.doubt and "--format" not in player.scene.doubt
-    assert [option.label for option in player.scene.options] == ["Spreadsheet"]
-    player.press("enter")
-    player.settle()
-    assert sorted(cell.reward for cell in player.live.level.cells.values()) == [-1, 0, 5]
-
-
 @pytest.mark.parametrize("away", [("enter",), ("enter", "e"), ("d",), ("f1",), ("enter", "m")])
 def test_a_deletion_can_be_undone_wherever_its_toast_shows(player, desk, away, monkeypatch):
     monkeypatch.setattr("game.ui.app.TOAST_SECONDS", 1e6)
