@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from game.cli.endings import explain, on_first_ctrl_c
 from game.cli.options import add_agent, add_level, add_seed, add_settings, given_settings, notice
 
 if TYPE_CHECKING:
+    from game.files.maps.drawing import Drawing
     from game.ui.app import App
 
 
@@ -24,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from game.cli.starting import starting_run
     from game.files.demos.collection import is_demo
-    from game.files.levels import built_in_names
+    from game.files.levels import Opened, built_in_names, read_level
     from game.files.saved_agents import is_agent
     from game.ui.app import App
 
@@ -38,11 +40,42 @@ def run(args: Namespace) -> None:
     elif not (args.level or args.load) and (args.agent or args.seed is not None or given_settings(args)):
         args.level = built_in_names()[0]
     # Before the window opens, so that bad input is one message and not a flash.
-    start = starting_run(args) if args.level or args.load else None
+    found = read_level(args.level, args.format, args.legend) if args.level else None
+    if found is not None and not isinstance(found, Opened):
+        play_map(args, found)
+        return
+    start = starting_run(args, found) if args.level or args.load else None
     app = App()
     if start:
-        app.go.level(*start, afresh=args.seed is not None or args.load is not None)
+        app.go.level(*start, afresh=_afresh(args))
     play(app)
+
+
+def play_map(args: Namespace, drawing: "Drawing") -> None:
+    """Its key is shown first. A map that is not in doubt waits behind the key, ready to go."""
+    from game.cli.starting import starting_run
+    from game.files.levels import Opened, settled
+    from game.ui.app import App
+
+    sure = None if drawing.in_doubt else settled(drawing, args.level)
+    start = starting_run(args, sure) if sure else None
+    app = App()
+
+    def accept(chosen: Opened) -> None:
+        if not sure or chosen.level != sure.level:
+            app.errand(
+                lambda: starting_run(args, chosen), lambda made: app.go.level(*made, afresh=_afresh(args))
+            )
+
+    if start:
+        app.go.level(replace(start[0], notes=()), start[1], afresh=_afresh(args))
+    app.filing.show_key(drawing, accept)
+    play(app)
+
+
+def _afresh(args: Namespace) -> bool:
+    """The agent kept from last time must not replace a seeded run, or a loaded one."""
+    return args.seed is not None or args.load is not None
 
 
 def play_demo(path: Path) -> None:

@@ -29,11 +29,12 @@ def paste() -> str:
         text = pygame.scrap.get_text()
     except pygame.error:
         raise ClipboardBusy from None
-    # On Windows, SDL reads a busy clipboard as an empty one.
-    if (
-        sys.platform == "win32"
-        and not text
-        and ctypes.windll.user32.IsClipboardFormatAvailable(_UNICODE_TEXT)
-    ):
+    if not text and _windows_has_text():  # there SDL reads a busy clipboard as an empty one
         raise ClipboardBusy
     return text
+
+
+def _windows_has_text() -> bool:
+    if sys.platform == "win32" and pygame.display.get_driver() == "windows":
+        return bool(ctypes.windll.user32.IsClipboardFormatAvailable(_UNICODE_TEXT))
+    return False

@@ -3,6 +3,7 @@
 import pygame
 import pytest
 
+from game.ui import clipboard
 from game.ui.editor.kit import KINDS
 from game.ui.scenes.browser import Browser
 from game.ui.scenes.dialogs import Ask
@@ -131,3 +132,11 @@ def test_on_windows_the_screen_is_measured_in_points(player, monkeypatch, scalin
     monkeypatch.setattr("pygame.display.get_desktop_sizes", lambda: [(1920, 1080)])
     monkeypatch.setattr("pygame.Window", Scaled)
     assert _room() == (1920 / scaling, 1080 / scaling - 96)
+
+
+def test_a_clipboard_that_has_text_but_gives_none_is_busy(player, monkeypatch):
+    monkeypatch.setattr("pygame.scrap.get_text", lambda: "")
+    assert clipboard.paste() == ""
+    monkeypatch.setattr(clipboard, "_windows_has_text", lambda: True)
+    with pytest.raises(clipboard.ClipboardBusy):
+        clipboard.paste()
