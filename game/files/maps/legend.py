@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from agents.errors import InputError
 from agents.settings import LARGEST_REWARD
-from game.files.maps.symbols import MEANINGS, PLAIN, Meaning, number_in, number_text, symbol_in
+from game.files.maps.symbols import FLOOR, MEANINGS, PLAIN, WALL, Meaning, number_in, number_text, symbol_in
 
 # Inside double quotes, sh, PowerShell or cmd would still act on most of these.
 _NAMES = {
@@ -22,9 +22,11 @@ _NAMES = {
 }
 _UNSAFE = re.compile(r"""[^ -~]|[,=%$!"`\\]""")
 _ENTRY = re.compile(r"(\s*+[,=]\s*+|[^,=]*+)=([^,=]*+)(?:,|$)")
-_STATED = re.compile(
-    r"""(?<![^\s,;(])['"]?(-?\d++|[^\s'"])['"]? *+(?:[=:→]|->?| is ) *+(?:an? |the )?(\w++)"""
-)
+_SYMBOL = r"""['"]?(?P<symbol>-?\d++|[^\s'"])['"]?"""
+_SAYS = r"s? *+(?:[=:→]|->?|(?:is|are|for|means|represents)\b) *+(?:an? |the )?"
+_STATED = re.compile(rf"(?<![^\s,;(]){_SYMBOL}{_SAYS}(?P<word>\w++)")  # 0 = wall
+_CONSTANT = re.compile(rf"\b(?P<word>[A-Za-z]++) *+= *+{_SYMBOL}(?![^\s,;)])")  # WALL = 0
+_OTHER = {WALL: FLOOR, FLOOR: WALL}
 
 
 def name_of(symbol: str) -> str:
@@ -72,9 +74,19 @@ def parse_legend(text: str) -> dict[str, Meaning]:
 
 def stated_legend(prose: str) -> dict[str, Meaning]:
     """From words such as "0 = wall, 1 = path". One pair alone could be a title: "Maze 1: goal"."""
-    pairs = [(name_of(symbol), word.lower()) for symbol, word in _STATED.findall(prose[:4000])]
-    legend: dict[str, Meaning] = {name: PLAIN[word] for name, word in pairs if word in PLAIN}
-    return legend if len(legend) > 1 or "=" in prose else {}
+    prose = prose[:4000]
+    # In code, `start = 0` is more likely the number of a state than a symbol.
+    constants = [pair for pair in _CONSTANT.finditer(prose) if PLAIN.get(pair["word"].lower()) in _OTHER]
+    pairs = [
+        (name_of(pair["symbol"]), pair["word"].lower()) for pair in (*constants, *_STATED.finditer(prose))
+    ]
+    legend = {name: PLAIN[word] for name, word in pairs if word in PLAIN}
+    if len(legend) < 2 and "=" not in prose:
+        return {}
+    if not legend.keys() - {"0", "1"}:  # naming one of the two says what the other is
+        implied = {other: _OTHER[legend[one]] for one, other in ("01", "10") if legend.get(one) in _OTHER}
+        return {**implied, **legend}
+    return {**legend}
 
 
 def matched(legend: Mapping[str, Meaning], symbols: Sequence[str]) -> tuple[dict[str, Meaning], list[str]]:

@@ -15,6 +15,7 @@ from game.worlds.maze.level import MAX_SIDE
 SIGNATURE = b"PK\x03\x04"
 _LARGEST_SHEETS, _LARGEST_REST = 64 * 2**20, 4 * 2**20  # unpacked; a full 1024×1024 sheet takes about 40 MB
 _TAGS_A_CELL, _OTHER_TAGS = 8, 2**16
+_MOST_PASSED = 2 * MAX_SIDE**2  # cells and rows, empty ones included
 _TOO_BIG = f"the limit is {MAX_SIDE}×{MAX_SIDE} cells"
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _BLACK_AND_WHITE = {"000000": "black", "theme1": "black", "indexed0": "black", "indexed8": "black"}
@@ -50,7 +51,8 @@ def _check_package(package: ZipFile) -> None:
         raise InputError(f"unpacks to {everything / 2**20:,.0f} MB, which is too much for a map; {_TOO_BIG}")
     for sheet in map(package.read, sheets):
         cells = sheet.count(b"<c")
-        if cells > (MAX_SIDE + 64) ** 2 or sheet.count(b"<") > _TAGS_A_CELL * cells + _OTHER_TAGS:
+        most = min((MAX_SIDE + 64) ** 2, MOST_CELLS * (sheet.count(b"<row") + 1))
+        if cells > most or sheet.count(b"<") > _TAGS_A_CELL * cells + _OTHER_TAGS:
             raise InputError(f"has a sheet with too many cells; {_TOO_BIG}")
         if len(sheets) == 1 and b't="str"' not in sheet and _UNCALCULATED.search(sheet):
             raise InputError("has formulas that were never worked out; open it in a spreadsheet and save it")
@@ -64,10 +66,10 @@ def _filled_cells(data: bytes) -> tuple[dict[int, dict[int, str]], list[str]]:
     sheet = book.active if book.active in book.worksheets else book.worksheets[0]
     sheet.reset_dimensions()  # the declared ones can be wrong either way
     filled: dict[int, dict[int, str]] = {}
-    has_borders = False
+    has_borders, passed = False, 0
     for line, cells in enumerate(sheet.iter_rows(), 1):
-        if line > 2**20:
-            raise InputError(f"has a sheet with too many rows; {_TOO_BIG}")
+        if (passed := passed + len(cells) + 1) > _MOST_PASSED:
+            raise InputError(f"has a sheet that stretches too far; {_TOO_BIG}")
         for column, cell in enumerate(cells, 1):
             symbol = "" if cell.value is None else str(cell.value).strip()
             if not symbol and getattr(cell, "has_style", False):

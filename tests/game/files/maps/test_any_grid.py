@@ -71,6 +71,8 @@ def test_rewards_under_rs_labels_are_the_grid():
     ("text", "meant"),
     [
         ("# 0 = blocked, 1 = free\nm = np.array([\n [1., 0.],\n [1., 1.],\n], dtype=float)\nx = 1", "S# .G"),
+        ("WALL = 0\nstart = 1\nm = [[1, 0], [1, 1]]", "S# .G"),
+        ("// 0s are walls and 1 represents a path\n{{1, 0}, {1, 1}}", "S# .G"),
         ("# 0 = empty, -1 = wall\nenv = [[0, 0, 10], [0, -1, 0]]", "S.A .#."),
         ("[[1, 0, 1, 1], [1, 1, 1, 0], [0, 0, 1, 1], [1, 1, 1, 0]]", "S#.. ...# ##.. ..G#"),
         ("[['#' '#' '#']\n ['S' ' ' 'G']]", "### S.G"),
@@ -237,6 +239,7 @@ REFUSED = {
     "too many different": lambda: npy(np.arange(10_000).reshape(100, 100)),
     "unpacks to 70 MB": lambda: zipped(**WORKBOOK, **{"xl/worksheets/sheet1.xml": bytes(70 * 2**20)}),
     "too many cells": lambda: zipped(**WORKBOOK, **{"xl/worksheets/sheet1.xml": b"<c/>" * 2_000_000}),
+    "stretches too far": lambda: xlsx([{"XFD": ""}] * 200),
     "damaged .xlsx": lambda: xlsx([["S"]])[:900],
     "not an .xlsx workbook": lambda: zipped(a="b"),
     "never worked out": lambda: xlsx([["S", "=1+1"]]),
