@@ -12,6 +12,7 @@ from game.cli.options import add_agent, add_level, add_seed, add_settings, given
 
 if TYPE_CHECKING:
     from game.files.maps.drawing import Drawing
+    from game.play.run import Run
     from game.ui.app import App
 
 
@@ -61,14 +62,15 @@ def play_map(args: Namespace, drawing: "Drawing") -> None:
     start = starting_run(args, sure) if sure else None
     app = App()
 
+    def watch(made: "tuple[Opened, Run]") -> None:
+        app.go.level(*made, afresh=_afresh(args))
+
     def accept(chosen: Opened) -> None:
         if not sure or chosen.level != sure.level:
-            app.errand(
-                lambda: starting_run(args, chosen), lambda made: app.go.level(*made, afresh=_afresh(args))
-            )
+            app.errand(lambda: starting_run(args, chosen), watch)
 
     if start:
-        app.go.level(replace(start[0], notes=()), start[1], afresh=_afresh(args))
+        watch((replace(start[0], notes=()), start[1]))
     app.filing.show_key(drawing, accept)
     play(app)
 
