@@ -148,6 +148,7 @@ class Live(Workbench):
         elif self.trainer.history.back:
             self.trainer.history.step_forward()
         else:
+            self.trainer.owed_history = 0  # or one step would be many
             self._watch(None)
 
     def step_back(self) -> bool:

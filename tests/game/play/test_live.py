@@ -310,3 +310,14 @@ def test_stepping_back_judges_the_table_on_show():
     assert live.snapshot().counters.optimal_moves == 0.5
     live.step_back()
     assert live.snapshot().counters.optimal_moves == 0
+
+
+def test_a_step_straight_after_full_speed_is_one_step_and_is_shown():
+    live = live_on(MAZE)
+    live.pacer.chosen = 1e5
+    play(live, 0.1)
+    steps = live.run.steps
+    live.step()
+    assert live.snapshot().pace
+    play(live, 0.1)
+    assert live.run.steps == steps + 1
