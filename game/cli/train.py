@@ -75,10 +75,7 @@ def run(args: Namespace) -> None:
         assessment = assess(learner, since)
         (_print_json if args.json else _print_report)(training, assessment, found.name, args.q)
         if assessment.obstacle:
-            missing = "best possible return" if assessment.greedy is not None else "exact returns"
-            notice(
-                f"The {missing} could not be worked out, so the result is unchecked: {assessment.obstacle}."
-            )
+            notice(f"An exact return could not be worked out, so the Coach is silent: {assessment.obstacle}.")
         if assessment.advice:
             notice(f"Coach: {assessment.advice.sentence}")
 
@@ -114,11 +111,14 @@ def _print_json(training: "Training", assessment: "Assessment", name: str, with_
         "seconds": training.seconds,
         "interrupted": training.interrupted.is_set(),
     }
+    if assessment.estimate is not None:
+        data["greedy_estimate"] = assessment.estimate
     data |= {key: json_number(value) for key, value in _returns(learner, assessment).items()}
     print_json(data | (maze_tables(world, learner.beliefs(), with_q) if isinstance(world, Maze) else {}))
 
 
 def _print_report(training: "Training", assessment: "Assessment", name: str, with_q: bool) -> None:
+    from game.play.assessment import SAMPLED_EPISODES
     from game.worlds.maze.world import Maze
 
     learner, world = training.learner, training.learner.world
@@ -142,6 +142,10 @@ def _print_report(training: "Training", assessment: "Assessment", name: str, wit
         "greedy_return": ("Greedy return", greedy, unsolved),
         "optimal_return": ("Best possible", exact, unsolved),
     }
+    if assessment.estimate is not None:
+        returns["greedy_return"] = assessment.estimate
+        greedy = f"only an estimate: the discounted mean of {SAMPLED_EPISODES} episodes"
+        notes["greedy_return"] = ("Greedy return", greedy, unsolved)
     for key, value in returns.items():
         label, note, lacking = notes[key]
         lines[label] = lacking if value is None else f"{figure(value, 4)}  ({note})"

@@ -67,7 +67,9 @@ def _draw_curves(axes: Any, results: Results, measure: str) -> list[Any]:
     cuts = np.arange(points + 1) * len(ends) // points
     samples = results.means(measure, cuts.tolist())
     means, reaches = interval(samples)
-    axes.set_title(_basis(sample_sizes(samples)), loc="right", fontsize=8, color="0.4")
+    axes.set_title(
+        _basis(sample_sizes(samples), len(results.experiment.seeds)), loc="right", fontsize=8, color="0.4"
+    )
     lines = []
     for index, (mean, reach) in enumerate(zip(means, reaches, strict=True)):
         known = ~np.isnan(mean)
@@ -79,14 +81,15 @@ def _draw_curves(axes: Any, results: Results, measure: str) -> list[Any]:
     return lines
 
 
-def _basis(seeds: Ints) -> str:
+def _basis(seeds: Ints, runs: int) -> str:
     """A point leaves out the seeds in which no episode ended there."""
     if not (drawn := seeds[seeds > 0]).size:
         return "No episode ended"
     fewest, most = drawn.min(), drawn.max()
-    if fewest < most:
-        return f"Mean of {fewest:,} to {most:,} seeds a point, with 95% confidence bands"
-    return "One seed" if most == 1 else f"Mean of {most:,} seeds, with 95% confidence bands"
+    if most == 1:
+        return "One seed" if runs == 1 else f"Each point is one of the {runs:,} seeds"
+    counts = f"{fewest:,} to {most:,}" if fewest < most else f"{most:,}"
+    return f"Mean of {counts} seeds{' a point' * bool(fewest < runs)}, with 95% confidence bands"
 
 
 def _fit_height(axes: Any, means: Any) -> None:

@@ -99,18 +99,9 @@ def test_a_goal_that_cannot_be_reached_is_pointed_out(words, tmp_path, monkeypat
 @pytest.mark.parametrize(("rows", "wall"), [("kzq\n---\n", "-"), ("k,z,q\n-1,-1,-1\n", "-1")])
 def test_a_legend_says_what_symbols_mean(rows, wall, tmp_path, capsys):
     (path := tmp_path / "a.txt").write_text(rows)
-    words = [
-        path,
-        "--legend",
-        f"{wall}=wall,k=start,z=floor,q=7",
-        "--slip",
-        0,
-        "--step-reward",
-        -1,
-        "--gamma",
-        1,
-    ]
-    assert answer(capsys, "solve", *words)["start_value"] == 6
+    words = [path, "--legend", f"{wall}=wall,k=start,z=floor,q=7", "--step-reward", 0, "--gamma", 1]
+    values = answer(capsys, "solve", *words)["values"]
+    assert values[0][:2] == pytest.approx([7, 7]) and values[1] == [None] * 3
 
 
 def test_redirected_output_keeps_its_arrows_under_windows_code_page():

@@ -154,6 +154,15 @@ def test_a_level_beyond_the_solver_still_gets_its_report(capsys, monkeypatch):
     assert "could not be worked out" in err and "tangled" in err
 
 
+def test_a_greedy_return_that_takes_too_long_to_solve_is_estimated(capsys, monkeypatch):
+    words = ["train", "noisy-maze", "--steps", "50000", "--gamma", "0.9"]
+    exact = answer(capsys, *words)
+    monkeypatch.setattr("game.play.assessment._PATIENCE", -1)
+    found = answer(capsys, *words)
+    assert (found["greedy_return"], found["optimal_return"]) == (None, exact["optimal_return"])
+    assert found["greedy_estimate"] == pytest.approx(exact["greedy_return"], abs=0.06)
+
+
 def test_episodes_from_random_starts_are_told_apart(capsys):
     from_start = answer(capsys, "train", "cliff", "--episodes", 1000)["episodes_from_start"]
     assert from_start == pytest.approx(200, abs=50)
