@@ -79,7 +79,9 @@ class _Layout:
     def _walled_in(self, floor: str, wall: str) -> bool | None:
         """Sealed rooms in solid rock could be a few obstacles in an open field."""
         is_solid = self._grid.where([wall])[1:-1, 1:-1].mean() > 2 / 3
-        enough = _WHOLE / 2 if self._is_marked else _WHOLE
+        # A way in that leads nowhere is more likely a piece of wall.
+        has_doors = bool(border_of(self._grid.where([floor])).any())
+        enough = 1 if has_doors else _WHOLE / 2 if self._is_marked else _WHOLE
         if self._leads(floor) or (not is_solid and self._whole(floor) >= enough):
             return False
         return None if self._whole(wall) >= _WHOLE else False

@@ -1,4 +1,9 @@
 import pygame
+import pytest
+
+from game.cli import main
+from game.cli import play as play_command
+from game.ui.scenes.map_key import MapKey
 
 
 def ready(player):
@@ -63,3 +68,19 @@ def test_numbers_that_may_be_labels_can_be_kept(player, tmp_path):
     player.click("Open")
     player.settle()
     assert player.live.level.map == "ABC\n...\n.S.\n"
+
+
+@pytest.mark.parametrize("text", ["S.q\n..G", "S.H\n..G"])
+def test_a_map_named_on_the_command_line_shows_its_key_and_keeps_its_flags(
+    player, tmp_path, monkeypatch, text
+):
+    monkeypatch.setattr("game.ui.app.App", lambda: player.app)
+    monkeypatch.setattr(play_command, "play", lambda app: None)
+    (tmp_path / "map.txt").write_text(text)
+    assert main([str(tmp_path / "map.txt"), "--gamma", "0.5"]) == 0
+    assert isinstance(player.scene, MapKey)
+    player.click("wall 2")
+    ready(player)
+    player.press("enter")
+    player.settle()
+    assert (player.live.level.map, player.live.level.agent.gamma) == ("S.#\n..G\n", 0.5)
