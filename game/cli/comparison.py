@@ -70,11 +70,11 @@ def _cell(figure: dict[str, Any], complete: bool) -> str:
 
 
 def verdict_on(assessments: list[Assessment], seeds: range) -> list[str]:
-    """Of one contender's runs, the first that went wrong speaks for the rest."""
-    wrong = [(seed, each.advice) for seed, each in zip(seeds, assessments, strict=False) if each.advice]
-    if not wrong:
+    """Of one contender's runs, the first that drew advice speaks for the rest."""
+    advised = [(seed, each.advice) for seed, each in zip(seeds, assessments, strict=False) if each.advice]
+    if not advised:
         obstacles = [each.obstacle for each in assessments if each.obstacle]
         return [f"Not checked against the best possible: {obstacle}." for obstacle in obstacles[:1]]
-    seed, advice = wrong[0]
-    share = f"{len(wrong)} of the {len(assessments)} seeds checked went wrong. " if assessments[1:] else ""
+    seed, advice = advised[0]
+    share = f"Advice for {len(advised)} of {len(assessments)} seeds checked. " if assessments[1:] else ""
     return [f"{share}With seed {seed}: {advice.sentence}"]

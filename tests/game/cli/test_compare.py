@@ -176,7 +176,7 @@ def test_whatever_departs_from_the_book_is_printed_with_the_table(words, note, c
 def test_runs_that_fall_short_are_pointed_out_by_name(capsys):
     assert compare("cliff --vary episode-limit 3 1000 --random-starts 0 --seeds 3") == 0
     [told] = capsys.readouterr().err.splitlines()
-    assert told.startswith("Coach: q-learning episode_limit=3: 3 of the 3 seeds")
+    assert told.startswith("Coach: q-learning episode_limit=3: Advice for 3 of 3 seeds")
 
 
 def test_an_interrupt_stops_endless_runs():

@@ -158,9 +158,10 @@ def test_a_greedy_return_that_takes_too_long_to_solve_is_estimated(capsys, monke
     words = ["train", "noisy-maze", "--steps", "50000", "--gamma", "0.9"]
     exact = answer(capsys, *words)
     monkeypatch.setattr("game.play.assessment._PATIENCE", -1)
+    monkeypatch.setattr("game.play.assessment.SAMPLED_EPISODES", 2500)  # a standard error of 0.006
     found = answer(capsys, *words)
     assert (found["greedy_return"], found["optimal_return"]) == (None, exact["optimal_return"])
-    assert found["greedy_estimate"] == pytest.approx(exact["greedy_return"], abs=0.06)
+    assert found["greedy_estimate"] == pytest.approx(exact["greedy_return"], abs=0.02)
 
 
 def test_episodes_from_random_starts_are_told_apart(capsys):
