@@ -8,7 +8,7 @@ from pygame import FRect
 
 from agents.declare import Knob
 from game.files.demos.reader import Demo
-from game.files.storage import folder, unused_path
+from game.files.storage import blaming, folder, unused_path
 from game.play.jobs import Job
 from game.ui.export.order import SUFFIXES, USUAL_SIZES, Order
 from game.ui.export.process import export_apart
@@ -78,6 +78,8 @@ class ExportDialog(Dialog):
 
         def work(job: Job[str]) -> str:
             target, theme = unused_path(folder("exports"), self._name, self._suffix), app.preferences.theme
+            with blaming(target.parent, "written"):
+                target.parent.mkdir(parents=True, exist_ok=True)
             export_apart(
                 Order(self._demo.path, target, size, self._start, self._end, self._overlays, theme),
                 job.report,

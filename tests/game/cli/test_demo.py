@@ -75,7 +75,7 @@ def test_an_export_replaces_a_file_only_when_forced(tmp_path, capsys):
 def test_bad_requests_get_one_message_and_leave_no_file(tmp_path, monkeypatch, capsys, words, cause):
     monkeypatch.chdir(tmp_path)
     assert cause in refusal(capsys, "demo", *words.split())
-    assert not list(tmp_path.iterdir())
+    assert set(tmp_path.rglob("*")) <= {tmp_path / "home"}
 
 
 def test_an_export_that_stops_half_way_leaves_no_file(tmp_path):
@@ -85,7 +85,7 @@ def test_an_export_that_stops_half_way_leaves_no_file(tmp_path):
 
     with pytest.raises(Cancelled):
         export(Order(bundled_path("maze-race"), tmp_path / "out.mp4", (320, 180)), report)
-    assert not list(tmp_path.iterdir())
+    assert set(tmp_path.rglob("*")) <= {tmp_path / "home"}
 
 
 def test_train_learns_a_route_from_a_demo_alone(tmp_path, capsys):
