@@ -43,7 +43,12 @@ def test_plain_pygame_gets_one_line_on_how_to_mend_it(tmp_path, words):
 def test_it_runs_from_and_saves_to_a_folder_with_brackets_spaces_and_accents(tmp_path):
     folder, skipped = tmp_path / "[CS188] été 迷路", shutil.ignore_patterns("*.ttf", "*It.otf")
     for package in ("game", "agents", "assets", "font_source_sans_pro"):
-        shutil.copytree(str(files(package).joinpath("__init__.py").parent), folder / package, ignore=skipped)
+        shutil.copytree(
+            str(files(package).joinpath("__init__.py").parent),
+            folder / package,
+            ignore=skipped,
+            copy_function=shutil.copy,
+        )
     shutil.copy(MAIN, folder)
     (folder / "[home]" / "levels").mkdir(parents=True)
     (folder / "[home]" / "levels" / "mine.toml").write_text('map = "S.G"')

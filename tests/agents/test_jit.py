@@ -75,7 +75,8 @@ def test_a_new_compile_deletes_only_our_own_folders_that_have_been_unused_for_a_
     came_from_cache()
     (in_use,) = cache.iterdir()
     old, other_version, with_notes, renamed = (
-        shutil.copytree(in_use, cache / name) for name in (*(f"double-{d * 16}" for d in "012"), "my-copy")
+        shutil.copytree(in_use, cache / name, copy_function=shutil.copy)
+        for name in (*(f"double-{d * 16}" for d in "012"), "my-copy")
     )
     (with_notes / "notes.txt").write_text("mine")
     (lookalike := cache / f"results-{'3' * 16}").mkdir()
