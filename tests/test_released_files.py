@@ -21,7 +21,7 @@ CONTENTS = json.loads((RELEASED / "contents.json").read_text("utf-8"))
 
 @pytest.fixture
 def released_home(home):
-    shutil.copytree(RELEASED, home)
+    shutil.copytree(RELEASED, home, copy_function=shutil.copy)  # Wine lacks the call that copy2 makes
 
 
 @pytest.mark.parametrize("name", CONTENTS["agents"])
