@@ -1,3 +1,5 @@
+import copy
+import pickle
 import re
 from pathlib import Path
 
@@ -94,3 +96,23 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
         exec(example, {})
     printed = capsys.readouterr().out.splitlines()
     assert printed == re.findall(r"^print\(.*  # (.*)$", page, re.MULTILINE)
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("level", ["cart-pole", "ball", "helicopter", "windy"])
+def test_a_copy_made_at_any_moment_steps_exactly_as_the_original_does(level, duplicate):
+    def stepped(env, action):
+        observation, *rest = env.step(action)
+        return np.asarray(observation).tolist(), rest, env.unwrapped._env.pose
+
+    untouched, original = (gymnasium.make("game.gym:Qarcade-v0", level=level) for _ in range(2))
+    untouched.reset(seed=3), original.reset(seed=3)
+    copies = [duplicate(original)]
+    for count, action in enumerate(np.random.default_rng(0).integers(2, size=40), 1):
+        expected = stepped(untouched, action)
+        assert all(stepped(env, action) == expected for env in (original, *copies))
+        if expected[1][1]:
+            start = untouched.reset()[0]
+            assert all(np.array_equal(env.reset()[0], start) for env in (original, *copies))
+        if count % 7 == 0:
+            copies += [duplicate(original), duplicate(copies[-1])]

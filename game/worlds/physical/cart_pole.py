@@ -1,6 +1,7 @@
 """A pole hinged on a cart (Barto, Sutton & Anderson, 1983). The defaults are Gymnasium's CartPole-v1."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 
@@ -49,6 +50,7 @@ class CartPose(NamedTuple):
 POSITION, VELOCITY, ANGLE, ANGULAR_VELOCITY, PUSH, GUST = range(6)
 LEFT, RIGHT, COAST = range(3)
 _START = 0.05  # how far from 0 each variable can begin
+_SLOW_FALL = 0.045  # a step's share of the pole's time scale, √(length / gravity); CartPole-v1's is 0.063
 
 
 @kernel
@@ -119,16 +121,22 @@ class CartPole(Physical):
     @cached_property
     def chance(self) -> Chance:
         position, velocity, angle, spin = (high for _low, high in self.ranges)
-        wide = CartPose(0.9 * position, 0.4 * velocity, 0.7 * angle, 0.4 * spin, 0, 0)
+        wide = CartPose(0.9 * position, 0.4 * velocity, 0.5 * angle, 0.28 * spin, 0, 0)
         return Chance(boxes((0,) * 6, CartPose(_START, _START, _START, _START, 0, 0), wide), np.zeros(4))
 
     @cached_property
     def tuning(self) -> Tuning:
         tuning = Tuning(
-            budget=300_000, episode_limit=500, epsilon_decay=0.995, epsilon_floor=0.06,
-            alpha=0.5, alpha_patience=220, random_starts=0.85,
+            budget=600_000, episode_limit=500, epsilon_decay=0.995, epsilon_floor=0.04,
+            alpha=1.0, alpha_patience=150, random_starts=0.85,
         )  # fmt: skip
-        return self._with_values(tuning, best=1.0, hope=0.8)
+        level = self.level
+        if level.step_seconds * math.sqrt(level.gravity / level.pole_length) > _SLOW_FALL:
+            # From the top, all moves would tie until too late, and the cart would drift off the track.
+            return self._with_values(tuning, best=1.0, hope=0.4)
+        # A slow pole pays for a mistake hundreds of steps later, and one push changes little.
+        patient = replace(tuning, budget=1_500_000, gamma=0.997, alpha=0.5, alpha_patience=220)
+        return self._with_values(patient, best=1.0, hope=1.0)
 
     def flaw(self) -> tuple[str, str] | None:
         level = self.level

@@ -36,9 +36,9 @@ class HelicopterLevel(PhysicalLevel, frozen=True, kw_only=True, tag="helicopter"
         float, number("Stability", "levels a tilt; below 0 it adds to one", -2, 2, 0.05, unit="N·m")
     ] = -0.1
     drag: Annotated[float, number("Drag", "air resistance", 0, 3, 0.05, unit="N·s/m")] = 0.3
-    rotor_lag: Annotated[float, number("Rotor lag", "its time to respond", 0, 2, 0.01, (0, 0.5), "s")] = 0.1
-    gusts: Annotated[float, number("Gusts", "typical wind", 0, 10, 0.05, (0, 2), "N")] = 0.3
-    noise: Annotated[float, number("Sensor noise", "typical position error", 0, 2, 0.01, (0, 0.5), "m")] = (
+    rotor_lag: Annotated[float, number("Rotor lag", "its time to respond", 0, 2, 0.01, (0, 0.3), "s")] = 0.1
+    gusts: Annotated[float, number("Gusts", "typical wind", 0, 10, 0.05, (0, 1), "N")] = 0.3
+    noise: Annotated[float, number("Sensor noise", "typical position error", 0, 2, 0.01, (0, 0.15), "m")] = (
         0.05
     )
     target_x: Annotated[
@@ -119,7 +119,7 @@ class Helicopter(Physical):
         Grids(4, {BODY_Y: 7, VELOCITY_Y: 5}),
         Grids(4, {BODY_Y: 7, VELOCITY_Y: 5}, span=0.35),
     )
-    wide_limit = 100
+    wide_limit = 40
     push_bodies, read_bodies = _push, _read
 
     def __init__(self, level: HelicopterLevel) -> None:
@@ -147,19 +147,24 @@ class Helicopter(Physical):
         level = self.level
         middle = HelicopterPose(0, 0, 0, 0, 0, 0, level.thrust, 0, 0, 0)
         own = HelicopterPose(1, 1, _START_TILT, 0.3, 0.3, 0.2, 0, 0, 0, 0)
-        wide = HelicopterPose(0.9 * AREA, 0.9 * AREA, 0.4, 1.5, 1.5, 0.5, 0, 0, 0, 0)
+        wide = HelicopterPose(0.75 * AREA, 0.75 * AREA, 0.3, 1, 1, 0.4, 0, 0, 0, 0)
         starts = boxes(middle, own, wide)
         starts[OWN_START, :, :2] += level.target_x, level.target_y
         return Chance(starts, level.noise * _NOISE_SHARES)
 
     @cached_property
     def tuning(self) -> Tuning:
+        level = self.level
+        # Lag and noise blur what one action does, and a load moves the hover: each takes longer to learn.
+        load = abs(level.mass * level.gravity - level.thrust) / max(level.boost, 0.1)
+        hardship = max(5 * (level.rotor_lag - 0.1), 0) + max(10 * (level.noise - 0.05), 0) + 1.5 * load
         tuning = Tuning(
-            budget=1_500_000, episode_limit=200, epsilon_decay=0.999, epsilon_floor=0.15,
+            budget=1_500_000 * min(round(1 + hardship), 4),
+            episode_limit=200, epsilon_decay=0.999, epsilon_floor=0.15,
             alpha=0.5, alpha_patience=1000, gamma=0.95,
         )  # fmt: skip
         # No reward is below 0, but the tiles for height need some room there, or its errors spill into drift.
-        return self._with_values(tuning, best=1.0, hope=0.9, worst=-0.12)
+        return self._with_values(tuning, best=1.0, hope=0.9, worst=-0.1)
 
     def flaw(self) -> tuple[str, str] | None:
         level = self.level

@@ -40,8 +40,6 @@ class Simulation:
             self._bodies = None
         self._world = world
         self._level = _numbers_of(world.level) if self._compiled else world.level
-        self._push = world.push_bodies if self._compiled else world.push_bodies.python
-        self._read = world.read_bodies if self._compiled else world.read_bodies.python
         self._substeps = math.ceil(world.step_seconds / _LONGEST_STEP - 1e-9)
         self._seconds = world.step_seconds / self._substeps
 
@@ -53,12 +51,15 @@ class Simulation:
 
     def step(self, storm: float = 0.0) -> None:
         """Carry out `copies.action`, and fill in the pose, reward and ending."""
-        bodies = self._bodies = self._bodies or Bodies(self._world.build, len(self.copies.pose))
-        gusts = float(self._world.level.setting("gusts") + (storm and storm * self._world.full_storm))
+        world, plain = self._world, not self._compiled
+        bodies = self._bodies = self._bodies or Bodies(world.build, len(self.copies.pose), copyable=plain)
+        push = world.push_bodies.python if plain else world.push_bodies
+        read = world.read_bodies.python if plain else world.read_bodies
+        gusts = float(world.level.setting("gusts") + (storm and storm * world.full_storm))
         for _ in range(self._substeps):
-            self._push(self._level, self.copies, bodies.array, self._seconds, gusts)
+            push(self._level, self.copies, bodies.array, self._seconds, gusts)
             bodies.step(self._seconds)
-            self._read(self._level, self.copies, bodies.array)
+            read(self._level, self.copies, bodies.array)
 
 
 def _numbers_of(level: Level) -> Any:
