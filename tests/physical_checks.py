@@ -24,6 +24,35 @@ def greedy_return(run, episodes=100):
     return run.world.greedy_returns(run.table.q, episodes, run.seed).mean()
 
 
+def value_over_return(run, episodes=16):
+    """Mean V along greedy episodes, over the mean discounted return that followed those states.
+
+    A time limit is not an ending, so the episodes run on until the rest is worth under 1%.
+    """
+    world, beliefs = run.world, run.beliefs()
+    fleet, policy = Fleet(world, episodes, stream(run.seed, Purpose.EVALUATION)), greedy(run.table.q)
+    running, values, rewards, counted = np.ones(episodes, bool), [], [], []
+    for step in range(world.episode_limit + round(5 / (1 - run.gamma))):
+        counted.append(running & (step < world.episode_limit))
+        values.append(beliefs.at(fleet.tick.upcoming).values())
+        fleet.copies.action[:] = policy(fleet.tick.upcoming)
+        fleet.step(limit=10**9)
+        rewards.append(fleet.copies.reward * running)
+        running &= ~fleet.copies.terminated
+    returns = np.array(rewards)
+    for step in reversed(range(len(returns) - 1)):
+        returns[step] += run.gamma * returns[step + 1]
+    return np.mean(values, where=counted) / np.mean(returns, where=counted)
+
+
+def value_extremes(run):
+    """The lowest and highest V among states drawn from everywhere that a value map can show."""
+    low, high = np.transpose(run.world.ranges)
+    states = np.random.default_rng(0).uniform(low, high, (1000, len(low)))
+    values = run.beliefs().at(run.world.encode(states)).values()
+    return values.min(), values.max()
+
+
 def greedy(q):
     return lambda rows: q[rows].sum(axis=1).argmax(axis=1)
 

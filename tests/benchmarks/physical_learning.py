@@ -8,7 +8,15 @@ import time
 
 import numpy as np
 
-from tests.physical_checks import greedy_return, hover_radius, trained
+from game.play.run import Run
+from tests.physical_checks import (
+    greedy_return,
+    hover_radius,
+    trained,
+    value_extremes,
+    value_over_return,
+    world_named,
+)
 
 
 def train_until(name, seed, reached, check_every, give_up):
@@ -50,7 +58,7 @@ def _scores_after(runs, steps, score):
 def cart_pole():
     runs, seconds = zip(*map(cart_pole_to_475, range(20)), strict=True)
     _arrival(runs, seconds, "475 within 300,000 steps", "19", "about 0.1")
-    for steps in (300_000, 3_000_000):
+    for steps in (runs[0].tuning.budget, 3_000_000):
         scores = _scores_after(runs, steps, greedy_return)
         _row(
             f"seeds at 475 after {steps:,} steps; lowest",
@@ -79,11 +87,34 @@ def helicopter():
     _row("metres after the default budget: median, most", f"{np.median(radii):.2f}, {radii.max():.2f}", "2")
 
 
+def values(name):
+    ratios, extremes = [], []
+    for seed in range(10):
+        run = trained(name, 0, seed)
+        for _ in range(30):
+            run.advance(run.tuning.budget // 30)
+            extremes += value_extremes(run)
+        ratios.append(value_over_return(run, 100))
+    _row("V over the return earned: least, most", f"{min(ratios):.3f}, {max(ratios):.3f}", "0.95 to 1.05")
+    possible = "{:.3g} to {:.3g}".format(*run.tuning.possible_values)
+    _row("V anywhere on the way: least, most", f"{min(extremes):.3g}, {max(extremes):.3g}", possible)
+
+
+def duels(name):
+    for difficulty, level in world_named(name).duels().items():
+        runs = [Run(level, seed) for seed in range(10)]
+        shares = _scores_after(runs, runs[0].tuning.budget, greedy_return) / runs[0].world.best_return
+        figure = f"{np.median(shares):.2f}, {shares.min():.2f}"
+        _row(f"{difficulty} duel, share of the best: median, least", figure, "0.85")
+
+
 def main(names=()):
     for name, measure in {"cart-pole": cart_pole, "ball": ball, "helicopter": helicopter}.items():
         if name in names or not names:
             print(f"{name:<81}target")
             measure()
+            values(name)
+            duels(name)
 
 
 if __name__ == "__main__":

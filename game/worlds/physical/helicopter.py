@@ -27,7 +27,7 @@ TARGET_REACH = 2.0  # ...and to the farthest target
 class HelicopterLevel(PhysicalLevel, frozen=True, kw_only=True, tag="helicopter"):
     live: ClassVar = ("mass", "rotor_lag", "gusts", "noise", "target_x", "target_y")
 
-    mass: Annotated[float, number("Mass", "with its load", 0.2, 5, 0.01, (0.8, 1.2), "kg")] = 1.0
+    mass: Annotated[float, number("Mass", "with its load", 0.2, 5, 0.01, (0.85, 1.15), "kg")] = 1.0
     gravity: Annotated[float, number("Gravity", "downward pull", 0, 50, 0.1, unit="m/s²")] = 9.8
     thrust: Annotated[float, number("Thrust", "with neither up nor down", 0, 100, 0.1, unit="N")] = 9.8
     boost: Annotated[float, number("Boost", "what up adds and down takes", 0, 50, 0.1, unit="N")] = 3.0
@@ -36,8 +36,8 @@ class HelicopterLevel(PhysicalLevel, frozen=True, kw_only=True, tag="helicopter"
         float, number("Stability", "levels a tilt; below 0 it adds to one", -2, 2, 0.05, unit="N·m")
     ] = -0.1
     drag: Annotated[float, number("Drag", "air resistance", 0, 3, 0.05, unit="N·s/m")] = 0.3
-    rotor_lag: Annotated[float, number("Rotor lag", "its time to respond", 0, 2, 0.01, (0, 0.3), "s")] = 0.1
-    gusts: Annotated[float, number("Gusts", "typical wind", 0, 10, 0.05, (0, 1), "N")] = 0.3
+    rotor_lag: Annotated[float, number("Rotor lag", "its time to respond", 0, 2, 0.01, (0, 0.25), "s")] = 0.1
+    gusts: Annotated[float, number("Gusts", "typical wind", 0, 10, 0.05, (0, 0.8), "N")] = 0.3
     noise: Annotated[float, number("Sensor noise", "typical position error", 0, 2, 0.01, (0, 0.15), "m")] = (
         0.05
     )

@@ -62,6 +62,8 @@ def test_a_storm_lifts_the_time_limit():
 @pytest.mark.parametrize("difficulty", ["Easy", "Medium", "Hard"])
 @pytest.mark.parametrize("name", NAMES)
 def test_defaults_learn_every_duel(name, difficulty):
-    run = Run(level_from(data_of(duel(name, difficulty).level)))
-    run.advance(300_000 if name == "helicopter" else 150_000)
-    assert greedy_return(run, 20) >= 0.85 * run.world.best_return
+    """On a part of the budget. tests/benchmarks/physical_learning.py gives ten seeds all of it."""
+    runs = [Run(level_from(data_of(duel(name, difficulty).level)), seed) for seed in range(3)]
+    for run in runs:
+        run.advance({"cart-pole": 150_000, "ball": 100_000, "helicopter": 250_000}[name])
+    assert np.median([greedy_return(run, 10) for run in runs]) >= 0.85 * run.world.best_return

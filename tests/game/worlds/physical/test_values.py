@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.declare import changed
+from agents.table import Shape, adjust_value, new_table, q_value
+from game.files.levels import built_in
+from game.play.run import Run
+from tests.physical_checks import greedy, greedy_return, trained, value_extremes, value_over_return
+
+# The worst ending, and the best reward ÷ (1 − γ).
+POSSIBLE = {"cart-pole": (0, 100), "ball": (-1, 0.1 / 0.03), "helicopter": (0, 20)}
+
+
+def cart_pole(**settings):
+    level = built_in("cart-pole").level
+    return level.replace(agent=changed(level.agent, **settings))
+
+
+def tiles(values):
+    table = new_table(Shape(len(values), 1, width=len(values)), compiled=False)
+    table.q[:, 0], table.dials.highest_value = values, 10.0
+    return table, range(len(values))
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "after"),
+    [
+        ([1, 2, 3], 2, [3, 4, 5]),
+        ([10, 9, 2], 2, [10, 10, 7]),
+        ([0, 1, 8], -2, [0, 0, 3]),
+        ([10, 9, 8], 3, [12, 12, 12]),  # a student may write any number, and reads it back
+    ],
+)
+def test_a_change_goes_to_the_tiles_that_have_room(before, change, after):
+    table, state = tiles(before)
+    adjust_value(table, state, 0, change)
+    assert table.q[:, 0] == pytest.approx(after)
+
+
+@given(st.lists(st.floats(-5, 15), min_size=2, max_size=8), st.floats(-20, 20))
+def test_q_changes_by_just_what_was_asked(before, change):
+    table, state = tiles(before)
+    adjust_value(table, state, 0, change)
+    assert q_value(table, state, 0) == pytest.approx(np.mean(before) + change, abs=1e-7)
+
+
+@pytest.mark.parametrize(("name", "seeds"), [("cart-pole", 3), ("ball", 2), ("helicopter", 1)])
+def test_values_stay_possible_and_end_within_five_percent_of_the_return(name, seeds):
+    lowest, highest = POSSIBLE[name]
+    for seed in range(seeds):
+        run = trained(name, 0, seed)
+        for _ in range(20):
+            run.advance(run.tuning.budget // 20)
+            least, most = value_extremes(run)
+            assert lowest - 0.1 * highest <= least <= most <= highest + 1e-6
+        assert value_over_return(run) == pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize("method", ["sarsa", "expected-sarsa", "q-lambda", "monte-carlo", "actor-critic"])
+def test_no_method_overshoots(method):
+    run = Run(cart_pole(name=method))
+    for _ in range(5):
+        run.advance(20_000)
+        least, most = value_extremes(run)
+        assert -1e-6 <= least <= most <= 100 + 1e-6
+
+
+def test_the_update_on_show_adds_up_where_tiles_are_full():
+    run = trained("cart-pole", 60_000)
+    assert run.table.q.max() == pytest.approx(100)
+    for _ in range(100):
+        run.step()
+        shown = run.last[1].update
+        error = shown.reward + shown.gamma * shown.future - shown.before
+        assert shown.after == pytest.approx(shown.before + shown.alpha * error)
+
+
+def test_a_new_discount_rescales_the_values_and_keeps_the_policy():
+    run = trained("cart-pole", 60_000)
+    learned, states = run.table.q.copy(), run.world.encode(run.driver.ghosts[:, :4])
+    run.edit(cart_pole(gamma=0.9))
+    assert run.table.q == pytest.approx(learned / 10)
+    assert np.array_equal(greedy(run.table.q)(states), greedy(learned)(states))
+    run.edit(cart_pole())
+    assert run.table.q == pytest.approx(learned)
+
+
+def test_with_no_discount_it_still_learns_and_a_discount_brings_the_values_back():
+    runs = [Run(cart_pole(gamma=1.0), seed) for seed in range(3)]
+    for run in runs:
+        run.advance(150_000)
+    assert np.median([greedy_return(run, 10) for run in runs]) >= 475
+    run.edit(cart_pole(gamma=0.9))
+    assert 0 <= run.table.q.min() + 1e-6 < run.table.q.max() <= 10 + 1e-6
+
+
+def test_a_table_of_impossible_values_is_mended_by_more_training():
+    run = trained("cart-pole", 60_000)
+    run.table.q[:] *= 1.3
+    run.advance(300_000)
+    assert value_over_return(run) == pytest.approx(1, abs=0.05)
