@@ -127,16 +127,18 @@ class CartPole(Physical):
     @cached_property
     def tuning(self) -> Tuning:
         tuning = Tuning(
-            budget=600_000, episode_limit=500, epsilon_decay=0.995, epsilon_floor=0.04,
-            alpha=1.0, alpha_patience=150, random_starts=0.85,
+            budget=600_000, episode_limit=500, epsilon_decay=0.9965, epsilon_floor=0.04,
+            alpha=0.6, alpha_patience=220, random_starts=0.85,
         )  # fmt: skip
         level = self.level
         if level.step_seconds * math.sqrt(level.gravity / level.pole_length) > _SLOW_FALL:
             # From the top, all moves would tie until too late, and the cart would drift off the track.
-            return self._with_values(tuning, best=1.0, hope=0.4)
+            return self._with_values(tuning, best=1.0, hope=0.5)
         # A slow pole pays for a mistake hundreds of steps later, and one push changes little.
-        patient = replace(tuning, budget=1_500_000, gamma=0.997, alpha=0.5, alpha_patience=220)
-        return self._with_values(patient, best=1.0, hope=1.0)
+        patient = replace(
+            tuning, budget=1_000_000, gamma=0.997, alpha=0.5, epsilon_floor=0.02, random_starts=0.5
+        )
+        return self._with_values(patient, best=1.0, hope=1.0, worst=-0.1)
 
     def flaw(self) -> tuple[str, str] | None:
         level = self.level
