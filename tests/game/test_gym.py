@@ -65,7 +65,7 @@ def test_frames_show_the_world_move(level, action):
 
 
 def test_a_policy_trained_here_scores_475_in_gymnasiums_own_cart_pole(tmp_path):
-    assert gymnasium_return(load_policy(saved(tmp_path, "cart-pole", 100_000)), 20) >= 475
+    assert gymnasium_return(load_policy(saved(tmp_path, "cart-pole", 600_000)), 20) >= 475
 
 
 def test_a_maze_policy_walks_the_cliff_in_thirteen_steps(tmp_path):

@@ -72,6 +72,13 @@ def test_defaults_reach_475_and_keep_it(seed):
         assert greedy_return(run) >= 475
 
 
+def test_defaults_learn_the_longest_pole():
+    runs = [Run(world_named("cart-pole", pole_length=6.0).level, seed) for seed in range(3)]
+    for run in runs:
+        run.advance(run.tuning.budget)
+    assert np.median([greedy_return(run, 20) for run in runs]) >= 425
+
+
 def test_in_real_time_the_shown_cart_falls_at_first_and_balances_after_twenty_seconds():
     runs = [Run(world_named("cart-pole").level, seed) for seed in range(5)]
     falls = np.array([[run.step().terminated for _ in range(30 * 50)] for run in runs])
@@ -81,6 +88,6 @@ def test_in_real_time_the_shown_cart_falls_at_first_and_balances_after_twenty_se
     assert np.median(falls[:, 20 * 50 :].sum(axis=1)) == 0
 
 
-@pytest.mark.parametrize(("gamma", "hope"), [(None, 100), (0.9, 10)])
-def test_q_starts_at_the_worth_of_never_falling(gamma, hope):
+@pytest.mark.parametrize(("gamma", "hope"), [(None, 50), (0.9, 5)])
+def test_q_starts_at_half_the_worth_of_never_falling(gamma, hope):
     assert (Run(world_named("cart-pole", agent=Settings(gamma=gamma)).level).table.q == hope).all()

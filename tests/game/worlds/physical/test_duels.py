@@ -64,6 +64,7 @@ def test_a_storm_lifts_the_time_limit():
 def test_defaults_learn_every_duel(name, difficulty):
     """On a part of the budget. tests/benchmarks/physical_learning.py gives ten seeds all of it."""
     runs = [Run(level_from(data_of(duel(name, difficulty).level)), seed) for seed in range(3)]
+    helicopter = 500_000 if difficulty == "Hard" else 250_000
     for run in runs:
-        run.advance({"cart-pole": 150_000, "ball": 100_000, "helicopter": 250_000}[name])
+        run.advance({"cart-pole": 150_000, "ball": 100_000, "helicopter": helicopter}[name])
     assert np.median([greedy_return(run, 10) for run in runs]) >= 0.85 * run.world.best_return

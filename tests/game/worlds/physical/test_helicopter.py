@@ -89,6 +89,16 @@ def test_a_trained_pilot_follows_its_target_to_a_corner(pilot, corner):
     assert (hover_radii(moved, greedy(pilot.table.q), start_world=WORLD) <= 2).mean() >= 0.95
 
 
+def test_a_trained_pilot_stays_up_at_either_end_of_every_slider_and_at_all_of_them_together(pilot):
+    sliders = {knob.name: knob.slider for knob in WORLD.level.knobs()}
+    alone = [{name: end} for name, ends in sliders.items() for end in ends]
+    hardest = {name: high for name, (_low, high) in sliders.items() if not name.startswith("target")}
+    for changes in [*alone, hardest, hardest | {"mass": sliders["mass"][0]}]:
+        world = world_named("helicopter", **changes)
+        assert world.flaw() is None
+        assert np.isfinite(hover_radii(world, greedy(pilot.table.q), 40)).mean() >= 0.75, changes
+
+
 def test_dragging_the_target_does_not_raise_exploration_but_a_new_mass_does(pilot):
     run = Run.resume(pilot.trained())
     settled = run.table.dials.epsilon
