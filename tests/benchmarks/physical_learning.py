@@ -10,7 +10,9 @@ import numpy as np
 
 from game.play.run import Run
 from tests.physical_checks import (
+    greedy,
     greedy_return,
+    hover_radii,
     hover_radius,
     trained,
     value_extremes,
@@ -85,6 +87,13 @@ def helicopter():
     _arrival(runs, seconds, "2 m in 95% of episodes", "9", "15")
     radii = _scores_after(runs, runs[0].tuning.budget, hover_radius)
     _row("metres after the default budget: median, most", f"{np.median(radii):.2f}, {radii.max():.2f}", "2")
+    sliders = {knob.name: knob.slider for knob in runs[0].level.knobs()}
+    hardest = {name: sliders[name][1] for name in ("rotor_lag", "gusts", "noise")}
+    for mass in sliders["mass"]:
+        run = Run(runs[0].level.replace(mass=mass, **hardest))
+        run.advance(run.tuning.budget)
+        flying = np.isfinite(hover_radii(run.world, greedy(run.table.q))).mean()
+        _row(f"still flying at {mass} kg, with most lag, gusts and noise", f"{flying:.0%}", "")
 
 
 def values(name):

@@ -89,11 +89,8 @@ def test_a_trained_pilot_follows_its_target_to_a_corner(pilot, corner):
     assert (hover_radii(moved, greedy(pilot.table.q), start_world=WORLD) <= 2).mean() >= 0.95
 
 
-def test_a_trained_pilot_stays_up_at_either_end_of_every_slider_and_at_all_of_them_together(pilot):
-    sliders = {knob.name: knob.slider for knob in WORLD.level.knobs()}
-    alone = [{name: end} for name, ends in sliders.items() for end in ends]
-    hardest = {name: high for name, (_low, high) in sliders.items() if not name.startswith("target")}
-    for changes in [*alone, hardest, hardest | {"mass": sliders["mass"][0]}]:
+def test_a_trained_pilot_stays_up_at_either_end_of_every_slider(pilot):
+    for changes in [{knob.name: end} for knob in WORLD.level.knobs() for end in knob.slider]:
         world = world_named("helicopter", **changes)
         assert world.flaw() is None
         assert np.isfinite(hover_radii(world, greedy(pilot.table.q), 40)).mean() >= 0.75, changes

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from agents.declare import changed
 from agents.table import Shape, adjust_value, new_table, q_value
 from game.files.levels import built_in
+from game.files.own_agent import load_method, template
 from game.play.run import Run
 from tests.physical_checks import greedy, greedy_return, trained, value_extremes, value_over_return
 
@@ -65,6 +66,15 @@ def test_no_method_overshoots(method):
         run.advance(20_000)
         least, most = value_extremes(run)
         assert -1e-6 <= least <= most <= 100 + 1e-6
+
+
+def test_the_template_agent_does_not_overshoot(tmp_path):
+    (tmp_path / "mine.py").write_bytes(template())
+    run = Run(cart_pole(initial_q=100.0), method=load_method(tmp_path / "mine.py"))
+    run.advance(6000)
+    least, most = value_extremes(run)
+    assert least < 90
+    assert most <= 100 + 1e-6
 
 
 def test_the_update_on_show_adds_up_where_tiles_are_full():
