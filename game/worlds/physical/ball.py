@@ -122,8 +122,8 @@ class Ball(Physical):
     @cached_property
     def tuning(self) -> Tuning:
         tuning = Tuning(
-            budget=500_000, episode_limit=1000, epsilon_decay=0.998, epsilon_floor=0.1,
-            alpha=0.4, alpha_patience=1000, gamma=0.97, random_starts=0.9,
+            budget=500_000, episode_limit=1000, epsilon_decay=0.998, epsilon_floor=0.03,
+            alpha=0.5, alpha_patience=200, gamma=0.97, random_starts=0.9,
         )  # fmt: skip
         return self._with_values(tuning, best=0.1, hope=0.09, ending=-1.0)
 
