@@ -66,5 +66,5 @@ def test_defaults_learn_every_duel(name, difficulty):
     runs = [Run(level_from(data_of(duel(name, difficulty).level)), seed) for seed in range(3)]
     helicopter = 500_000 if difficulty == "Hard" else 250_000
     for run in runs:
-        run.advance({"cart-pole": 150_000, "ball": 100_000, "helicopter": helicopter}[name])
+        run.advance(helicopter if name == "helicopter" else 150_000)
     assert np.median([greedy_return(run, 10) for run in runs]) >= 0.85 * run.world.best_return
