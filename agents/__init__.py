@@ -1,1 +1,1 @@
-"""Learning and planning. Arrays in, arrays out; one method a file."""
+"""One method a file. `agent.py` says what a method is; start at `q_learning.py`."""

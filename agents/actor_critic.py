@@ -1,86 +1,87 @@
 """One-step actor-critic with a softmax policy (Sutton & Barto, 2nd ed., section 13.5).
 
-`table.q` holds the actor's preferences H, and the critic's one column holds V. As is usual in practice,
-the actor's step is not scaled by γᵗ.
+As is usual in practice, the actor's step is not scaled by γᵗ.
 """
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from agents.arrays import Floats
-from agents.jit import inline
-from agents.luck import uniform
-from agents.method import Formula, Method, Plan
-from agents.schedule import Tuning
-from agents.settings import Settings
-from agents.table import Shape, State, Step, Table, adjust, count_visit, move_toward, q_value
+from agents.agent import Formula, Method
+from agents.parts import Parts
+from agents.support.arrays import Floats
+from agents.support.declare import number
+from agents.support.jit import inline
+from agents.support.random_streams import Stream, uniform
+from agents.support.schedule import LiveSettings, Tuning
+from agents.support.step import Shape, State, Step
+from agents.values.values import Values, count_visit, learning_rate
 
 # A policy that became certain would never again try anything else, and so could never mend a mistake.
 _BOUND = 2.0
 
 
-class ActorCritic(NamedTuple):
-    table: Table
-    critic: Table
-    weights: Floats  # (lanes, actions): π in the present state, up to a factor, if `table.carry` is set
+class ActorSettings(LiveSettings):
+    actor_rate: Annotated[
+        float, number("Actor's rate β", "step size of an actor's preferences", 0, 10**12, 0.01, (0, 2))
+    ]
 
+
+class ActorCritic(NamedTuple):
+    h: Values  # the actor's preferences
+    v: Values  # the critic's values, as those of one action numbered 0
+    settings: ActorSettings
+    rng: Stream
+    pi: Floats  # (actions,): scratch for the policy in one state
+
+    @inline
     def act(self, state: State, lane: int) -> int:
-        self.table.carry[lane] = 1
-        draw = uniform(self.table.luck) * _weigh(self, state, lane)
-        action, total = 0, 0.0
-        for passed in range(len(self.table.actions) - 1):
-            total += self.weights[lane, passed]
-            action += draw >= total
+        _softmax(self.h, state, self.pi)
+        left, action = uniform(self.rng), 0
+        for passed in range(len(self.h.actions) - 1):
+            left -= self.pi[passed]
+            action += left >= 0
         return action
 
+    @inline
     def learn(self, step: Step) -> None:
-        table, critic = self.table, self.critic
-        if not table.carry[step.lane]:  # somebody else chose the action
-            _weigh(self, step.state, step.lane)
-        table.carry[step.lane] = 0
-        future = 0.0 if step.terminated else q_value(critic, step.next_state, 0)
-        error = move_toward(critic, step.state, 0, step.reward, future)
-        count_visit(critic, step.state, 0)
-        _reinforce(self, step, table.dials.actor_rate * error)
+        h, v, state = self.h, self.v, step.state
+        alpha, beta, gamma = (
+            learning_rate(v, self.settings, state, 0),
+            self.settings.actor_rate,
+            self.settings.gamma,
+        )
+        future = 0.0 if step.terminated else v.possible(v[step.next_state, 0])
+        error = step.reward + gamma * future - v[state, 0]
+        v[state, 0] += alpha * error
+        v.log.note_update(alpha, step.reward, future)
+        count_visit(v, state, 0)
+        _softmax(h, state, self.pi)
+        for action in range(len(h.actions)):
+            gradient = (action == step.action) - self.pi[action]  # of ln π(a|s)
+            h[state, action] = min(max(h[state, action] + beta * error * gradient, -_BOUND), _BOUND)
 
 
 @inline
-def _weigh(agent: ActorCritic, state: State, lane: int) -> float:
-    """Note e to the power of each preference, and return their sum."""
+def _softmax(h: Values, state: State, pi: Floats) -> None:
     total = 0.0
-    for action in range(len(agent.table.actions)):
-        agent.weights[lane, action] = each = math.exp(q_value(agent.table, state, action))
-        total += each
-    return total
+    for action in range(len(h.actions)):
+        pi[action] = math.exp(h[state, action])
+        total += pi[action]
+    for action in range(len(h.actions)):
+        pi[action] /= total
 
 
-@inline
-def _reinforce(agent: ActorCritic, step: Step, amount: float) -> None:
-    """Move the preferences along the gradient of ln π(a|s)."""
-    table, total = agent.table, 0.0
-    for action in range(len(table.actions)):
-        total += agent.weights[step.lane, action]
-    share = 1.0 / total
-    for action in range(len(table.actions)):
-        gradient = (action == step.action) - agent.weights[step.lane, action] * share
-        now = q_value(table, step.state, action)
-        adjust(table, step.state, action, min(max(amount * gradient, -_BOUND - now), _BOUND - now))
+def _build(parts: Parts) -> ActorCritic:
+    pi = np.zeros(parts.shape.actions)
+    return ActorCritic(parts.preferences(), parts.state_values(), parts.settings, parts.rng, pi)
 
 
-def _build(plan: Plan) -> ActorCritic:
-    table, shape = plan.table, plan.shape
-    # An initial Q is a guess at values, so it goes to the critic, and the actor starts with no preference.
-    critic = table._replace(q=table.q[:, :1].copy(), visits=table.visits[:, :1].copy())
-    table.q[:] = 0.0
-    return ActorCritic(table, critic, np.zeros((shape.lanes, shape.actions)))
-
-
-def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
+def _tune(tuning: Tuning, shape: Shape, settings: ActorSettings) -> Tuning:
     # The critic has to keep up with a changing policy, so α stops falling.
-    if shape.width > 1:
+    if shape.tiled:
         return replace(tuning, alpha_floor=0.05)
     return replace(tuning, alpha_floor=0.005, budget=2 * tuning.budget)
 
@@ -91,8 +92,9 @@ ACTOR_CRITIC = Method(
     about="A critic learns values, and an actor makes the moves that beat them more likely.",
     build=_build,
     formula=Formula("V(s′)", entry="V(s)"),
-    settings=("actor_rate",),
+    settings=ActorSettings,
+    suggest=lambda tuning: {"actor_rate": float(f"{1 / tuning.reward_size:.2g}")},
+    tune=_tune,
     on_policy=True,
     stochastic=True,
-    tune=_tune,
 )

@@ -1,17 +1,31 @@
-"""The list of built-in methods."""
+"""The list of built-in methods, and the settings of them all."""
+
+from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from agents.actor_critic import ACTOR_CRITIC
+from agents.agent import Method
 from agents.dyna_q import DYNA_Q
-from agents.errors import InputError
 from agents.expected_sarsa import EXPECTED_SARSA
 from agents.lookahead import LOOKAHEAD
-from agents.method import Method
 from agents.monte_carlo import MONTE_CARLO
 from agents.q_lambda import Q_LAMBDA
 from agents.q_learning import Q_LEARNING
 from agents.sarsa import SARSA
+from agents.support.errors import InputError
+from agents.support.settings import CommonSettings
 
-_ALL = (Q_LEARNING, SARSA, EXPECTED_SARSA, Q_LAMBDA, DYNA_Q, MONTE_CARLO, ACTOR_CRITIC, LOOKAHEAD)
+_ALL = (
+    Q_LEARNING,
+    SARSA,
+    EXPECTED_SARSA,
+    Q_LAMBDA,
+    DYNA_Q,
+    MONTE_CARLO,
+    ACTOR_CRITIC,
+    LOOKAHEAD,
+)
 METHODS = {method.name: method for method in _ALL}
 
 
@@ -19,3 +33,21 @@ def method_named(name: str) -> Method:
     if name not in METHODS:
         raise InputError(f"there is no agent called {name!r}; choose from {', '.join(METHODS)}")
     return METHODS[name]
+
+
+def _field(method: Method, name: str, declared: Any) -> tuple[str, Any, Any]:
+    default = getattr(method.settings, name, None)
+    return name, declared | None if default is None else declared, default
+
+
+# A level's [agent] table keeps every method's settings, so that changing the method loses none.
+if TYPE_CHECKING:
+    Settings = CommonSettings
+else:
+    Settings = msgspec.defstruct(
+        "Settings",
+        [_field(method, *own) for method in _ALL for own in method.own_settings.items()],
+        bases=(CommonSettings,),
+        module=__name__,
+        kw_only=True,
+    )

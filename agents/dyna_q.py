@@ -2,47 +2,77 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from agents.jit import inline, unsigned
-from agents.learned_model import NEEDS_CELLS, LearnedModel, draw_outcome, imagined, new_model, observe, tries
-from agents.luck import below
-from agents.method import Formula, Method
-from agents.policies import best_value, epsilon_greedy
-from agents.q_learning import q_learning_update
-from agents.schedule import Tuning
-from agents.settings import Settings
-from agents.table import Shape, State, Step, Table, move_toward
+from agents.agent import Formula, Method
+from agents.memory.learned_model import (
+    NEEDS_FINITE,
+    LearnedModel,
+    draw_outcome,
+    feasible,
+    imagined,
+    observe,
+    tries,
+)
+from agents.support.declare import number
+from agents.support.jit import inline, unsigned
+from agents.support.random_streams import Stream, below
+from agents.support.schedule import LiveSettings, Tuning
+from agents.support.step import State, Step
+from agents.values.policies import best_value, epsilon_greedy
+from agents.values.values import Values, learning_rate
+
+
+class DynaSettings(LiveSettings):
+    planning_steps: Annotated[
+        int, number("Planning steps", "simulated updates after each real step", 0, 1024, 1, (0, 100))
+    ] = 10
+    bonus: Annotated[
+        float, number("Exploration bonus κ", "planning adds κ·√(steps since tried)", 0, 1, 0.0001, (0, 0.005))
+    ] = 0.0
 
 
 class DynaQ(NamedTuple):
-    table: Table
+    q: Values
     model: LearnedModel
+    settings: DynaSettings
+    rng: Stream
 
+    @inline
     def act(self, state: State, lane: int) -> int:
-        return epsilon_greedy(self.table, state, lane)
+        return epsilon_greedy(self.q, state, self.settings.epsilon, self.rng, lane)
 
+    @inline
     def learn(self, step: Step) -> None:
-        q_learning_update(self.table, step)
+        _update(self, step)
         observe(self.model, step)
-        for _ in range(self.table.dials.planning_steps):
-            _plan(self.table, self.model)
+        for _ in range(self.settings.planning_steps):
+            _update(self, _simulated_step(self))
 
 
 @inline
-def _plan(table: Table, model: LearnedModel) -> None:
-    """Learn from one imagined step out of a state seen before."""
-    state = unsigned(model.seen[below(model.luck, model.progress.states)])
-    action = below(model.luck, len(table.actions))
-    while table.dials.bonus == 0 and tries(model, state, action) == 0:
-        action = below(model.luck, len(table.actions))
-    bonus = table.dials.bonus
-    if bonus > 0:
-        bonus *= math.sqrt(model.progress.steps - model.tried_at[state, action])
-    if tries(model, state, action) > 0:
-        q_learning_update(table, imagined(model, state, action, draw_outcome(model, state, action), bonus))
-    else:  # an action never tried is supposed to stay put, and to pay the bonus alone
-        move_toward(table, (state,), action, bonus, best_value(table, (state,)))
+def _update(agent: DynaQ, step: Step) -> None:
+    """Q-learning's, for real and simulated steps alike."""
+    q, state, action = agent.q, step.state, step.action
+    alpha, gamma = learning_rate(q, agent.settings, state, action), agent.settings.gamma
+    future = 0.0 if step.terminated else best_value(q, step.next_state)
+    target = step.reward + gamma * future
+    q[state, action] += alpha * (target - q[state, action])
+    q.log.note_update(alpha, step.reward, future)
+
+
+@inline
+def _simulated_step(agent: DynaQ) -> Step:
+    """Out of a state seen before."""
+    model, kappa, actions = agent.model, agent.settings.bonus, len(agent.q.actions)
+    state = unsigned(model.seen[below(model.rng, model.totals.states)])
+    action = below(model.rng, actions)
+    while not feasible(model, state, action) or (kappa == 0 and tries(model, state, action) == 0):
+        action = below(model.rng, actions)
+    bonus = kappa * math.sqrt(model.totals.steps - model.tried_at[state, action]) if kappa else 0.0
+    if tries(model, state, action) == 0:  # an action never tried is supposed to stay put, and to pay nothing
+        return Step(state, action, bonus, state, False, False, 0)
+    return imagined(model, state, action, draw_outcome(model, state, action), bonus)
 
 
 def planning_tuning(tuning: Tuning, updates: int) -> Tuning:
@@ -51,18 +81,15 @@ def planning_tuning(tuning: Tuning, updates: int) -> Tuning:
     return replace(tuning, alpha_patience=tuning.alpha_patience / factor, budget=int(tuning.budget / factor))
 
 
-def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
-    return planning_tuning(tuning, settings.planning_steps)
-
-
 DYNA_Q = Method(
     name="dyna-q",
     title="Dyna-Q",
     about="Learns a model of the maze, and practises on it between real steps.",
-    build=lambda plan: DynaQ(plan.table, new_model(plan.shape, plan.seed)),
+    build=lambda parts: DynaQ(parts.action_values(), parts.learned_model(), parts.settings, parts.rng),
     formula=Formula("max Q(s′, ·)"),
-    settings=("planning_steps", "bonus"),
+    settings=DynaSettings,
+    tune=lambda tuning, shape, settings: planning_tuning(tuning, settings.planning_steps),
+    needs_finite=NEEDS_FINITE,
+    bonus=lambda settings: settings.bonus,
     extra_updates="planned",
-    needs_cells=NEEDS_CELLS,
-    tune=_tune,
 )

@@ -2,39 +2,40 @@
 
 from typing import NamedTuple
 
-from agents.jit import inline
-from agents.method import Formula, Method
-from agents.policies import best_value, epsilon_greedy
-from agents.table import State, Step, Table, move_toward, q_value
-
-
-@inline
-def expected_value(table: Table, state: State) -> float:
-    """The mean of Q(state, ·) under the ε-greedy policy."""
-    total = 0.0
-    for action in range(len(table.actions)):
-        total += q_value(table, state, action)
-    epsilon = table.dials.epsilon
-    return (1.0 - epsilon) * best_value(table, state) + epsilon * total / len(table.actions)
+from agents.agent import Formula, Method
+from agents.support.jit import inline
+from agents.support.random_streams import Stream
+from agents.support.schedule import LiveSettings
+from agents.support.step import State, Step
+from agents.values.policies import epsilon_greedy, expected_value
+from agents.values.values import Values, learning_rate
 
 
 class ExpectedSarsa(NamedTuple):
-    table: Table
+    q: Values
+    settings: LiveSettings
+    rng: Stream
 
+    @inline
     def act(self, state: State, lane: int) -> int:
-        return epsilon_greedy(self.table, state, lane)
+        return epsilon_greedy(self.q, state, self.settings.epsilon, self.rng, lane)
 
+    @inline
     def learn(self, step: Step) -> None:
         """SARSA, with the luck of the next choice averaged out."""
-        future = 0.0 if step.terminated else expected_value(self.table, step.next_state)
-        move_toward(self.table, step.state, step.action, step.reward, future)
+        q, state, action = self.q, step.state, step.action
+        alpha, gamma = learning_rate(q, self.settings, state, action), self.settings.gamma
+        future = 0.0 if step.terminated else expected_value(q, step.next_state, self.settings.epsilon)
+        target = step.reward + gamma * future
+        q[state, action] += alpha * (target - q[state, action])
+        q.log.note_update(alpha, step.reward, future)
 
 
 EXPECTED_SARSA = Method(
     name="expected-sarsa",
     title="Expected SARSA",
     about="Like SARSA, but averages over the next action instead of drawing one.",
-    build=lambda plan: ExpectedSarsa(plan.table),
+    build=lambda parts: ExpectedSarsa(parts.action_values(), parts.settings, parts.rng),
     formula=Formula("Σ π(a′|s′) Q(s′, a′)"),
     on_policy=True,
 )

@@ -1,44 +1,59 @@
 """Planning at decision time, on a learned model (after Sutton & Barto, 2nd ed., sections 8.6 to 8.10).
 
-On reaching a cell, the agent imagines one path for each action: that action, then greedy ones up to the
-horizon. It learns from each path backwards, so what it saw ahead is in Q by the time it chooses.
+On reaching a state, the agent imagines one path for each action: that action, then greedy ones up to the
+horizon. It learns from each path backwards, so what it saw ahead is in Q by the time it chooses. Every step,
+real or imagined, gets Q-learning's update: Q(s, a) ← Q(s, a) + α (r + γ max Q(s′, ·) − Q(s, a)).
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from agents.arrays import Ints
-from agents.declare import knobs
+from agents.agent import Formula, Method
 from agents.dyna_q import planning_tuning
-from agents.jit import inline
-from agents.learned_model import NEEDS_CELLS, LearnedModel, draw_outcome, imagined, new_model, observe, tries
-from agents.method import Formula, Method, Plan
-from agents.policies import epsilon_greedy, greedy
+from agents.memory.learned_model import NEEDS_FINITE, LearnedModel, draw_outcome, imagined, observe, tries
+from agents.parts import Parts
 from agents.q_learning import q_learning_update
-from agents.schedule import Tuning
-from agents.settings import Settings
-from agents.table import Shape, State, Step, Table
+from agents.support.arrays import Ints
+from agents.support.declare import number
+from agents.support.jit import inline, unsigned
+from agents.support.random_streams import Stream
+from agents.support.schedule import LiveSettings
+from agents.support.step import State, Step
+from agents.values.policies import epsilon_greedy, greedy
+from agents.values.values import Values
+
+_LONGEST = 32  # horizon
+
+
+class LookaheadSettings(LiveSettings):
+    horizon: Annotated[
+        int, number("Horizon", "steps that each simulated path looks ahead", 1, _LONGEST, 1)
+    ] = 4
 
 
 class Lookahead(NamedTuple):
-    table: Table
+    q: Values
     model: LearnedModel
+    settings: LookaheadSettings
+    rng: Stream
     # For each first action, the path imagined in the last step:
     length: Ints  # (actions,)
     states: Ints  # (actions, longest horizon + 1)
     actions: Ints
     outcomes: Ints
 
+    @inline
     def act(self, state: State, lane: int) -> int:
-        return epsilon_greedy(self.table, state, lane)
+        return epsilon_greedy(self.q, state, self.settings.epsilon, self.rng, lane)
 
+    @inline
     def learn(self, step: Step) -> None:
-        q_learning_update(self.table, step)
+        q_learning_update(self.q, self.settings, step)
         observe(self.model, step)
-        for path in range(len(self.table.actions)):
+        for path in range(len(self.q.actions)):
             over = step.terminated or step.truncated
-            self.length[path] = 0 if over else _imagine(self, path, step.next_state[0])
+            self.length[path] = 0 if over else _imagine(self, path, step.next_state)
             _back_up(self, path)
 
     def paths(self) -> tuple[tuple[int, ...], ...]:
@@ -49,36 +64,35 @@ class Lookahead(NamedTuple):
 @inline
 def _imagine(agent: Lookahead, path: int, start: int) -> int:
     """Simulate until the horizon, an ending or a move never tried. Returns the number of steps."""
-    table, model = agent.table, agent.model
+    model = agent.model
     agent.states[path, 0] = start
-    for depth in range(table.dials.horizon):
-        state = agent.states[path, depth]
-        action = greedy(table, (state,)) if depth else path
+    for depth in range(agent.settings.horizon):
+        state = unsigned(agent.states[path, depth])
+        action = greedy(agent.q, state, agent.rng) if depth else path
         if tries(model, state, action) == 0:
             return depth
         outcome = draw_outcome(model, state, action)
         agent.actions[path, depth], agent.outcomes[path, depth] = action, outcome
-        agent.states[path, depth + 1] = model.next_state[state, outcome]
-        if model.terminated[state, outcome]:
+        agent.states[path, depth + 1] = model.next_state[outcome]
+        if model.terminated[outcome]:
             return depth + 1
-    return table.dials.horizon
+    return agent.settings.horizon
 
 
 @inline
 def _back_up(agent: Lookahead, path: int) -> None:
     for depth in range(agent.length[path] - 1, -1, -1):
-        state, action = agent.states[path, depth], agent.actions[path, depth]
-        q_learning_update(agent.table, imagined(agent.model, state, action, agent.outcomes[path, depth], 0.0))
+        state, action = unsigned(agent.states[path, depth]), unsigned(agent.actions[path, depth])
+        step = imagined(agent.model, state, action, unsigned(agent.outcomes[path, depth]), 0.0)
+        q_learning_update(agent.q, agent.settings, step)
 
 
-def _build(plan: Plan) -> Lookahead:
-    actions, room = plan.shape.actions, int(knobs(Settings)["horizon"].high) + 1
-    paths = (np.zeros((actions, room), np.int32) for _ in range(3))
-    return Lookahead(plan.table, new_model(plan.shape, plan.seed), np.zeros(actions, np.int64), *paths)
-
-
-def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
-    return planning_tuning(tuning, shape.actions * settings.horizon)
+def _build(parts: Parts) -> Lookahead:
+    actions = parts.shape.actions
+    paths = map(
+        parts.per_episode, (np.zeros(actions, np.int64), *np.zeros((3, actions, _LONGEST + 1), np.int32))
+    )
+    return Lookahead(parts.action_values(), parts.learned_model(), parts.settings, parts.rng, *paths)
 
 
 LOOKAHEAD = Method(
@@ -87,8 +101,9 @@ LOOKAHEAD = Method(
     about="Before each move, tries out a few paths in its model of the maze.",
     build=_build,
     formula=Formula("max Q(s′, ·)"),
-    settings=("horizon",),
+    settings=LookaheadSettings,
+    tune=lambda tuning, shape, settings: planning_tuning(tuning, shape.actions * settings.horizon),
+    needs_finite=NEEDS_FINITE,
     extra_updates="simulated",
-    needs_cells=NEEDS_CELLS,
-    tune=_tune,
+    imagined_paths=Lookahead.paths,
 )

@@ -1,7 +1,7 @@
 """On-policy Monte Carlo control (Sutton & Barto, 2nd ed., section 5.4), with a step size α.
 
-In a maze, a pair learns from its first visit in an episode. A continuous state never comes back, so there
-every step is a first visit.
+A pair learns from its first visit in an episode. A continuous state never comes back, so there every step
+is a first visit.
 """
 
 from dataclasses import replace
@@ -9,69 +9,75 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.arrays import Ints
-from agents.expected_sarsa import expected_value
-from agents.history import History, new_history, note
-from agents.jit import inline
-from agents.method import Formula, Method, Plan
-from agents.policies import epsilon_greedy
-from agents.schedule import Tuning
-from agents.settings import Settings
-from agents.table import Shape, State, Step, Table, count_visit, move_toward
+from agents.agent import Formula, Method
+from agents.memory.trajectory import Trajectory
+from agents.parts import Parts
+from agents.support.arrays import Ints
+from agents.support.jit import inline
+from agents.support.random_streams import Stream
+from agents.support.schedule import LiveSettings, Tuning
+from agents.support.step import Shape, State, Step
+from agents.values.policies import epsilon_greedy, expected_value
+from agents.values.values import Values, count_visit, learning_rate
 
 
 class MonteCarlo(NamedTuple):
-    table: Table
-    returns: Table  # the same Q, whose visits count the returns learned from, so that α falls with those
-    episode: History
+    q: Values  # its visits count the returns learned from, so that α falls with those and not with steps
+    episode: Trajectory
+    settings: LiveSettings
+    rng: Stream
     first_visit: Ints  # (rows, actions): scratch, valid only for the pairs in the episode
 
+    @inline
     def act(self, state: State, lane: int) -> int:
-        return epsilon_greedy(self.table, state, lane)
+        return epsilon_greedy(self.q, state, self.settings.epsilon, self.rng, lane)
 
+    @inline
     def learn(self, step: Step) -> None:
-        table, episode = self.table, self.episode
-        note(episode, table.carry[step.lane], step)
-        length = table.carry[step.lane] = table.carry[step.lane] + 1
-        if step.terminated or step.truncated or length == episode.action.shape[1]:
-            # A cut-off is not an ending: the table stands in for the rewards that were still to come.
-            rest = 0.0 if step.terminated else expected_value(table, step.next_state)
-            _sum_returns(self, step.lane, length, rest)
-            _learn_returns(self, step.lane, length, len(step.state) == 1)
-            table.carry[step.lane] = 0
+        episode, lane = self.episode, step.lane
+        episode.add_step(self.q, step, episode.length[lane])
+        if step.terminated or step.truncated or episode.length[lane] == episode.action.shape[1]:
+            # A cut-off is not an ending: Q stands in for the rewards that were still to come.
+            rest = 0.0 if step.terminated else expected_value(self.q, step.next_state, self.settings.epsilon)
+            _sum_returns(self, lane, rest)
+            _learn_returns(self, lane)
+            episode.length[lane] = 0
 
 
 @inline
-def _sum_returns(agent: MonteCarlo, lane: int, length: int, rest: float) -> None:
+def _sum_returns(agent: MonteCarlo, lane: int, rest: float) -> None:
     """Replace each reward by the return from that step on, and find each pair's first visit."""
-    episode = agent.episode
-    for slot in range(length - 1, -1, -1):
-        rest = episode.reward[lane, slot] = episode.reward[lane, slot] + agent.table.dials.gamma * rest
-        agent.first_visit[episode.state[lane, slot, 0], episode.action[lane, slot]] = slot
+    episode, gamma = agent.episode, agent.settings.gamma
+    for slot in range(episode.length[lane] - 1, -1, -1):
+        rest = episode.reward[lane, slot] = episode.reward[lane, slot] + gamma * rest
+        agent.first_visit[episode.rows[lane, slot, 0], episode.action[lane, slot]] = slot
 
 
 @inline
-def _learn_returns(agent: MonteCarlo, lane: int, length: int, in_cells: bool) -> None:
+def _learn_returns(agent: MonteCarlo, lane: int) -> None:
     """Latest pair first, so that the update on show is that of the move just made."""
-    episode = agent.episode
-    for slot in range(length - 1, -1, -1):
-        state, action = episode.state[lane, slot], episode.action[lane, slot]
-        first = agent.first_visit[state[0], action] if in_cells else slot
+    q, episode = agent.q, agent.episode
+    for slot in range(episode.length[lane] - 1, -1, -1):
+        rows, action = episode.rows[lane, slot], episode.action[lane, slot]
+        first = agent.first_visit[rows[0], action] if q.states_recur() else slot
         if first >= 0:
-            move_toward(agent.returns, state, action, episode.reward[lane, first], 0.0)
-            count_visit(agent.returns, state, action)
-            agent.first_visit[state[0], action] = -1
+            state, target = q.state_of(rows), episode.reward[lane, first]
+            alpha = learning_rate(q, agent.settings, state, action)
+            q[state, action] += alpha * (target - q[state, action])
+            q.log.note_update(alpha, target, 0.0)
+            count_visit(q, state, action)
+            agent.first_visit[rows[0], action] = -1
 
 
-def _build(plan: Plan) -> MonteCarlo:
-    table, room = plan.table, max(2**10, 2**16 // plan.shape.lanes)
-    returns = table._replace(visits=np.zeros_like(table.visits))
-    return MonteCarlo(table, returns, new_history(plan.shape, room), np.zeros(table.q.shape, np.int32))
+def _build(parts: Parts) -> MonteCarlo:
+    first_visit = np.zeros(parts.action_values().weights.shape, np.int32)
+    episode = parts.trajectory(max(2**10, 2**16 // parts.shape.lanes))
+    return MonteCarlo(parts.with_own_visits("returns"), episode, parts.settings, parts.rng, first_visit)
 
 
-def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
+def _tune(tuning: Tuning, shape: Shape, settings: LiveSettings) -> Tuning:
     # A whole return is far noisier than one step, so it takes a smaller α and more episodes.
-    if shape.width > 1:
+    if shape.tiled:
         return replace(tuning, alpha=0.1, alpha_patience=1000, alpha_floor=0.002, budget=3 * tuning.budget)
     # A pair learns only once an episode, so one that goes in circles is cut off sooner.
     limit = max(200, tuning.episode_limit // 8)
@@ -86,7 +92,7 @@ MONTE_CARLO = Method(
     about="Waits for the episode to end, then learns from the return that really followed.",
     build=_build,
     formula=Formula(None, reward="G"),
-    extra_updates="earlier in the episode",
-    on_policy=True,
     tune=_tune,
+    on_policy=True,
+    extra_updates="earlier in the episode",
 )

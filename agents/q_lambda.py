@@ -4,74 +4,88 @@ The traces are a short list of the latest steps, not a second table, so a step c
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from agents.history import History, new_history, note
-from agents.jit import inline
-from agents.method import Formula, Method
-from agents.policies import best_value, epsilon_greedy
-from agents.q_learning import q_learning_update
-from agents.schedule import Tuning
-from agents.settings import Settings
-from agents.table import Shape, State, Step, Table, adjust, learning_rate, possible_part, q_value
+from agents.agent import Formula, Method
+from agents.memory.trajectory import Trajectory
+from agents.support.declare import number
+from agents.support.jit import inline
+from agents.support.random_streams import Stream
+from agents.support.schedule import LiveSettings, Tuning
+from agents.support.step import Shape, State, Step
+from agents.values.policies import best_value, epsilon_greedy
+from agents.values.values import Values, learning_rate, rate_after
 
 _LONGEST = 256  # steps in a trace
 _FAINTEST = 1e-4
 _REPLACED = -1
 
 
+class TraceSettings(LiveSettings):
+    trace_decay: Annotated[float, number("Trace decay λ", "how far back an error is passed", 0, 1, 0.05)] = (
+        0.8
+    )
+
+
 class QLambda(NamedTuple):
-    table: Table
-    trace: History
+    q: Values
+    trace: Trajectory
+    settings: TraceSettings
+    rng: Stream
 
+    @inline
     def act(self, state: State, lane: int) -> int:
-        return epsilon_greedy(self.table, state, lane)
+        return epsilon_greedy(self.q, state, self.settings.epsilon, self.rng, lane)
 
+    @inline
     def learn(self, step: Step) -> None:
-        table = self.table
+        q, state, action = self.q, step.state, step.action
         # What follows a move that is not greedy says nothing about the greedy policy before it.
-        if q_value(table, step.state, step.action) < best_value(table, step.state):
-            table.carry[step.lane] = 0
-        error = q_learning_update(table, step)
-        _pass_back(table, self.trace, step, error)
-        note(self.trace, table.carry[step.lane] % _LONGEST, step)
-        table.carry[step.lane] += 1
+        if q[state, action] < best_value(q, state):
+            self.trace.length[step.lane] = 0
+        alpha, gamma = learning_rate(q, self.settings, state, action), self.settings.gamma
+        future = 0.0 if step.terminated else best_value(q, step.next_state)
+        error = step.reward + gamma * future - q[state, action]
+        q[state, action] += alpha * error
+        q.log.note_update(alpha, step.reward, future)
+        _pass_back(self, step, error)
+        self.trace.add_step(q, step, self.trace.length[step.lane] % _LONGEST)
+        if step.terminated or step.truncated:
+            self.trace.length[step.lane] = 0
 
 
 @inline
-def _pass_back(table: Table, trace: History, step: Step, error: float) -> None:
+def _pass_back(agent: QLambda, step: Step, error: float) -> None:
     """The step taken n steps ago gets (γλ)ⁿ of the error."""
-    lane, length = step.lane, table.carry[step.lane]
-    eligibility = 1.0
+    q, trace, settings, lane = agent.q, agent.trace, agent.settings, step.lane
+    rows, length, eligibility = q.rows_of(step.state), trace.length[lane], 1.0
     for age in range(1, min(length, _LONGEST) + 1):
-        eligibility *= table.dials.gamma * table.dials.trace_decay
+        eligibility *= settings.gamma * settings.trace_decay
         if eligibility < _FAINTEST:
             break
         slot = (length - age) % _LONGEST
         action = trace.action[lane, slot]
-        for index in range(len(step.state)):
-            row = trace.state[lane, slot, index]
-            if row == step.state[index] and action == step.action:
-                trace.state[lane, slot, index] = _REPLACED
+        for index in range(len(rows)):
+            row = trace.rows[lane, slot, index]
+            if row == rows[index] and action == step.action:
+                trace.rows[lane, slot, index] = _REPLACED
             elif row != _REPLACED:
-                change = learning_rate(table, (row,), action) * eligibility * error
-                if len(step.state) > 1:
-                    change = possible_part(table, row, action, change)
-                adjust(table, (row,), action, change)
+                alpha = rate_after(settings, q.visits[row, action])
+                q.add_to_row(row, action, alpha * eligibility * error)
 
 
-def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
+def _tune(tuning: Tuning, shape: Shape, settings: TraceSettings) -> Tuning:
     # With tiles, the steps along a trace overlap, and their updates add up.
-    return tuning if shape.width == 1 else replace(tuning, alpha=tuning.alpha / 5)
+    return replace(tuning, alpha=tuning.alpha / 5) if shape.tiled else tuning
 
 
 Q_LAMBDA = Method(
     name="q-lambda",
     title="Q(λ)",
     about="Q-learning that passes each surprise back along the path just taken.",
-    build=lambda plan: QLambda(plan.table, new_history(plan.shape, _LONGEST)),
+    build=lambda parts: QLambda(parts.action_values(), parts.trajectory(_LONGEST), parts.settings, parts.rng),
     formula=Formula("max Q(s′, ·)"),
-    settings=("trace_decay",),
-    extra_updates="along the trace",
+    settings=TraceSettings,
     tune=_tune,
+    extra_updates="along the trace",
 )

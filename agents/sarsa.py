@@ -1,56 +1,76 @@
 """SARSA (Rummery & Niranjan, 1994; Sutton & Barto, 2nd ed., section 6.4).
 
-The update needs the next action, so `learn` chooses it, and `act` then keeps that promise.
+The update needs the next action, so `learn` chooses it, and `act` then keeps to that choice.
 """
 
 from typing import NamedTuple
 
-from agents.jit import inline
-from agents.luck import below, uniform
-from agents.method import Formula, Method
-from agents.policies import epsilon_greedy, greedy
-from agents.table import State, Step, Table, move_toward, q_value
+import numpy as np
+
+from agents.agent import Formula, Method
+from agents.parts import Parts
+from agents.support.arrays import Bools, Ints
+from agents.support.jit import inline
+from agents.support.random_streams import Stream, below, uniform
+from agents.support.schedule import LiveSettings
+from agents.support.step import State, Step
+from agents.values.policies import greedy
+from agents.values.values import Values, learning_rate
 
 
 class Sarsa(NamedTuple):
-    table: Table
+    q: Values
+    settings: LiveSettings
+    rng: Stream
+    # For each lane:
+    has_chosen: Bools
+    next_action: Ints
+    next_explores: Bools
 
+    @inline
     def act(self, state: State, lane: int) -> int:
-        if self.table.carry[lane] == 0:
-            return epsilon_greedy(self.table, state, lane)
-        return _promised(self.table, lane)
+        if not self.has_chosen[lane]:
+            _choose(self, state, lane)
+        self.q.log.note_choice(lane, self.next_explores[lane])
+        return self.next_action[lane]
 
+    @inline
     def learn(self, step: Step) -> None:
         """Learn about the action that comes next, even a random one: that makes it on-policy."""
-        table = self.table
-        future = 0.0
-        if not step.terminated:
-            future = q_value(table, step.next_state, _promise(table, step.next_state, step.lane))
-        move_toward(table, step.state, step.action, step.reward, future)
+        q, state, action = self.q, step.state, step.action
+        alpha, gamma = learning_rate(q, self.settings, state, action), self.settings.gamma
+        future = 0.0 if step.terminated else q[step.next_state, _choose(self, step.next_state, step.lane)]
+        target = step.reward + gamma * future
+        q[state, action] += alpha * (target - q[state, action])
+        q.log.note_update(alpha, step.reward, future)
+        self.has_chosen[step.lane] = not (step.terminated or step.truncated)
 
 
 @inline
-def _promise(table: Table, state: State, lane: int) -> int:
-    """Choose ε-greedily, and carry the action over as action + 1, negated if it explores."""
-    exploring = uniform(table.luck) < table.dials.epsilon
-    action = below(table.luck, len(table.actions)) if exploring else greedy(table, state)
-    table.carry[lane] = -(action + 1) if exploring else action + 1
-    return action
+def _choose(agent: Sarsa, state: State, lane: int) -> int:
+    """ε-greedily."""
+    explores = agent.next_explores[lane] = uniform(agent.rng) < agent.settings.epsilon
+    agent.next_action[lane] = (
+        below(agent.rng, len(agent.q.actions)) if explores else greedy(agent.q, state, agent.rng)
+    )
+    return agent.next_action[lane]
 
 
-@inline
-def _promised(table: Table, lane: int) -> int:
-    promise = table.carry[lane]
-    if table.report.watched and lane == 0:
-        table.report.explored = promise < 0
-    return abs(promise) - 1
+def _build(parts: Parts) -> Sarsa:
+    lanes = parts.shape.lanes
+    has_chosen = parts.per_episode(np.zeros(lanes, np.bool_))
+    next_action, next_explores = (
+        parts.per_episode(np.zeros(lanes, np.int64)),
+        parts.per_episode(np.zeros(lanes, np.bool_)),
+    )
+    return Sarsa(parts.action_values(), parts.settings, parts.rng, has_chosen, next_action, next_explores)
 
 
 SARSA = Method(
     name="sarsa",
     title="SARSA",
     about="Learns the value of what it really does, random moves included.",
-    build=lambda plan: Sarsa(plan.table),
+    build=_build,
     formula=Formula("Q(s′, a′)"),
     on_policy=True,
 )

@@ -1,1 +1,5 @@
-"""Levels, icons and demos: data only."""
+"""Levels, icons, bundled demos and the agent template."""
+
+from pathlib import Path
+
+ASSETS = Path(__file__).parent

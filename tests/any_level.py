@@ -3,8 +3,8 @@
 from hypothesis import strategies as st
 
 from game.worlds.catalogue import level_from
-from game.worlds.maze.brushes import Brush
-from game.worlds.maze.edits import paint, resize, set_pay, toggle_walls
+from game.worlds.finite.maze.brushes import Brush
+from game.worlds.finite.maze.edits import paint, resize, set_pay, toggle_walls
 
 rewards = st.sampled_from([0.0, 1.0, -1.0, 0.1, -100.0]) | st.floats(-1e9, 1e9)
 pays = st.sampled_from(["enter", "leave"])

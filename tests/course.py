@@ -1,11 +1,11 @@
 """Plays built-in levels as a student would."""
 
-from agents.declare import changed
+from agents.support.declare import changed
 from game.files.levels import built_in
-from game.play.coach import Coach
-from game.play.judge import greedy_return, optimum
-from game.play.run import Run
-from game.play.symptoms import counts_of, progress_of
+from game.play.coach.coach import Coach
+from game.play.coach.symptoms import counts_of, progress_of
+from game.play.evaluation.measures import greedy_return, optimum
+from game.play.training.run import Run
 
 SEEDS = range(3)
 _STAGES = (0.001, 0.01, 0.03, 0.11, 0.2, 0.51, 0.81, 1)  # shares of the training budget
@@ -37,7 +37,7 @@ def retrained(run, **sliders):
 
 
 def greedy(run):
-    return greedy_return(run.world, run.beliefs(), run.gamma, run.seed, episodes=16)
+    return greedy_return(run.world, run.estimates(), run.gamma, run.seed, episodes=16)
 
 
 def coached(run, until=1):
@@ -46,7 +46,7 @@ def coached(run, until=1):
     began, since, said = run.steps, counts_of(run), []
     for share in _STAGES if run.level.world == "maze" else (0.1, 0.81, 1):
         run.advance(began + int(until * share * run.tuning.budget) - run.steps)
-        said.append(coach.advise(progress_of(run, since), run.beliefs(), greedy(run)))
+        said.append(coach.advise(progress_of(run, since), run.estimates(), greedy(run)))
     return said
 
 
@@ -55,14 +55,14 @@ def walk(maze, q):
     cells = [maze.grid.starts[0]]
     while len(cells) == len(set(cells)):
         cell, action = cells[-1], q[cells[-1]].argmax()
-        cells.append(maze.model.next_state[cell, action])
-        if maze.model.ended[cell, action]:
+        cells.append(maze.moves.next_state[cell, action])
+        if maze.moves.ended[cell, action]:
             break
     return [maze.grid.position(cell) for cell in cells]
 
 
 def route(run):
-    return walk(run.world, run.table.q)
+    return walk(run.world, run.estimates().q)
 
 
 def destination(run):

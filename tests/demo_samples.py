@@ -3,12 +3,23 @@
 import numpy as np
 from msgspec.structs import replace
 
+from agents.values.estimates import Estimates
 from game.files.demos.script import write_demo
-from game.play.beliefs import Beliefs
-from game.play.judge import computed_beliefs
-from game.play.snapshot import Actor, Chart, Counters, Lit, Pane, Scoreboard, Series, Snapshot, Trail, Update
+from game.play.evaluation.measures import computed_estimates
+from game.play.snapshot import (
+    Actor,
+    Chart,
+    Counters,
+    Pane,
+    Scoreboard,
+    Series,
+    Snapshot,
+    StepDetail,
+    Trail,
+    Update,
+)
 from game.worlds.catalogue import level_from
-from game.worlds.world import Move
+from game.worlds.env import Move
 
 CORRIDOR = level_from(
     {"map": "S..G", "title": "=corridor", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}}
@@ -36,14 +47,14 @@ def every_part():
         q[column, 1], visits[column, 1] = -0.3, 1
         update = Update("Q(s, a)", "r", "max Q(s′, ·)", 0.0, 0.3, -1.0, 1.0, 0.0, -0.3)
         shown = stepped(right(column), column + 1)
-        lit = Lit(True, update, (column,), "1 replayed", ((0, 1),))
-        pane = replace(shown.panes[0], beliefs=Beliefs(q, visits), lit=lit, buffer=(1, 8))
-        panes = pane, Pane("Exact", beliefs=computed_beliefs(exact))
+        step_detail = StepDetail(True, update, (column,), "1 replayed", ((0, 1),))
+        pane = replace(shown.panes[0], estimates=Estimates(q, visits), step_detail=step_detail, buffer=(1, 8))
+        panes = pane, Pane("Exact", estimates=computed_estimates(exact))
         yield replace(shown, panes=panes, overlays=("error", "policy")[column:], exact=exact, chart=chart)
     yield Snapshot(WIDE, (Pane(revealed=((0, 0), (0, 1))),))
     yield Snapshot(WIDE.replace(map="S#" + WIDE.map[2:]), (Pane(),))
     push = Move((0, 0, 0.01, 0), 1, 1.0, (0, 0.2, 0.01, -0.3), False, False, 1)
-    tiles = Beliefs(np.full((6400, 2), 1.5), np.ones((6400, 2), np.int64), None, np.full(6400, 2.0), True)
+    tiles = Estimates(np.full((6400, 2), 1.5), np.ones((6400, 2), np.int64), None, np.full(6400, 2.0), True)
     cart = Actor("Actor-critic", "agent", (0, 0.2, 0.01, -0.3, 10, 0), push, 1, 1, 1.0, (0, 0.1, 0, 0))
     pane = Pane("Cart", (cart,), tiles, ((1, 0, 0.125, 0, 0, 0),))
     yield Snapshot(CART, (pane,), ("values", "policy"), counters=Counters(64), pace=0.02, moves=(push,))

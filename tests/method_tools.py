@@ -1,7 +1,6 @@
 """Small levels and runs for the tests of learning methods."""
 
-from agents.catalogue import METHODS
-from game.play.run import Run
+from game.play.training.run import Run
 from game.worlds.catalogue import level_from
 
 CLIFF = {
@@ -12,7 +11,6 @@ CLIFF = {
 }
 NOISY = {"map": "...G\n.#.H\nS..."}
 UP, RIGHT, DOWN, LEFT = range(4)
-OTHER_METHODS = [name for name in METHODS if name != "q-learning"]
 
 
 def level_of(world, **settings):
@@ -23,11 +21,17 @@ def run_of(world, name="q-learning", seed=0, method=None, **settings):
     return Run(level_of(world, name=name, **settings), seed, method)
 
 
+def tables_of_returns(run):
+    """The arrays in which the update on show may be made: a critic's V, each of several estimates, or Q."""
+    tables = [array for name, array in run.learner.saved().items() if name.endswith(".q")]
+    return tables[1:] or tables
+
+
 def greedy_steps(run, limit=200):
     """The length of the greedy route through a maze without slip, or None if it never ends."""
-    model, state = run.world.model, run.world.grid.starts[0]
+    model, state = run.world.moves, run.world.grid.starts[0]
     for steps in range(1, limit):
-        action = run.table.q[state].argmax()
+        action = run.estimates().q[state].argmax()
         if model.ended[state, action]:
             return steps
         state = model.next_state[state, action]

@@ -9,10 +9,10 @@ import pygame
 
 from game.files.levels import built_in, built_in_names, save_level
 from game.files.saved_agents import save_agent
-from game.play.run import Run
+from game.play.training.run import Run
+from game.ui.dialogs import browser
 from game.ui.keys import Key
-from game.ui.scenes import browser
-from game.worlds.maze.generators import generate
+from game.worlds.finite.maze.generators import generate
 
 _SPARED = (Key.QUIT, Key.FULL_SCREEN, Key.SCREENSHOT)
 _CHORDS = [chord for key in Key if key not in _SPARED for chord in key.chords]
@@ -35,7 +35,7 @@ def _droppable(folder):
     save_level(folder / "wide.toml", generate("rooms", 3, 150, 0))
     save_level(folder / "big é.toml", generate("scattered", 60, 70, 0))
     for name in ("cliff", "cart-pole"):
-        save_agent(folder / f"{name}.agent", Run(built_in(name).level).trained())
+        save_agent(folder / f"{name}.agent", Run(built_in(name).level).checkpoint())
     (folder / "cut.agent").write_bytes((folder / "cliff.agent").read_bytes()[:90])
     for demo in files("assets").joinpath("demos").glob("*.demo"):
         (folder / demo.name).write_bytes(demo.read_bytes())
@@ -45,28 +45,28 @@ def _droppable(folder):
 
 def rampage(player, folder, events, seed, levels=None):
     """Returns how many events each kind of scene got. The file browser is kept inside `folder`."""
-    dice, paths, seen = random.Random(seed), _droppable(folder / "files"), Counter()
+    rng, paths, seen = random.Random(seed), _droppable(folder / "files"), Counter()
     entries = browser._entries
 
     def point():
         gui = player.scene.gui
         if not hasattr(gui, "canvas"):
             player.app.draw()
-        rect = dice.choice(gui.controls).rect if gui.controls and dice.random() < 0.7 else gui.canvas.area
-        return rect.x + dice.random() * rect.w, rect.y + dice.random() * rect.h
+        rect = rng.choice(gui.controls).rect if gui.controls and rng.random() < 0.7 else gui.canvas.area
+        return rect.x + rng.random() * rect.w, rect.y + rng.random() * rect.h
 
     def wheel():
         player.drag(point(), button=2)
-        player.send(pygame.MOUSEWHEEL, precise_y=dice.uniform(-4, 4))
+        player.send(pygame.MOUSEWHEEL, precise_y=rng.uniform(-4, 4))
 
     def keys(chords):
-        chord = dice.choice(chords)
+        chord = rng.choice(chords)
         player.key(chord)
-        if dice.random() < 0.95:
+        if rng.random() < 0.95:
             player.key(chord, down=False)
 
     def paste():
-        with patch("pygame.scrap.get_text", lambda: dice.choice(_TEXTS)):
+        with patch("pygame.scrap.get_text", lambda: rng.choice(_TEXTS)):
             player.press("ctrl+v")
 
     def wait():
@@ -78,19 +78,19 @@ def rampage(player, folder, events, seed, levels=None):
         lambda: keys(_CHORDS): 30,
         lambda: keys(_COMMON): 30,
         lambda: player.drag(point()): 18,
-        lambda: player.drag(point(), point(), point(), button=dice.choice((1, 1, 1, 3))): 6,
-        lambda: player.send(pygame.TEXTINPUT, text=dice.choice(_TEXTS)): 5,
+        lambda: player.drag(point(), point(), point(), button=rng.choice((1, 1, 1, 3))): 6,
+        lambda: player.send(pygame.TEXTINPUT, text=rng.choice(_TEXTS)): 5,
         wait: 4,
         wheel: 2,
         paste: 0.3,
-        lambda: player.resize(dice.choice(_SIZES)): 0.5,
-        lambda: player.send(pygame.DROPFILE, file=str(dice.choice(paths))): 0.7,
-        lambda: player.app.go.level(built_in(dice.choice(levels or built_in_names()))): 0.7,
+        lambda: player.resize(rng.choice(_SIZES)): 0.5,
+        lambda: player.send(pygame.DROPFILE, file=str(rng.choice(paths))): 0.7,
+        lambda: player.app.go.level(built_in(rng.choice(levels or built_in_names()))): 0.7,
     }
     with patch.object(browser, "_entries", lambda path: entries(path) if path.is_relative_to(folder) else []):
-        for act in dice.choices(list(acts), list(acts.values()), k=events):
+        for act in rng.choices(list(acts), list(acts.values()), k=events):
             seen[type(player.scene).__name__] += 1
             act()
-            if dice.random() < 0.6:
+            if rng.random() < 0.6:
                 player.frames()
     return seen

@@ -3,9 +3,10 @@
 import gymnasium
 import numpy as np
 
-from agents.luck import Purpose, stream
+from agents.support.random_streams import Purpose, stream
 from game.files.levels import built_in
-from game.play.run import Run
+from game.play.evaluation.measures import greedy_returns
+from game.play.training.run import Run
 from game.worlds.catalogue import world_of
 from game.worlds.physical.fleet import Fleet
 
@@ -21,7 +22,7 @@ def trained(name, steps, seed=0):
 
 
 def greedy_return(run, episodes=100):
-    return run.world.greedy_returns(run.table.q, episodes, run.seed).mean()
+    return greedy_returns(run.world, run.estimates(), episodes, run.seed).mean()
 
 
 def value_over_return(run, episodes=16):
@@ -29,12 +30,12 @@ def value_over_return(run, episodes=16):
 
     A time limit is not an ending, so the episodes run on until the rest is worth under 1%.
     """
-    world, beliefs = run.world, run.beliefs()
-    fleet, policy = Fleet(world, episodes, stream(run.seed, Purpose.EVALUATION)), greedy(run.table.q)
+    world, estimates = run.world, run.estimates()
+    fleet, policy = Fleet(world, episodes, stream(run.seed, Purpose.EVALUATION)), greedy(run.estimates().q)
     running, values, rewards, counted = np.ones(episodes, bool), [], [], []
     for step in range(world.episode_limit + round(5 / (1 - run.gamma))):
         counted.append(running & (step < world.episode_limit))
-        values.append(beliefs.at(fleet.tick.upcoming).values())
+        values.append(estimates.at(fleet.tick.upcoming).values())
         fleet.copies.action[:] = policy(fleet.tick.upcoming)
         fleet.step(limit=10**9)
         rewards.append(fleet.copies.reward * running)
@@ -49,7 +50,7 @@ def value_extremes(run):
     """The lowest and highest V among states drawn from everywhere that a value map can show."""
     low, high = np.transpose(run.world.ranges)
     states = np.random.default_rng(0).uniform(low, high, (1000, len(low)))
-    values = run.beliefs().at(run.world.encode(states)).values()
+    values = run.estimates().at(run.world.encode(states)).values()
     return values.min(), values.max()
 
 
@@ -73,7 +74,7 @@ def hover_radii(world, policy, episodes=200, start_world=None):
 
 def hover_radius(run):
     """The radius that 95% of greedy episodes keep within."""
-    return np.quantile(hover_radii(run.world, greedy(run.table.q)), 0.95, method="higher")
+    return np.quantile(hover_radii(run.world, greedy(run.estimates().q)), 0.95, method="higher")
 
 
 def gymnasium_return(act, episodes):

@@ -5,7 +5,7 @@ import time
 import pygame
 
 from game.files.levels import Opened, open_level
-from game.play.run import Run
+from game.play.training.run import Run
 from game.ui.app import App
 
 _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
@@ -23,7 +23,7 @@ class Player:
 
     @property
     def live(self):
-        return self.app.desks.all[0].live
+        return self.app.documents.all[0].live
 
     def close(self):
         problems = self.app.shut_down()
@@ -38,10 +38,10 @@ class Player:
     def open(self, level, seed=0, paused=True):
         """A level or its name, in Watch, once the learner is ready."""
         opened = open_level(level) if isinstance(level, str) else Opened(level, "test")
-        desk = self.app.go.level(opened, Run(opened.level, seed))
-        desk.live.pacer.paused = paused
-        self.until(lambda: desk.live.ready)
-        return desk
+        document = self.app.go.level(opened, Run(opened.level, seed))
+        document.live.pacer.paused = paused
+        self.until(lambda: document.live.ready)
+        return document
 
     def frames(self, count=1):
         for _ in range(count):

@@ -3,9 +3,9 @@
 import numpy as np
 from msgspec.structs import replace
 
-from game.play.judge import greedy_return, optimum
+from game.play.evaluation.measures import greedy_return, optimum
 from game.worlds.catalogue import level_from
-from game.worlds.maze.reach import walking_distances
+from game.worlds.finite.maze.reach import walking_distances
 
 SHORTEST_PATH = {"step_reward": -1, "cells": {"G": {"reward": -1}}, "agent": {"gamma": 1}}
 
@@ -47,7 +47,7 @@ def _level(blocked, rules):
 def shortfall(run):
     """How far the greedy policy's exact return from the start is below the optimum, as a share of it."""
     best = optimum(run.world, run.gamma).start_value
-    return (best - greedy_return(run.world, run.beliefs(), run.gamma, run.seed)) / abs(best)
+    return (best - greedy_return(run.world, run.estimates(), run.gamma, run.seed)) / abs(best)
 
 
 def with_rewards_times(level, factor):

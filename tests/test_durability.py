@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli import main
 from game.cli.play import play
 from game.files import library, storage
@@ -17,10 +17,10 @@ from game.files.demos.reader import Demo
 from game.files.levels import Opened, built_in, open_file, own_paths
 from game.files.recovery import Keeper, discard, drafts
 from game.files.saved_agents import agent_bytes, load_agent, save_agent, save_at_quit
-from game.play.coach import advice_on
-from game.play.run import Run
-from game.play.symptoms import counts_of
-from game.worlds.maze.edits import new_level
+from game.play.coach.coach import advice_on
+from game.play.coach.symptoms import counts_of
+from game.play.training.run import Run
+from game.worlds.finite.maze.edits import new_level
 from tests.commands import answer, refusal
 from tests.playing import Player
 from tests.real_window import MAIN
@@ -34,10 +34,10 @@ def fail(*_):
 
 
 def edited(player, level=LEVEL):
-    desk = player.open(level)
-    desk.live.edit(desk.live.level.replace(step_reward=-7.0), "edit")
+    document = player.open(level)
+    document.live.edit(document.live.level.replace(step_reward=-7.0), "edit")
     player.frames()
-    return desk
+    return document
 
 
 def test_a_kill_during_a_save_shows_in_no_list_and_its_scratch_is_cleared_later(home):
@@ -70,11 +70,11 @@ def test_writing_keeps_a_private_file_private_and_never_replaces_a_pipe(tmp_path
 @pytest.mark.parametrize("text", ['# my notes\nmap = "S.G"\n', 'map = "S..H..G"\n'])
 def test_saving_over_comments_or_outside_changes_keeps_the_old_file_once(player, tmp_path, text):
     (path := tmp_path / "mine.toml").write_text('map = "S.G"\n')
-    desk = player.app.go.level(open_file(path))
+    document = player.app.go.level(open_file(path))
     path.write_text(text)
     for reward in (-2.0, -3.0):
-        desk.live.edit(desk.live.level.replace(step_reward=reward), "edit")
-        player.app.filing.save_level(desk)
+        document.live.edit(document.live.level.replace(step_reward=reward), "edit")
+        player.app.filing.save_level(document)
         player.settle()
     assert open_file(path).level.step_reward == -3
     assert [old.read_text() for old in library.deleted()] == [text]
@@ -102,7 +102,7 @@ def test_a_draft_that_another_copy_discarded_is_written_again_on_quitting():
 
 def test_the_agent_of_the_quit_before_is_kept_too(home):
     for seed in (1, 2, 3):
-        save_at_quit(agent_bytes(Run(LEVEL, seed).trained()))
+        save_at_quit(agent_bytes(Run(LEVEL, seed).checkpoint()))
     seeds = {path.stem: load_agent(path).seed for path in (home / "agents").iterdir()}
     assert seeds == {"at-last-quit": 3, "at-previous-quit": 2}
 
@@ -160,7 +160,7 @@ def test_training_that_is_told_to_end_saves_first(tmp_path, monkeypatch, name):
         yield 0.5
         fail()
 
-    monkeypatch.setattr("game.play.chunks.in_chunks", chunks)
+    monkeypatch.setattr("game.play.training.chunks.in_chunks", chunks)
     earlier = signal.signal(number, signal.SIG_DFL)
     try:
         assert main(["train", "cliff", "--save", str(tmp_path / "a.agent")]) == 0
@@ -183,9 +183,9 @@ def test_an_agent_file_in_utf_16_is_told_how_to_mend_it(tmp_path, capsys):
 
 def test_a_diverged_agent_is_called_so_and_never_replaces_a_good_one(tmp_path):
     run = Run(built_in("cart-pole").level)
-    save_agent(path := tmp_path / "a.agent", run.trained())
-    run.table.q[0, 0] = float("nan")
+    save_agent(path := tmp_path / "a.agent", run.checkpoint())
+    run.estimates().q[0, 0] = float("nan")
     with pytest.raises(InputError, match="diverged"):
-        save_agent(path, run.trained())
+        save_agent(path, run.checkpoint())
     assert load_agent(path).steps == 0
     assert "diverged" in advice_on(run, None, 9.0, counts_of(run)).sentence

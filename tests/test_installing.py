@@ -73,7 +73,7 @@ def test_it_runs_from_and_saves_to_a_folder_with_brackets_spaces_and_accents(tmp
     ids=lambda value: "own" if value == sys.executable else None,
 )
 def test_setting_up_picks_a_python_that_has_wheels(system, machine, version, wanted):
-    assert runpy.run_path(str(ROOT / "scripts" / "run.py"))["python_for"](system, machine, version) == wanted
+    assert runpy.run_path(str(ROOT / "game" / "run.py"))["python_for"](system, machine, version) == wanted
 
 
 def test_ci_runs_the_readmes_test_command():

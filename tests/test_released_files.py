@@ -27,19 +27,19 @@ def released_home(home):
 @pytest.mark.parametrize("name", CONTENTS["agents"])
 def test_an_agent_opens_with_all_that_it_learned_and_learns_on(name):
     run = load_agent(RELEASED / "agents" / f"{name}.agent")
-    beliefs = run.beliefs()
+    estimates = run.estimates()
     found = {
         "method": run.method.name,
         "steps": run.steps,
         "episodes": run.episodes,
-        "q": approx(beliefs.q.sum(), abs=1e-9),
-        "values": approx(beliefs.values().sum()),
-        "tries": beliefs.tries().sum(),
+        "q": approx(estimates.q.sum(), abs=1e-9),
+        "values": approx(estimates.values().sum()),
+        "tries": estimates.tries().sum(),
     }
     assert found == CONTENTS["agents"][name]
-    before = beliefs.q.copy()
+    before = estimates.q.copy()
     run.advance(2000)
-    assert (run.beliefs().q != before).any()
+    assert (run.estimates().q != before).any()
 
 
 @pytest.mark.parametrize("name", CONTENTS["demos"])

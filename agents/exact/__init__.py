@@ -1,1 +1,1 @@
-"""Exact values of a finite model. docs/solver.md explains the method and the conventions at γ = 1."""
+"""Exact values of a finite MDP. docs/solver.md explains the method and the conventions at γ = 1."""

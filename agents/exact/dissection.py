@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.arrays import Bools, Ints
-from agents.exact.graph import Links, Report, links_into
-from agents.jit import inline, kernel
+from agents.exact.graph import Graph, Heartbeat, Links, links_into
+from agents.support.arrays import Ints
+from agents.support.jit import inline, kernel
 
 _HUB = 16  # a state with more ways in, such as a teleport's target, would join every layer to every other
 _SMALL = 8  # a region that is not worth cutting
@@ -20,22 +20,20 @@ _UNSEEN, _PLACED = -1, -2
 
 class _Search(NamedTuple):
     links: Links
-    next_state: Ints
-    usable: Bools
+    graph: Graph
     layer: Ints  # of each state in the search under way, or _UNSEEN or _PLACED
     queue: Ints
     order: Ints  # filled from the back
 
 
-def elimination_order(next_state: Ints, usable: Bools, report: Report) -> Ints:
-    states = len(usable)
-    links = links_into(next_state, usable)
+def elimination_order(graph: Graph, report: Heartbeat) -> Ints:
+    states, links = len(graph.first_outcome) - 1, links_into(graph)
     hubs = np.flatnonzero(np.diff(links.first[:-1]) > _HUB)
     layer, queue, order = np.full((3, states), _UNSEEN, np.int32)
     root, unplaced = 0, states - len(hubs)
     layer[hubs], order[unplaced:] = _PLACED, hubs
     while unplaced:
-        root, unplaced = _dissect(_Search(links, next_state, usable, layer, queue, order), root, unplaced)
+        root, unplaced = _dissect(_Search(links, graph, layer, queue, order), root, unplaced)
         report()
     return order
 
@@ -81,7 +79,7 @@ def _best_cut(layer: Ints, queue: Ints, count: int) -> int:
 @inline
 def _layers(search: _Search, start: int) -> int:
     """Queue the region around `start`, following moves both ways, and return its size."""
-    links, layer, queue = search.links, search.layer, search.queue
+    links, graph, layer, queue = search.links, search.graph, search.layer, search.queue
     layer[start], queue[0] = 0, start
     count, done = 1, 0
     while done < count:
@@ -89,9 +87,9 @@ def _layers(search: _Search, start: int) -> int:
         done += 1
         for link in range(links.first[state], links.first[state + 1]):
             count = _meet(layer, queue, count, links.origin[link], layer[state] + 1)
-        for move in range(search.usable.shape[1]):
-            if search.usable[state, move]:
-                count = _meet(layer, queue, count, search.next_state[state, move], layer[state] + 1)
+        for outcome in range(graph.first_outcome[state], graph.first_outcome[state + 1]):
+            if graph.usable[outcome]:
+                count = _meet(layer, queue, count, graph.next_state[outcome], layer[state] + 1)
     return count
 
 

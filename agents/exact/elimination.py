@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.arrays import Floats, Ints
-from agents.errors import InputError
 from agents.exact.dissection import elimination_order
-from agents.exact.graph import Report
-from agents.jit import inline, kernel, unsigned
+from agents.exact.graph import Graph, Heartbeat
+from agents.support.arrays import Floats, Ints
+from agents.support.errors import InputError
+from agents.support.jit import inline, kernel, unsigned
 
 _MOST_TERMS = 50_000_000  # 600 MB, of which only the part in use is ever touched
 _SLICE = 10_000_000  # terms handled between reports
@@ -26,8 +26,8 @@ _CANCELS = 1e-12  # a loop's rewards cancel if their sum is this small a share o
 class Chain(NamedTuple):
     """A world under one policy. Discounting counts as a chance of ending."""
 
-    next_state: Ints  # (states, moves)
-    chance: Floats  # (states, moves): of making this move and going on
+    graph: Graph
+    chance: Floats  # (outcomes,): of having this outcome and going on
     ending: Floats  # (states,): the rest of the chance
     reward: Floats  # (states,): expected on the next step
     turnover: Floats  # (states,): the same, with losses counted as gains
@@ -48,11 +48,11 @@ class _Row(NamedTuple):
     heap: Ints  # the places whose chance is not 0, earliest on top
 
 
-def chain_values(chain: Chain, report: Report) -> Floats:
+def chain_values(chain: Chain, report: Heartbeat) -> Floats:
     """The expected total reward from each state. Uses up the chain's last three arrays."""
     report()
     states = len(chain.reward)
-    order = elimination_order(chain.next_state, chain.chance > 0, report)
+    order = elimination_order(chain.graph, report)
     place_of = np.empty_like(order)
     place_of[order] = np.arange(states)
     room = min(states * states, _MOST_TERMS)
@@ -72,14 +72,14 @@ def chain_values(chain: Chain, report: Report) -> Floats:
 @kernel
 def _eliminate(chain: Chain, order: Ints, place_of: Ints, terms: _Terms, row: _Row, start: int) -> int:
     """Returns the place to go on from, or −1 if the terms do not fit."""
-    work = 0
+    work, graph = 0, chain.graph
     for place in range(start, len(order)):
         if work > _SLICE:
             return place
         state, count = order[place], 0
-        for move in range(chain.chance.shape[1]):
-            if chain.chance[state, move] > 0:
-                count = _add(row, count, place_of[chain.next_state[state, move]], chain.chance[state, move])
+        for outcome in range(graph.first_outcome[state], graph.first_outcome[state + 1]):
+            if graph.usable[outcome]:
+                count = _add(row, count, place_of[graph.next_state[outcome]], chain.chance[outcome])
         while count and row.heap[0] <= place:
             earlier = _pop(row.heap, count)
             count -= 1

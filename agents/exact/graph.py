@@ -5,77 +5,77 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.arrays import Bools, Ints
-from agents.jit import kernel
-from agents.model import Model
+from agents.exact.mdp import MDP
+from agents.support.arrays import Bools, Ints, check_indices
+from agents.support.jit import kernel, unsigned
 
 # Called between slices of long work. It may raise, to cancel.
-Report = Callable[[], object]
+Heartbeat = Callable[[], object]
+
+
+class Graph(NamedTuple):
+    """An MDP's outcomes, of which only some may be followed."""
+
+    first_outcome: Ints
+    next_state: Ints
+    usable: Bools
 
 
 class Links(NamedTuple):
-    """The moves into state s are entries first[s] to first[s + 1] of the other two arrays."""
+    """The outcomes that lead to state s are entries first[s] to first[s + 1] of the other two arrays."""
 
     first: Ints
     origin: Ints
-    move: Ints
+    outcome: Ints
 
 
-def links_into(next_state: Ints, usable: Bools) -> Links:
-    """The usable (state, move) pairs that change state, listed by where they lead."""
-    room = np.count_nonzero(usable)
-    links = Links(np.zeros(len(usable) + 2, np.int32), np.empty(room, np.int32), np.empty(room, np.uint8))
-    _link(links, next_state, usable)
+def onward_graph(mdp: MDP, allowed: Bools | None = None) -> Graph:
+    """The outcomes of the allowed actions that can happen, and that do not end the episode."""
+    mdp.check()
+    possible = mdp.chances(mdp.feasible if allowed is None else allowed) > 0
+    return Graph(mdp.layout.first_outcome, mdp.next_state, possible & ~mdp.ended)
+
+
+def links_into(graph: Graph) -> Links:
+    """The usable outcomes that change state, listed by where they lead."""
+    first = np.zeros(len(graph.first_outcome) + 1, np.int32)
+    links = Links(first, *np.empty((2, np.count_nonzero(graph.usable)), np.int32))
+    _link(links, graph)
     return links
-
-
-def any_in_row(flags: Bools) -> Bools:
-    """Several times quicker than `any(axis=1)` on short rows."""
-    return flags @ np.ones(flags.shape[1], np.bool_)
-
-
-def moves_of(model: Model, allowed: Bools) -> Bools:
-    """The (state, move) pairs that some allowed (state, action) may lead to."""
-    return allowed @ (model.probability > 0)
-
-
-def actions_with(model: Model, moves: Bools) -> Bools:
-    """The (state, action) pairs that may lead to one of these (state, move) pairs."""
-    return moves @ (model.probability.T > 0)
 
 
 def leading_to(links: Links, targets: Ints) -> Ints:
     """The states with some chance of reaching a target, nearest first. A target may be given twice."""
     states = len(links.first) - 2
+    check_indices(targets, states)
     queue = np.empty(states + 1, np.int32)
     return queue[: _spread(links, targets.astype(np.int32), np.zeros(states, np.bool_), queue)]
 
 
-def sustainable(model: Model, links: Links, allowed: Bools) -> Bools:
+def sustainable(mdp: MDP, links: Links, allowed: Bools) -> Bools:
     """The allowed actions that never risk a state in which none is left."""
     allowed = allowed.copy()
     left = allowed.sum(axis=1, dtype=np.int32)
-    _prune(links, model.probability > 0, allowed, left, np.empty(len(left), np.int32))
+    _prune(links, mdp, allowed, left, np.empty(len(left) + 1, np.int32))
     return allowed
 
 
 @kernel
-def _link(links: Links, next_state: Ints, usable: Bools) -> None:
+def _link(links: Links, graph: Graph) -> None:
     """A counting sort. Counts go two places along, so that filling in leaves `first` right."""
-    states, moves = usable.shape
+    first, states = graph.first_outcome, len(graph.first_outcome) - 1
     for state in range(states):
-        for move in range(moves):
-            links.first[next_state[state, move] + 2] += usable[state, move] & (
-                next_state[state, move] != state
-            )
+        for outcome in range(unsigned(first[state]), unsigned(first[state + 1])):
+            landing = unsigned(graph.next_state[outcome])
+            links.first[landing + 2] += graph.usable[outcome] & (landing != state)
     for state in range(states):
         links.first[state + 2] += links.first[state + 1]
     for state in range(states):
-        for move in range(moves):
-            landing = next_state[state, move]
-            if usable[state, move] & (landing != state):
+        for outcome in range(unsigned(first[state]), unsigned(first[state + 1])):
+            landing = unsigned(graph.next_state[outcome])
+            if graph.usable[outcome] & (landing != state):
                 slot = links.first[landing + 1]
-                links.origin[slot], links.move[slot] = state, move
+                links.origin[slot], links.outcome[slot] = state, outcome
                 links.first[landing + 1] = slot + 1
 
 
@@ -96,8 +96,8 @@ def _spread(links: Links, targets: Ints, seen: Bools, queue: Ints) -> int:
 
 
 @kernel
-def _prune(links: Links, possible: Bools, allowed: Bools, left: Ints, stack: Ints) -> None:
-    count = 0
+def _prune(links: Links, mdp: MDP, allowed: Bools, left: Ints, stack: Ints) -> None:
+    count, layout = 0, mdp.layout
     for state in range(len(left)):
         stack[count] = state
         count += left[state] == 0
@@ -106,8 +106,10 @@ def _prune(links: Links, possible: Bools, allowed: Bools, left: Ints, stack: Int
         lost = stack[count]
         for link in range(links.first[lost], links.first[lost + 1]):
             state = links.origin[link]
-            for action in range(len(possible)):
-                if allowed[state, action] and possible[action, links.move[link]]:
+            for action in range(allowed.shape[1]):
+                index = links.outcome[link] - layout.start[state, action]
+                owned = allowed[state, action] and 0 <= index < layout.size[state, action]
+                if owned and mdp.probability[layout.first_chance[state, action] + index] > 0:
                     allowed[state, action] = False
                     left[state] -= 1
                     stack[count] = state

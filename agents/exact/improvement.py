@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from agents.arrays import Bools, Floats, Ints
 from agents.exact.evaluation import policy_values
-from agents.exact.graph import Report
+from agents.exact.graph import Heartbeat, onward_graph
+from agents.exact.mdp import MDP
 from agents.exact.sweeper import STOP, Sweeper
-from agents.model import Model
+from agents.support.arrays import Bools, Floats, Ints
 
 _SWEEPS = 300  # about the cost of one exact evaluation
 _LONGEST_HORIZON = 1e5  # steps; over more, the rounding that sweeps overlook could add up to something
@@ -15,13 +15,13 @@ _SETBACK = 1e-10  # a relative fall that is more than that error
 
 
 def improve(
-    model: Model,
+    mdp: MDP,
     gamma: float,
     order: Ints,
     allowed: Bools,
     start: Ints | None,
     tolerance: float,
-    report: Report,
+    report: Heartbeat,
 ) -> Floats:
     """The best values of the states in `order`. Returns early, with some +∞, on finding a rewarding loop.
 
@@ -29,23 +29,23 @@ def improve(
     """
     if not len(order):
         return np.zeros(0)
-    sweeper = Sweeper(model, gamma, order, allowed)
+    sweeper = Sweeper(mdp, gamma, order, allowed)
     values, policy = sweeper.values, sweeper.policy
     if start is None:
         values[:] = sweeper.floor
         proven = np.full(len(order), -np.inf)
     else:
         policy[:] = start
-        values[:] = proven = _evaluate(model, gamma, order, policy, report)
+        values[:] = proven = _evaluate(mdp, gamma, order, policy, report)
     while True:
         earlier = policy.copy()
         # A residual of e on every step adds up to an error of at most e × the horizon.
-        horizon = _horizon(model, gamma, values)
+        horizon = _horizon(mdp, gamma, values)
         residual = tolerance / 2 / horizon
         settled = sweeper.settle(residual, _SWEEPS, report)
         if settled and (sweeper.rounding <= residual if tolerance else horizon <= _LONGEST_HORIZON):
             return values
-        exact = _evaluate(model, gamma, order, policy, report)
+        exact = _evaluate(mdp, gamma, order, policy, report)
         # Only rounding can make a policy worse, by closing a loop of tied actions.
         np.copyto(policy, earlier, where=exact < proven - _SETBACK * np.abs(values).max())
         np.maximum(values, exact, out=values)
@@ -55,20 +55,19 @@ def improve(
         proven = np.maximum(proven, exact)
 
 
-def _evaluate(model: Model, gamma: float, order: Ints, actions: Ints, report: Report) -> Floats:
+def _evaluate(mdp: MDP, gamma: float, order: Ints, actions: Ints, report: Heartbeat) -> Floats:
     report()
     acting = actions != STOP
-    policy = np.zeros((len(model.reward), len(model.probability)))
+    policy = np.zeros(mdp.feasible.shape)
     policy[order[acting], actions[acting]] = 1.0
-    return policy_values(model, gamma, policy, report=report)[order]
+    return policy_values(mdp, gamma, policy, report=report)[order]
 
 
-def _horizon(model: Model, gamma: float, lower_bound: Floats) -> float:
+def _horizon(mdp: MDP, gamma: float, lower_bound: Floats) -> float:
     """At least the expected number of discounted steps that the best policy takes."""
     if gamma < 1:
         return 1 / (1 - gamma)
-    possible = model.probability.any(axis=0)
-    cost = -float(model.reward.max(where=possible & ~model.ended, initial=-np.inf))
-    prize = float(model.reward.max(where=model.ended, initial=0.0))
+    cost = -float(mdp.reward.max(where=onward_graph(mdp).usable, initial=-np.inf))
+    prize = float(mdp.reward.max(where=mdp.ended, initial=0.0))
     # If every step costs something, a policy that took longer would fall below the bound.
     return 1 + (prize - float(lower_bound.min())) / cost if cost > 0 else np.inf

@@ -2,39 +2,35 @@
 
 import numpy as np
 
-from agents.arrays import Floats, Ints
-from agents.exact.graph import Links, Report, any_in_row, leading_to, links_into
+from agents.exact.graph import Heartbeat, Links, leading_to, links_into, onward_graph
 from agents.exact.improvement import improve
+from agents.exact.mdp import MDP
 from agents.exact.undiscounted import undiscounted_values
-from agents.model import Model
+from agents.support.arrays import Floats, Ints
 
 
-def optimal_values(
-    model: Model, gamma: float, tolerance: float = 0.0, report: Report | None = None
-) -> Floats:
+def optimal_values(mdp: MDP, gamma: float, tolerance: float = 0.0, report: Heartbeat | None = None) -> Floats:
     """V* of each state, as exact as rounding allows, or sooner to within a `tolerance`."""
     report = report or (lambda: None)
-    links = links_into(model.next_state, model.probability.any(axis=0) & ~model.ended)
-    order = _outward_from_goal(model, links)
+    links = links_into(onward_graph(mdp))
+    order = _outward_from_goal(mdp, links)
     report()
     if gamma == 1:
-        return undiscounted_values(model, links, order, tolerance, report)
-    values = np.zeros(len(model.reward))
-    allowed = np.ones((len(values), len(model.probability)), np.bool_)
-    values[order] = improve(model, gamma, order, allowed, None, tolerance, report)
+        return undiscounted_values(mdp, links, order, tolerance, report)
+    values = np.zeros(mdp.states)
+    values[order] = improve(mdp, gamma, order, mdp.feasible, None, tolerance, report)
     return values
 
 
-def _outward_from_goal(model: Model, links: Links) -> Ints:
+def _outward_from_goal(mdp: MDP, links: Links) -> Ints:
     """Every state but the void ones, which end at once for nothing. Any order is right; this one is quick."""
-    moves = model.reward.shape[1]
-    waiting = any_in_row(~model.ended | (model.reward != 0))
-    prizes = np.flatnonzero((model.ended | (model.reward > 0)) & waiting[:, None])
-    rewards = model.reward.ravel()[prizes]
-    near = leading_to(links, prizes[rewards == rewards.max(initial=-np.inf)] // moves)
+    waiting = mdp.by_state(np.logical_or, ~mdp.ended | (mdp.reward != 0))
+    prizes = np.flatnonzero((mdp.ended | (mdp.reward > 0)) & mdp.by_outcome(waiting))
+    rewards, paying = mdp.reward[prizes], mdp.origin(prizes)
+    near = leading_to(links, paying[rewards == rewards.max(initial=-np.inf)])
     waiting[near] = False
     # Parts that are cut off from the best prize may have lesser ones.
-    far = leading_to(links, prizes[waiting[prizes // moves]] // moves)
+    far = leading_to(links, paying[waiting[paying]])
     far = far[waiting[far]]
     waiting[far] = False
     return np.concatenate([near, far, np.flatnonzero(waiting)], dtype=np.int32)

@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from typing import Any, NoReturn
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli.endings import ending_like_ctrl_c, explain
 from game.cli.level_keys import parse
 
@@ -67,6 +67,6 @@ def _dispatch(words: list[str]) -> None:
         )
     # An abbreviation in a course script would break as soon as a second flag began the same way.
     parser.allow_abbrev = False
-    command = import_module(f"game.cli.{name}")
+    command = import_module(f"{__name__}.{name}")
     command.add_arguments(parser)
     command.run(parse(parser, words))

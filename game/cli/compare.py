@@ -39,7 +39,7 @@ def run(args: Namespace) -> None:
     from game.cli.delivery import Delivery, files_read
     from game.files.curves import curves_csv, figure_of
     from game.files.outputs import CURVES, FIGURE
-    from game.play.experiment import Experiment, conduct
+    from game.play.experiments.experiment import Experiment, conduct
     from game.worlds.catalogue import world_of
 
     opened = options.opened(args)

@@ -7,10 +7,10 @@ from typing import Any
 from game.cli.digits import with_interval
 from game.files.curves import AXIS_NAMES
 from game.files.storage import readable
-from game.play.advice import counted
-from game.play.assessment import Assessment
-from game.play.experiment import Results
-from game.play.intervals import interval, sample_sizes
+from game.play.coach.advice import counted
+from game.play.coach.assessment import Assessment
+from game.play.experiments.experiment import Results
+from game.play.experiments.intervals import interval, sample_sizes
 
 _PARTS = ("overall", "final")
 

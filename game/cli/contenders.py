@@ -4,12 +4,12 @@ import math
 from argparse import Namespace
 from itertools import product
 
-from agents.declare import helps
-from agents.errors import InputError
-from agents.settings import Settings
+from agents.catalogue import Settings
+from agents.support.declare import helps
+from agents.support.errors import InputError
 from game.cli import options
 from game.cli.level_keys import flag, keys_of
-from game.play.experiment import Contender
+from game.play.experiments.experiment import Contender
 from game.worlds.level import Level
 
 _MOST_CONTENDERS = 24
@@ -34,7 +34,7 @@ def contenders_for(level: Level, args: Namespace) -> list[Contender]:
         )
         label = agent + "".join(f" {name}={value}" for name, value in choice.items())
         options.require_start(chosen, args.level)
-        contenders.append(Contender(label, chosen, None if method.compiled else method))
+        contenders.append(Contender(label, chosen, method if method.by_student else None))
         methods.append(method)
     options.warn_of_unused([*options.given_settings(args), *varied], methods)
     return contenders

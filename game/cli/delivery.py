@@ -5,13 +5,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from agents.errors import InputError
-from agents.method import Method
+from agents.agent import Method
+from agents.support.errors import InputError
+from assets import ASSETS
 from game.cli.options import notice
 from game.files.levels import LEVEL_SUFFIX, Opened, built_in_names
 from game.files.outputs import AGENT, PICTURE, Kind, Output, check_outputs
@@ -66,7 +66,7 @@ def files_read(name: str | None, found: Opened, methods: Iterable[Method | None]
     builders: list[object] = [method.build for method in methods if method]
     paths = [path for code in builders if isinstance(code, OwnCode) for path in code.files]
     if name in built_in_names():
-        return [*paths, Path(str(files("assets")), "levels", f"{name}{LEVEL_SUFFIX}")]
+        return [*paths, Path(ASSETS, "levels", f"{name}{LEVEL_SUFFIX}")]
     return paths + [Path(path) for path in (name, found.path) if path and Path(path).is_file()]
 
 

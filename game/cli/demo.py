@@ -5,7 +5,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli.options import notice
 from game.cli.progress import progress_bar
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from agents.declare import changed
-from agents.errors import InputError
+from agents.support.declare import changed
+from agents.support.errors import InputError
 
 if TYPE_CHECKING:
     from game.worlds.level import Level

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli.options import notice
 
 

@@ -5,14 +5,14 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from agents.declare import changed, helps, knobs
-from agents.errors import InputError
-from agents.settings import Settings
+from agents.catalogue import Settings
+from agents.support.declare import changed, helps, knobs
+from agents.support.errors import InputError
 from game.cli.level_keys import flag, given_keys, with_key
 
 # Everything else is imported on use, so that --help answers at once.
 if TYPE_CHECKING:
-    from agents.method import Method
+    from agents.agent import Method
     from game.files.levels import Opened
     from game.worlds.level import Level
 
@@ -150,8 +150,8 @@ def warn_of_unused(names: Iterable[str], methods: "list[Method]") -> None:
     from agents.catalogue import METHODS
 
     for name in names:
-        readers = [method.name for method in METHODS.values() if name in method.settings]
-        if readers and not any(name in method.settings for method in methods):
+        readers = [method.name for method in METHODS.values() if name in method.own_settings]
+        if readers and not any(name in method.own_settings for method in methods):
             notice(f"{flag(name)} has no effect here: it is a setting of {' and '.join(readers)}")
         elif name.startswith("epsilon") and all(method.stochastic for method in methods):
             notice(f"{flag(name)} has no effect here: {methods[0].name} explores by its own probabilities")

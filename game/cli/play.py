@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli.endings import explain, on_first_ctrl_c
 from game.cli.options import add_agent, add_level, add_seed, add_settings, given_settings, notice
 
 if TYPE_CHECKING:
     from game.files.maps.drawing import Drawing
-    from game.play.run import Run
+    from game.play.training.run import Run
     from game.ui.app import App
 
 
@@ -82,7 +82,7 @@ def _afresh(args: Namespace) -> bool:
 
 def play_demo(path: Path) -> None:
     from game.ui.app import App
-    from game.ui.own_demos import cued
+    from game.ui.library.own_demos import cued
 
     demo, playback = cued(path)
     app = App()
@@ -98,7 +98,7 @@ def play(app: "App") -> None:
             app.run()
     finally:
         statuses = [explain(problem) for problem in app.shut_down()]
-        if not statuses and sys.exception() and any(desk.unsaved for desk in app.desks.all):
+        if not statuses and sys.exception() and any(document.unsaved for document in app.documents.all):
             notice("Unsaved work will be offered at the next start.")
     if statuses:
         raise SystemExit(min(statuses))

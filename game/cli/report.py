@@ -4,6 +4,8 @@ import math
 import shutil
 import sys
 from argparse import ArgumentParser
+from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +15,10 @@ from game.cli.digits import column
 from game.cli.options import add_force
 
 if TYPE_CHECKING:
-    from game.play.beliefs import Beliefs
+    from agents.values.estimates import Estimates
     from game.play.snapshot import Snapshot
-    from game.worlds.maze.world import Maze
+    from game.worlds.problem import Problem
 
-_ARROWS = "↑→↓←"
 _LARGEST_PRINTED = 40  # cells a side
 _PICTURE = (1600, 1000)
 
@@ -58,56 +59,49 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def maze_tables(maze: "Maze", beliefs: "Beliefs", with_q: bool) -> dict[str, Any]:
+def state_tables(problem: "Problem", estimates: "Estimates", with_q: bool) -> dict[str, Any]:
     """`values`, `policy` and perhaps `q`, as rows with None where nobody can stand."""
-    standing, columns = maze.grid.standing.tolist(), maze.grid.shape[1]
 
-    def rows(cells: list[Any]) -> list[list[Any]]:
-        cells = [cell if stands else None for cell, stands in zip(cells, standing, strict=True)]
-        return [cells[start : start + columns] for start in range(0, len(cells), columns)]
+    def rows(entries: list[Any]) -> list[list[Any]]:
+        return problem.laid_out(entries, lambda symbol: None)
 
-    names = [[name for bit, name in enumerate(maze.actions) if mask >> bit & 1] for mask in range(16)]
+    # Each state's flags are read as one string of bytes, of which there are few kinds.
+    names = cache(lambda best: list(compress(problem.actions, best)))
     tables = {
-        "values": rows([json_number(value + 0.0) for value in beliefs.values().tolist()]),
-        "policy": rows([names[mask] for mask in (beliefs.greedy() @ [1, 2, 4, 8]).tolist()]),
+        "values": rows([json_number(value + 0.0) for value in estimates.values().tolist()]),
+        "policy": rows(
+            list(map(names, estimates.greedy().view(f"V{len(problem.actions)}").ravel().tolist()))
+        ),
     }
     if with_q:
         tables["q"] = rows(
-            [dict(zip(maze.actions, map(json_number, row), strict=True)) for row in beliefs.q.tolist()]
+            [dict(zip(problem.actions, map(json_number, row), strict=True)) for row in estimates.q.tolist()]
         )
     return tables
 
 
-def print_maze(maze: "Maze", beliefs: "Beliefs", with_q: bool) -> None:
-    if max(maze.grid.shape) > _LARGEST_PRINTED:
+def print_states(problem: "Problem", estimates: "Estimates", with_q: bool) -> None:
+    known = estimates.known().tolist()
+    board = problem.laid_out(known, lambda symbol: False)
+    if max(len(board), len(board[0])) > _LARGEST_PRINTED:
         print("The maze is too large to print; use --json or --picture.\n")
         return
-    known, grid = beliefs.known(), maze.grid
 
     def show(heading: str, texts: list[str]) -> None:
-        cells = [
-            (text if known[cell] else "?") if grid.standing[cell] else chr(grid.symbols[cell])
-            for cell, text in enumerate(texts)
-        ]
-        width, columns = max(map(len, cells)) + 1, grid.shape[1]
-        width += (width + 1) * columns <= shutil.get_terminal_size().columns
+        rows = problem.laid_out([text if seen else "?" for text, seen in zip(texts, known, strict=True)], str)
+        width = max(len(cell) for row in rows for cell in row) + 1
+        width += (width + 1) * len(rows[0]) <= shutil.get_terminal_size().columns
         print(heading)
-        for start in range(0, len(cells), columns):
-            print("".join(cell.rjust(width) for cell in cells[start : start + columns]))
+        for row in rows:
+            print("".join(cell.rjust(width) for cell in row))
         print()
 
-    show("Values", column(beliefs.values().tolist()))
-    show(
-        "Best moves",
-        [
-            "".join(arrow for arrow, best in zip(_ARROWS, row, strict=True) if best)
-            for row in beliefs.greedy()
-        ],
-    )
-    for action, name in enumerate(maze.actions if with_q else ()):
+    show("Values", column(estimates.values().tolist()))
+    show("Best moves", ["".join(compress(problem.action_marks, best)) for best in estimates.greedy()])
+    for action, name in enumerate(problem.actions if with_q else ()):
         show(
-            f"{'Preference' if beliefs.stochastic else 'Q'} for {name}",
-            column(beliefs.q[:, action].tolist()),
+            f"{'Preference' if estimates.stochastic else 'Q'} for {name}",
+            column(estimates.q[:, action].tolist()),
         )
 
 

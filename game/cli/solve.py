@@ -4,23 +4,23 @@ import time
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli.digits import figure
 from game.cli.level_keys import add_level_keys
 from game.cli.options import add_level, add_settings, opened, warn_of_flaws, whole
 from game.cli.report import (
     add_outputs,
     json_number,
-    maze_tables,
     picture_of,
     print_json,
-    print_maze,
+    print_states,
     print_summary,
+    state_tables,
 )
 
 if TYPE_CHECKING:
-    from agents.arrays import Floats
-    from agents.model import Model
+    from agents.exact.mdp import MDP
+    from agents.support.arrays import Floats
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,21 +39,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from game.cli.delivery import Delivery, files_read
     from game.files.outputs import PICTURE
-    from game.play.judge import computed_beliefs, discount_of, from_start
+    from game.play.evaluation.measures import computed_estimates, discount_of, from_start
     from game.play.snapshot import Pane, Snapshot
     from game.worlds.catalogue import world_of
-    from game.worlds.maze.world import Maze
 
     found = opened(args)
-    maze = world_of(found.level)
-    if not isinstance(maze, Maze):
+    world = world_of(found.level)
+    if not (problem := world.problem):
         raise InputError(f"{args.level}: only mazes can be solved exactly; try `qarcade train {args.level}`")
     delivery = Delivery(args, {PICTURE: args.picture}, files_read(args.level, found))
     warn_of_flaws(found.level, args.level)
-    gamma = discount_of(found.level, maze)
-    values, q, seconds = _solve(maze.model, gamma, args.policy == "random", args.sweeps)
-    beliefs, start = computed_beliefs(q, values), from_start(maze, values)
-    shown = Snapshot(found.level, (Pane(beliefs=beliefs),), ("q" if args.q else "values", "policy"))
+    gamma = discount_of(found.level, world)
+    values, q, seconds = _solve(problem.mdp, gamma, args.policy == "random", args.sweeps)
+    estimates, start = computed_estimates(q, values), from_start(problem, values)
+    shown = Snapshot(found.level, (Pane(estimates=estimates),), ("q" if args.q else "values", "policy"))
     with delivery:
         delivery.write(PICTURE, lambda: picture_of(shown))
         if args.json:
@@ -63,32 +62,31 @@ def run(args: Namespace) -> None:
                 "start_value": json_number(start),
                 "seconds": seconds,
             }
-            print_json(data | maze_tables(maze, beliefs, args.q))
+            print_json(data | state_tables(problem, estimates, args.q))
             return
-        print_maze(maze, beliefs, args.q)
+        print_states(problem, estimates, args.q)
         how = "exact" if args.sweeps is None else f"after {args.sweeps:,} sweeps"
         lines = {"Level": found.title, "Policy": f"{args.policy}, γ = {gamma:.15g}, {how}"}
         print_summary(lines | {"Value of the start": figure(start, 6), "Solved in": f"{seconds:.3f} s"})
 
 
-def _solve(model: "Model", gamma: float, random: bool, sweeps: int | None) -> "tuple[Floats, Floats, float]":
+def _solve(mdp: "MDP", gamma: float, random: bool, sweeps: int | None) -> "tuple[Floats, Floats, float]":
     """Values, action values, and the seconds that they took."""
     import numpy as np
 
     from agents.exact.backup import ranked_action_values, sweep
     from agents.exact.solution import solve
-    from agents.jit import seconds_compiling
+    from agents.support.jit import seconds_compiling
 
     began = time.perf_counter() - seconds_compiling()
-    states, actions = len(model.reward), len(model.probability)
-    policy = np.full((states, actions), 1 / actions) if random else None
+    policy = mdp.random_policy() if random else None
     if sweeps is None:
-        values, q = solve(model, gamma, policy)
+        values, q = solve(mdp, gamma, policy)
     else:
-        values = np.zeros(states)
+        values = np.zeros(mdp.states)
         for _ in range(sweeps):
-            earlier, values = values, sweep(model, gamma, values, policy)
+            earlier, values = values, sweep(mdp, gamma, values, policy)
             if np.array_equal(values, earlier):
                 break
-        q = ranked_action_values(model, gamma, values)
+        q = ranked_action_values(mdp, gamma, values)
     return values, q, time.perf_counter() - seconds_compiling() - began

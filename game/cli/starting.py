@@ -3,8 +3,8 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from agents.errors import InputError
-from agents.method import Method
+from agents.agent import Method
+from agents.support.errors import InputError
 from game.cli.options import (
     given_flags,
     given_settings,
@@ -17,8 +17,8 @@ from game.cli.options import (
 from game.files.levels import Opened
 from game.files.saved_agents import load_agent
 from game.files.storage import readable
-from game.play.fit import check_fit, kind_of
-from game.play.run import Run
+from game.play.training.fit import kind_of
+from game.play.training.run import Run
 
 
 def starting_run(args: Namespace, found: Opened | None = None) -> tuple[Opened, Run]:
@@ -45,17 +45,18 @@ def _loaded(args: Namespace, found: Opened | None) -> tuple[Opened, Run]:
         raise InputError(f"{args.load}: was trained on {kind_of(run.level)}, but {other}")
     if not level.same_world(run.level):
         notice(f"{args.load}: was trained on another version of this world; it keeps what it learned")
-    check_fit(run.method, level)
     if args.initial_q is not None:
         notice("--initial-q has no effect here: a saved agent has its values already")
-    other_buffer = level.agent.replay_size != run.level.agent.replay_size
+    rebuilt = any(
+        getattr(level.agent, name) != getattr(run.level.agent, name) for name in run.method.fixed_settings
+    )
     run.edit(level)
-    if other_buffer:  # its size is fixed when an agent is built
-        run = Run.resume(run.trained(), method=run.method)
+    if rebuilt:
+        run = Run.resume(run.checkpoint(), method=run.method)
     return replace(found, level=level), run
 
 
 def _as_method(run: Run, method: Method, args: Namespace) -> Run:
-    if method.compiled or run.method.stochastic:
+    if not method.by_student or run.method.stochastic:
         raise InputError(f"{args.load}: holds a {run.method.name} agent, not {args.agent}")
-    return Run.resume(run.trained(), method=method)
+    return Run.resume(run.checkpoint(), method=method)

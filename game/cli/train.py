@@ -4,24 +4,24 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli.digits import figure
 from game.cli.level_keys import add_level_keys
 from game.cli.options import add_agent, add_level, add_seed, add_settings, notice, require_start, whole
 from game.cli.report import (
     add_outputs,
     json_number,
-    maze_tables,
     picture_of,
     print_json,
-    print_maze,
+    print_states,
     print_summary,
+    state_tables,
 )
 
 if TYPE_CHECKING:
     from game.cli.training import Training
-    from game.play.assessment import Assessment
-    from game.play.run import Run
+    from game.play.coach.assessment import Assessment
+    from game.play.training.run import Run
 
 _MOST = 10**15
 
@@ -53,26 +53,26 @@ def run(args: Namespace) -> None:
     from game.cli.training import Training
     from game.files.demos.collection import find_demo
     from game.files.outputs import AGENT, PICTURE
-    from game.play.assessment import assess
+    from game.play.coach.assessment import assess
+    from game.play.coach.symptoms import counts_of
+    from game.play.session.trainer import pane_of
     from game.play.snapshot import Snapshot
-    from game.play.symptoms import counts_of
-    from game.play.trainer import pane_of
 
     if not (args.level or args.load):
         raise InputError("train needs a LEVEL, or --load FILE (see `qarcade train --help`)")
-    found, learner = starting_run(args)
-    require_start(learner.level, args.level or str(args.load))
+    found, run = starting_run(args)
+    require_start(run.level, args.level or str(args.load))
     demos = [find_demo(args.demo)] if args.demo else []
-    inputs = [*files_read(args.level, found, [learner.method]), *demos]
+    inputs = [*files_read(args.level, found, [run.method]), *demos]
     with Delivery(args, {AGENT: args.save, PICTURE: args.picture}, inputs) as delivery:
-        since = counts_of(learner)
+        since = counts_of(run)
         for demo in demos:
-            _study(learner, demo, args.demo)
-        training = Training(learner, delivery)
+            _study(run, demo, args.demo)
+        training = Training(run, delivery)
         training.carry_out(args.steps, args.episodes)
         overlays = ("q" if args.q else "values", "policy")
-        delivery.write(PICTURE, lambda: picture_of(Snapshot(learner.level, (pane_of(learner),), overlays)))
-        assessment = assess(learner, since)
+        delivery.write(PICTURE, lambda: picture_of(Snapshot(run.level, (pane_of(run),), overlays)))
+        assessment = assess(run, since)
         (_print_json if args.json else _print_report)(training, assessment, found.name, args.q)
         if assessment.obstacle:
             notice(f"An exact return could not be worked out, so the Coach is silent: {assessment.obstacle}.")
@@ -80,62 +80,59 @@ def run(args: Namespace) -> None:
             notice(f"Coach: {assessment.advice.sentence}")
 
 
-def _study(learner: "Run", demo: Path, name: str) -> None:
+def _study(run: "Run", demo: Path, name: str) -> None:
     from game.files.demos.reader import Demo
     from game.play.demos.transitions import lesson_for
-    from game.play.study import study
+    from game.play.training.from_demo import study
 
-    moves = lesson_for(learner.level, Demo(demo).moments())
-    if not (count := study(learner, moves)):
+    moves = lesson_for(run.level, Demo(demo).moments())
+    if not (count := study(run, moves)):
         raise InputError(f"{name}: holds no move that could happen in this level")
     notice(f"Learned from {count:,} of the demo's {len(moves):,} moves")
 
 
-def _returns(learner: "Run", assessment: "Assessment") -> dict[str, float | None]:
-    returns = {"recent_return": learner.recent_return, "greedy_return": assessment.greedy}
+def _returns(run: "Run", assessment: "Assessment") -> dict[str, float | None]:
+    returns = {"recent_return": run.recent_return, "greedy_return": assessment.greedy}
     solvable = assessment.optimal is not None or assessment.obstacle
     return returns | ({"optimal_return": assessment.optimal} if solvable else {})
 
 
 def _print_json(training: "Training", assessment: "Assessment", name: str, with_q: bool) -> None:
-    from game.worlds.maze.world import Maze
-
-    learner, world = training.learner, training.learner.world
+    run, world = training.run, training.run.world
     data: dict[str, Any] = {
         "level": name,
-        "agent": learner.method.name,
-        "seed": learner.seed,
-        "steps": learner.steps,
-        "episodes": learner.episodes,
+        "agent": run.method.name,
+        "seed": run.seed,
+        "steps": run.steps,
+        "episodes": run.episodes,
         "episodes_from_start": training.from_start,
         "seconds": training.seconds,
         "interrupted": training.interrupted.is_set(),
     }
     if assessment.estimate is not None:
         data["greedy_estimate"] = assessment.estimate
-    data |= {key: json_number(value) for key, value in _returns(learner, assessment).items()}
-    print_json(data | (maze_tables(world, learner.beliefs(), with_q) if isinstance(world, Maze) else {}))
+    data |= {key: json_number(value) for key, value in _returns(run, assessment).items()}
+    print_json(data | (state_tables(world.problem, run.estimates(), with_q) if world.problem else {}))
 
 
 def _print_report(training: "Training", assessment: "Assessment", name: str, with_q: bool) -> None:
-    from game.play.assessment import SAMPLED_EPISODES
-    from game.worlds.maze.world import Maze
+    from game.play.coach.assessment import SAMPLED_EPISODES
 
-    learner, world = training.learner, training.learner.world
-    if isinstance(world, Maze):
-        print_maze(world, learner.beliefs(), with_q)
+    run, world = training.run, training.run.world
+    if world.problem:
+        print_states(world.problem, run.estimates(), with_q)
     lines = {
-        "Agent": f"{learner.method.title} on {name}, seed {learner.seed}",
-        "Trained": f"{learner.steps:,} steps, {learner.episodes:,} episodes, {training.seconds:.2f} s",
+        "Agent": f"{run.method.title} on {name}, seed {run.seed}",
+        "Trained": f"{run.steps:,} steps, {run.episodes:,} episodes, {training.seconds:.2f} s",
     }
     if elsewhere := training.episodes - training.from_start:
         lines["Episodes"] = (
             f"{training.from_start:,} from the start, as curves and `compare` count them, and "
             f"{elsewhere:,} from random starts (--random-starts 0 turns those off)"
         )
-    returns = _returns(learner, assessment)
-    exact = f"exact, from the start, γ = {learner.gamma:.15g}"
-    recent = f"undiscounted mean of episodes from the start: the last {len(learner.recent)}"
+    returns = _returns(run, assessment)
+    exact = f"exact, from the start, γ = {run.gamma:.15g}"
+    recent = f"undiscounted mean of episodes from the start: the last {len(run.recent)}"
     greedy, unsolved = exact if "optimal_return" in returns else "mean of 100 fresh episodes", "not known"
     notes = {
         "recent_return": ("Return while exploring", recent, "no episode from the start has finished"),

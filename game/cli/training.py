@@ -4,42 +4,42 @@ import threading
 import time
 from contextlib import nullcontext
 
-from agents.arrays import Floats
-from agents.errors import InputError
+from agents.support.arrays import Floats
+from agents.support.errors import InputError
 from game.cli.delivery import Delivery
 from game.cli.endings import insisting, on_first_ctrl_c
 from game.cli.options import notice
 from game.cli.progress import progress_bar
 from game.files.outputs import AGENT
 from game.files.saved_agents import agent_bytes
-from game.play import chunks
-from game.play.own_host import AgentError, blamed
-from game.play.run import Run
+from game.play.student.host import AgentError, blamed
+from game.play.training import chunks
+from game.play.training.run import Run
 
 CHECKPOINT_SECONDS = 5.0
 _TRAINING_PER_SAVING = 20  # a large agent is saved less often
 
 
 class Training:
-    def __init__(self, learner: Run, delivery: Delivery) -> None:
-        self.learner, self.interrupted = learner, threading.Event()
+    def __init__(self, run: Run, delivery: Delivery) -> None:
+        self.run, self.interrupted = run, threading.Event()
         self.seconds = 0.0
         self.from_start = 0  # episodes
         self._delivery, self._output = delivery, delivery.outputs.get(AGENT)
-        self._first_step, self._first_episode = learner.steps, learner.episodes
+        self._first_step, self._first_episode = run.steps, run.episodes
         self._checkpoint_at, self._warned = CHECKPOINT_SECONDS, False
-        learner.on_episodes = self._count
+        run.on_episodes = self._count
 
     @property
     def episodes(self) -> int:
-        return self.learner.episodes - self._first_episode
+        return self.run.episodes - self._first_episode
 
     def carry_out(self, steps: int | None, episodes: int | None) -> None:
-        learner = self.learner
+        run = self.run
         with on_first_ctrl_c(self.interrupted.set):
             try:
-                learner.prepare()
-                self._train(learner.tuning.budget if steps is None and episodes is None else steps, episodes)
+                run.prepare()
+                self._train(run.tuning.budget if steps is None and episodes is None else steps, episodes)
             except KeyboardInterrupt as error:
                 self._save_progress()
                 if not (place := blamed("", error)).line:
@@ -51,13 +51,13 @@ class Training:
                 raise
             self._save()
         if self.interrupted.is_set():
-            notice(f"Interrupted after {learner.steps:,} steps.")
+            notice(f"Interrupted after {run.steps:,} steps.")
 
     def _train(self, steps: int | None, episodes: int | None) -> None:
-        guard = nullcontext() if self.learner.method.compiled else insisting(self.interrupted)
+        guard = insisting(self.interrupted) if self.run.method.by_student else nullcontext()
         with progress_bar("Training") as show, guard:
             began = time.perf_counter()
-            for share in chunks.in_chunks(self.learner, steps, episodes):
+            for share in chunks.in_chunks(self.run, steps, episodes):
                 self.seconds = time.perf_counter() - began
                 show(share)
                 if self.interrupted.is_set():
@@ -73,7 +73,7 @@ class Training:
         began = time.perf_counter()
         try:
             if self._output:
-                self._output.write(agent_bytes(self.learner.trained()))
+                self._output.write(agent_bytes(self.run.checkpoint()))
         except InputError as error:
             if not self._warned:
                 notice(f"Training goes on, but a checkpoint failed: {error}")
@@ -84,9 +84,9 @@ class Training:
 
     def _save_progress(self) -> None:
         """After a failure. An agent that has learned nothing new replaces none."""
-        if self.learner.steps > self._first_step:
+        if self.run.steps > self._first_step:
             self._save()
 
     def _save(self) -> None:
-        if self._output and self._delivery.write(AGENT, lambda: agent_bytes(self.learner.trained())):
+        if self._output and self._delivery.write(AGENT, lambda: agent_bytes(self.run.checkpoint())):
             notice(f"Saved the agent to {self._output.path}")

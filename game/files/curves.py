@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from agents.arrays import Ints
+from agents.support.arrays import Ints
 from game.files.fonts import figure_families
 from game.files.marks import blank_mark, marked_png, sealed
 from game.files.outputs import FIGURE
 from game.files.storage import as_text, readable
-from game.play.experiment import MEASURES, Results
-from game.play.intervals import interval, sample_sizes
+from game.play.experiments.experiment import MEASURES, Results
+from game.play.experiments.intervals import interval, sample_sizes
 
 AXIS_NAMES = {"return": "Return", "discounted": "Discounted return", "length": "Steps"}
 _FIGURE_POINTS = 100

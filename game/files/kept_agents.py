@@ -17,16 +17,16 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec.structs import asdict, fields, replace
 
-from agents.errors import InputError
-from agents.method import Method
+from agents.agent import Method
+from agents.support.errors import InputError
 from game.files.levels import Opened
 from game.files.locks import locked
 from game.files.own_agent import path_of
 from game.files.saved_agents import AGENT_SUFFIX, Count, agent_bytes, load_agent
 from game.files.storage import blaming, file_stem, folder, read_bytes, readable, trash, write_bytes
-from game.play.fit import kind_of
-from game.play.run import Run
-from game.play.trained import Trained
+from game.play.training.checkpoint import Checkpoint
+from game.play.training.fit import kind_of
+from game.play.training.run import Run
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level, Opening
 
@@ -135,7 +135,7 @@ def preferred(among: Sequence[KeptAgent], key: str = "") -> KeptAgent:
 
 
 def keep(
-    agents: Sequence[Trained], method: Method, place: Place, time: float, earlier: KeptAgent | None
+    agents: Sequence[Checkpoint], method: Method, place: Place, time: float, earlier: KeptAgent | None
 ) -> KeptAgent:
     """Save an agent, and any beside it, in place of the `earlier` save of the same training."""
     first, title = agents[0], agents[0].level.title or place.opened.name
@@ -148,8 +148,8 @@ def keep(
         keys=tuple(dict.fromkeys(place.keys() + (earlier.keys if earlier else ())))[:_MOST_KEYS],
         kind=kind_of(first.level),
         learner=learner_of(method),
-        learner_title=method.title if method.compiled else method.name,
-        own_code=not method.compiled,
+        learner_title=method.name if method.by_student else method.title,
+        own_code=method.by_student,
         steps=first.steps,
         experience=max(first.steps, tries // world_of(first.level).shape.width),
         time=time,

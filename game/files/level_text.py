@@ -6,10 +6,10 @@ from typing import Any
 
 import tomli_w
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.worlds.catalogue import data_of, level_from
+from game.worlds.finite.maze.level import MAX_SIDE, MapError
 from game.worlds.level import Level
-from game.worlds.maze.level import MAX_SIDE, MapError
 
 _SECTIONS = ("cells", "agent", "view")
 _LONGEST_TEXT = 3 * MAX_SIDE**2

@@ -4,12 +4,12 @@ import difflib
 import re
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from agents.errors import InputError
+from agents.support.errors import InputError
+from assets import ASSETS
 from game.files.level_text import level_text, parse_level
 from game.files.maps.detection import grid_in_bytes, grid_in_text, is_code
 from game.files.maps.drawing import Drawing, check_settled, drawing_of, finished
@@ -43,14 +43,12 @@ class Opened:
 @cache
 def built_in_names() -> tuple[str, ...]:
     """In the order of a first course."""
-    return tuple(files("assets").joinpath("levels", "order.txt").read_text("utf-8").split())
+    return tuple(ASSETS.joinpath("levels", "order.txt").read_text("utf-8").split())
 
 
 @cache
 def built_in(name: str) -> Opened:
-    return Opened(
-        parse_level(files("assets").joinpath("levels", name + LEVEL_SUFFIX).read_text("utf-8")), name
-    )
+    return Opened(parse_level(ASSETS.joinpath("levels", name + LEVEL_SUFFIX).read_text("utf-8")), name)
 
 
 def own_paths() -> list[Path]:
@@ -113,7 +111,7 @@ def read_file(path: Path, map_format: str | None = None, legend: str | None = No
         if map_format is None and path.suffix.lower() == LEVEL_SUFFIX:
             map_format = "level"
         found = _from_text(decoded(data), name, map_format, legend)
-        is_built_in = path.resolve().is_relative_to(Path(str(files("assets"))).resolve())
+        is_built_in = path.resolve().is_relative_to(ASSETS.resolve())
         return found if isinstance(found, Drawing) or is_built_in else replace(found, path=path)
 
 

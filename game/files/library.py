@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from agents.declare import changed
+from agents.support.declare import changed
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened, built_in_names, open_file, own_name, save_level
 from game.files.locks import locked

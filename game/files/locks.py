@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from filelock import FileLock, Timeout
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.storage import folder
 
 _PATIENCE = 30.0  # seconds

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.marks import is_marked
 from game.files.saved_agents import AGENT_SUFFIX, SIGNATURE
 from game.files.storage import (

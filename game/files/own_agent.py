@@ -1,30 +1,37 @@
 """A student's agent, from a Python file. This runs the file, so the path must be one that the user typed."""
 
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from agents.errors import InputError
-from agents.method import Method, Plan
-from agents.schedule import Tuning
-from agents.settings import Settings
-from agents.table import Shape
+from agents.agent import Method
+from agents.catalogue import METHODS
+from agents.parts import Parts
+from agents.support.errors import InputError
+from agents.support.schedule import LiveSettings, Tuning
+from agents.support.step import Shape
+from assets import ASSETS
 from game.files.own_code import OwnCode
 from game.files.storage import readable
-from game.play.own_host import AgentError, Host, OwnAgent
-from game.play.run import Run
-from game.play.watchdog import OWN_MODULE
+from game.play.student.host import AgentError, Host
+from game.play.student.watchdog import OWN_MODULE
+from game.play.training.run import Run
 
 __all__ = ["AgentError", "Watcher", "load_method", "path_of", "reload", "template", "watcher_for"]
 
 # The built-in budgets have a threefold margin, which plain Python can afford only on small levels.
 _MARGIN, _AFFORDABLE_STEPS, _MOST_STEPS = 3, 1_000_000, 5_000_000
+# A student's agent may read the settings of any built-in method.
+EverySetting = type(
+    "EverySetting",
+    tuple(each.settings for each in METHODS.values() if each.own_settings),
+    {"__module__": __name__},
+)
 
 
 class _Source(OwnCode):
-    def __call__(self, plan: Plan) -> OwnAgent:
-        return OwnAgent(plan.table, Host(str(self.path), self._define, plan))
+    def __call__(self, parts: Parts) -> Host:
+        return Host(str(self.path), self._define, parts)
 
     def _define(self) -> type:
         found = {name: kind for name, kind in vars(self.run()).items() if _is_agent(kind)}
@@ -42,24 +49,39 @@ def _is_agent(kind: Any) -> bool:
     return isinstance(kind, type) and all(callable(getattr(kind, name, None)) for name in ("act", "learn"))
 
 
-def _tune(tuning: Tuning, shape: Shape, settings: Settings) -> Tuning:
+def _tune(tuning: Tuning, shape: Shape, settings: LiveSettings) -> Tuning:
     needed = max(_AFFORDABLE_STEPS, tuning.budget // _MARGIN)
     return replace(tuning, budget=min(tuning.budget, needed, _MOST_STEPS))
+
+
+def _suggest(tuning: Tuning) -> dict[str, float]:
+    return {name: value for method in METHODS.values() for name, value in method.suggest(tuning).items()}
 
 
 def load_method(path: Path) -> Method:
     """The file is checked for syntax now, and run whenever a `Run` is built with the method."""
     name, title = readable(path.name), readable(path.stem)
-    return Method(name, title, "Your own agent.", _Source(path), None, compiled=False, tune=_tune)
+    return Method(
+        name,
+        title,
+        "Your own agent.",
+        _Source(path),
+        None,
+        settings=EverySetting,
+        suggest=_suggest,
+        tune=_tune,
+        compiled=False,
+        by_student=True,
+    )
 
 
 def reload(run: Run) -> None:
     """Carry on with the files as they are now, keeping Q. After an error the earlier code stays."""
-    source, agent = run.method.build, run.agent
-    assert isinstance(source, _Source) and isinstance(agent, OwnAgent)
+    source, agent = run.method.build, run.learner.agent
+    assert isinstance(source, _Source) and isinstance(agent, Host)
     earlier, source.texts = source.texts, {}
     try:
-        agent.host.renew()
+        agent.renew()
     except InputError:
         source.texts = earlier
         raise
@@ -98,4 +120,4 @@ def path_of(method: Method) -> Path | None:
 
 
 def template() -> bytes:
-    return files("assets").joinpath("agent_template.py").read_bytes()
+    return ASSETS.joinpath("agent_template.py").read_bytes()

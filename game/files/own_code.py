@@ -16,8 +16,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from game.files.storage import read_bytes
-from game.play.own_host import AgentError, blamed
-from game.play.watchdog import OWN_MODULE, EndlessLoop
+from game.play.student.host import AgentError, blamed
+from game.play.student.watchdog import OWN_MODULE, EndlessLoop
 
 _LARGEST_FILE = 2**20
 _LET_THROUGH = "try: pass\nexcept __endless_loop__: raise"

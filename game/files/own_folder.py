@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.storage import blaming, folder
 
 

@@ -7,8 +7,8 @@ from typing import Annotated, Literal, cast
 import msgspec
 import numpy as np
 
-from agents.arrays import Array
-from agents.errors import InputError
+from agents.support.arrays import Array
+from agents.support.errors import InputError
 
 Dtype = Literal["<f8", "<f4", "<i8", "<i4", "<i2", "<u2", "|u1", "|i1", "|b1"]
 

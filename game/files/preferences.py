@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 import msgspec
 import tomli_w
 
-from agents.declare import Declaration, changed, checked, number
-from agents.errors import InputError
+from agents.support.declare import Declaration, changed, checked, number
+from agents.support.errors import InputError
 from game.files.levels import decoded
 from game.files.locks import locked
 from game.files.storage import blaming, folder, read_bytes, trash, write_bytes

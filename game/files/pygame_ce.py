@@ -2,7 +2,7 @@
 
 import os
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 
 
 def require_pygame_ce() -> None:

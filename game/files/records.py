@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.locks import locked
 from game.files.storage import blaming, folder, read_bytes, trash, write_bytes
 from game.worlds.catalogue import data_of

@@ -14,8 +14,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from agents.declare import checked
-from agents.errors import InputError
+from agents.support.declare import checked
+from agents.support.errors import InputError
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened
 from game.files.storage import blaming, folder, newest_first, read_bytes, write_bytes, write_new

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
-from agents.errors import InputError
-from agents.luck import MAX_SEED
-from agents.method import Method
+from agents.agent import Method
+from agents.support.errors import InputError
+from agents.support.random_streams import MAX_SEED
 from game.files.locks import locked
 from game.files.packing import Packed, pack, unpack
 from game.files.storage import (
@@ -22,8 +22,8 @@ from game.files.storage import (
     write_new,
     writing,
 )
-from game.play.run import Run
-from game.play.trained import Trained
+from game.play.training.checkpoint import Checkpoint
+from game.play.training.run import Run
 from game.worlds.catalogue import data_of, level_from, world_of
 from game.worlds.level import Level
 
@@ -50,11 +50,11 @@ class _File(_Version):
     arrays: dict[str, Packed]
 
 
-def save_agent(path: Path, trained: Trained) -> None:
+def save_agent(path: Path, trained: Checkpoint) -> None:
     write_bytes(path, agent_bytes(trained))
 
 
-def save_own_agent(title: str, trained: Trained) -> Path:
+def save_own_agent(title: str, trained: Checkpoint) -> Path:
     """Among the user's agents, under a name that is free."""
     return write_new(folder("agents"), title, AGENT_SUFFIX, agent_bytes(trained))
 
@@ -68,7 +68,7 @@ def save_at_quit(agent: bytes) -> None:
             last.replace(before)
 
 
-def agent_bytes(trained: Trained) -> bytes:
+def agent_bytes(trained: Checkpoint) -> bytes:
     # Such a file would never load, and might replace one that does.
     if not all(np.isfinite(array).all() for array in trained.arrays.values()):
         raise InputError("the agent was not saved, because its values have diverged; lower α or γ")
@@ -107,7 +107,7 @@ def _parsed(data: bytes) -> _File:
         raise InputError(f"is damaged: {error}") from None
 
 
-def _decode(data: bytes) -> Trained:
+def _decode(data: bytes) -> Checkpoint:
     file = _parsed(data)
     level = level_from(file.level)
     shape = world_of(level).shape
@@ -115,4 +115,8 @@ def _decode(data: bytes) -> Trained:
     if sum(packed.size for packed in file.arrays.values()) > limit:
         raise InputError("is damaged: its tables are too large for its level")
     arrays = {name: unpack(packed, limit) for name, packed in file.arrays.items()}
-    return Trained(level, file.seed, file.steps, file.episodes, file.epsilon, file.alpha, arrays)
+    if (
+        "table.visits" in arrays
+    ):  # Monte Carlo's count of returns is optional, and its visits are the next best
+        arrays.setdefault("returns.visits", arrays["table.visits"])
+    return Checkpoint(level, file.seed, file.steps, file.episodes, file.epsilon, file.alpha, arrays)

@@ -14,7 +14,7 @@ from typing import Literal
 
 import platformdirs
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 
 Folder = Literal["levels", "agents", "demos", "exports", "settings", "recovery", "trash", "logs"]
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # device names on Windows

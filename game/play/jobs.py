@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+OnProgress = Callable[[float], object]  # is told the share done
 
 
 class Cancelled(Exception):

@@ -4,10 +4,10 @@ from typing import Literal
 
 import msgspec
 
-from agents.arrays import Floats
-from game.play.beliefs import Beliefs
+from agents.support.arrays import Floats
+from agents.values.estimates import Estimates
+from game.worlds.env import Move, Observation, Pose
 from game.worlds.level import Level
-from game.worlds.world import Move, Observation, Pose
 
 Points = tuple[tuple[float, float], ...]
 Role = Literal["agent", "partner", "human", "ghost"]  # a partner is the second agent of a split view
@@ -16,7 +16,7 @@ SPLIT_ROLES: tuple[Role, Role] = ("agent", "partner")
 
 
 class Part(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Demos store these by field name, so a field may be added, with a default, but never renamed."""
+    """Demos store these by field name. A new field needs a default, and a renamed one keeps its `name`."""
 
 
 class Actor(Part, frozen=True):
@@ -48,7 +48,7 @@ class Update(Part, frozen=True):
     after: float
 
 
-class Lit(Part, frozen=True):
+class StepDetail(Part, frozen=True):
     """The inside of one watched step."""
 
     explored: bool | None  # None where the choice was a person's, or the method has no ε
@@ -73,9 +73,9 @@ class Pane(Part, frozen=True):
 
     title: str = ""
     actors: tuple[Actor, ...] = ()
-    beliefs: Beliefs | None = None
+    estimates: Estimates | None = msgspec.field(default=None, name="beliefs")
     ghosts: tuple[Pose, ...] = ()
-    lit: Lit | None = None
+    step_detail: StepDetail | None = msgspec.field(default=None, name="lit")
     buffer: tuple[int, int] | None = None  # transitions held, and room, while replay is on
     trails: tuple[Trail, ...] = ()
     revealed: tuple[Observation, ...] | None = None  # if given, all other cells are hidden

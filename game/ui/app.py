@@ -1,36 +1,27 @@
-"""The frame loop and the stack of scenes."""
+"""The frame loop."""
 
 import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
 
-from agents.declare import Knob, changed
-from agents.errors import InputError
-from game.files.preferences import load_preferences, save_preferences
-from game.play.jobs import Job
-from game.play.watchdog import keep_window_responsive
-from game.ui.autosave import Autosave
+from agents.support.errors import InputError
+from game.files.preferences import load_preferences
+from game.play.student.watchdog import keep_window_responsive
 from game.ui.canvas import Canvas
 from game.ui.clipboard import ClipboardBusy
-from game.ui.desk import Desk, Desks
+from game.ui.dialogs.basic import Message
+from game.ui.dialogs.help import Help
+from game.ui.dialogs.menu import Menu
 from game.ui.events import Events
-from game.ui.filing import Filing
 from game.ui.keys import Command, Key
+from game.ui.library.autosave import Autosave
+from game.ui.library.document import Document, Documents
 from game.ui.picture import save_screenshot
-from game.ui.recording import Recording
-from game.ui.resuming import Resuming
 from game.ui.routes import Routes
-from game.ui.scenes.dialogs import Message
-from game.ui.scenes.help import Help
-from game.ui.scenes.menu import Menu
-from game.ui.scenes.number import number_dialog
-from game.ui.scenes.scene import Scene
-from game.ui.sounds import Sounds
-from game.ui.theme import BLUR_SECONDS, FRAME_SECONDS, THEMES, TOAST_SECONDS
+from game.ui.shell import Shell
+from game.ui.theme import BLUR_SECONDS, FRAME_SECONDS, THEMES
 from game.ui.typeface import fonts_arrived, without_waiting
 from game.ui.widgets.tips import toast, tooltip
 from game.ui.window import Window
@@ -41,34 +32,18 @@ _LONGEST_STEP = 0.1  # after a stall, time is dropped and not caught up
 _IDLE_NAP = 0.025
 
 
-@dataclass(frozen=True)
-class Toast:
-    text: str
-    shown_at: float
-    undo: Callable[[], object] | None
-    here: bool
+class App(Shell):
+    """Puts the parts together. They know it only as a `Shell`."""
 
-    @property
-    def ends_at(self) -> float:
-        """Longer ones stay longer."""
-        return self.shown_at + TOAST_SECONDS * max(0.6, len(self.text) / 70)
-
-
-class App:
     def __init__(self) -> None:
-        self.window = Window()
+        preferences, problem = load_preferences()
+        super().__init__(Window(), preferences)
         keep_window_responsive()
-        self.preferences, problem = load_preferences()
-        self.sounds = Sounds()
-        self.sounds.muted = not self.preferences.sound
-        self.scenes: list[Scene] = []
-        self.desks, self.go, self.filing, self.events = Desks(), Routes(self), Filing(self), Events(self)
-        self.recording, self.autosave, self.resuming = Recording(self), Autosave(self), Resuming(self)
-        self.running = True
-        self.stale = True  # the screen no longer matches the scenes
-        self.stale_controls = True  # input has changed them since they were drawn
-        self.toast: Toast | None = None
-        self.errands: list[tuple[Job[Any], Callable[[Any], object]]] = []
+        self.documents = Documents()
+        self.autosave = Autosave(self, self.documents)
+        self.go = Routes(self, self.documents, self.autosave)
+        self.recording, self.resuming, self.filing = self.go.recording, self.go.resuming, self.go.filing
+        self.events = Events(self, self.filing.open_path)
         self._last_frame = time.perf_counter()
         self._drawn_at = 0.0
         self.go.home()
@@ -76,55 +51,15 @@ class App:
             self.say(problem)
 
     @property
-    def scene(self) -> Scene:
-        return self.scenes[-1]
-
-    @property
-    def screen(self) -> Scene:
-        """The top scene that is not a dialog."""
-        return next(scene for scene in reversed(self.scenes) if not scene.dialog)
-
-    @property
-    def shown_desk(self) -> Desk | None:
+    def shown_document(self) -> Document | None:
         """The open level, unless the home screen is showing."""
-        return self.desks.all[0] if self.desks.all and self.screen is not self.scenes[0] else None
-
-    def open(self, scene: Scene) -> None:
-        self._leave_toast()
-        if self.scenes:
-            self.scene.gui.let_go()
-        self.scenes.append(scene)
-        self.stale = self.stale_controls = True
-        scene.entered()
-
-    def close(self, scene: Scene) -> None:
-        if scene in self.scenes[1:]:
-            on_top = scene is self.scene
-            if on_top and not scene.dialog:
-                self._leave_toast()
-            scene.gui.let_go()
-            self.scenes.remove(scene)
-            self.stale = self.stale_controls = True
-            scene.closed()
-            if on_top:
-                self.scene.entered()
-
-    def say(self, text: str, undo: Callable[[], object] | None = None, here: bool = False) -> None:
-        """A passing notice. What it offers must work wherever it shows.
-
-        So the undo key calls `undo` on any screen, and one that names a key of this screen stays `here`.
-        """
-        self.toast, self.stale = Toast(text, time.perf_counter(), undo, here) if text else None, True
-
-    def _leave_toast(self) -> None:
-        if self.toast and self.toast.here:
-            self.say("")
+        return None if self.at_home else self.documents.front
 
     def _undo_overtaken(self) -> bool:
         """Whether the undo key that the toast offers now belongs to a later edit."""
         shown = self.toast
         return bool(
-            shown and shown.undo and any(d.live.undo.noted_at > shown.shown_at for d in self.desks.all)
+            shown and shown.undo and any(d.live.undo.noted_at > shown.shown_at for d in self.documents.all)
         )
 
     def _toast_commands(self) -> list[Command]:
@@ -136,22 +71,6 @@ class App:
             undo()
 
         return [Command(Key.UNDO, take_up)]
-
-    def ask_number(self, knob: Knob, value: float, first: str, set_to: Callable[[float], object]) -> None:
-        self.open(number_dialog(self, knob, value, first, set_to))
-
-    def errand(self, work: Callable[[], Any], then: Callable[[Any], object]) -> Job[Any]:
-        """Do something slow in the background, such as writing a file. Quitting waits for it."""
-        self.errands.append((job := Job(lambda _: work()), then))
-        return job
-
-    def prefer(self, **values: object) -> None:
-        self.preferences = changed(self.preferences, **values)
-        self.sounds.muted = not self.preferences.sound
-        save_preferences(**values)
-
-    def quit(self) -> None:
-        self.running = False
 
     def corner_commands(self) -> list[Command]:
         return [
@@ -196,7 +115,7 @@ class App:
             self.draw()
         self.window.native.flip()
         self.stale = self.scene.busy  # whatever it does now still has to be shown
-        if self.scene.dialog or not (self.autosave.holding or self.resuming.holds(self.shown_desk)):
+        if self.scene.dialog or not (self.autosave.holding or self.resuming.holds(self.shown_document)):
             deadline = max(began + FRAME_SECONDS - _SPARE, time.perf_counter() + _LEAST_WORK)
             with self.guarded():
                 self.scene.update(seconds, deadline)
@@ -223,7 +142,6 @@ class App:
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """Show bad input as a message, and carry on."""
         try:
             yield
         except ClipboardBusy as error:
@@ -244,7 +162,7 @@ class App:
     def _closing_steps(self) -> Iterator[Callable[[], object]]:
         yield self.recording.close
         yield from [scene.closed for scene in reversed(self.scenes)]
-        yield from [desk.close for desk in self.desks.all]
+        yield from [document.close for document in self.documents.all]
         yield from self.autosave.closing_steps()
         yield from [job.result for job, _ in self.errands]  # listed last, since closing adds to them
 
@@ -256,9 +174,9 @@ class App:
             self.errands.remove(errand)
             self.stale = True
             errand[1](errand[0].result())
-        if news := self.desks.tend():
+        if news := self.documents.tend():
             self.say(news)
-        self.autosave.tend(self.shown_desk)
+        self.autosave.tend(self.shown_document)
         self.resuming.tend()
 
     def _screenshot(self) -> None:

@@ -5,7 +5,7 @@ import sys
 
 import pygame
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 
 _UNICODE_TEXT = 13  # CF_UNICODETEXT
 

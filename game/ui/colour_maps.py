@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from agents.arrays import Array, Bools, Floats, Ints
+from agents.support.arrays import Array, Bools, Floats, Ints
 from game.ui.theme import INK, WHITE, Colour, mix
 
 SHADES = 128

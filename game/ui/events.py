@@ -5,63 +5,60 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import Event, Vector2
 
 from game.ui.keys import Press
-
-if TYPE_CHECKING:
-    from game.ui.app import App
+from game.ui.shell import Shell
 
 _POINTED = (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL, pygame.KEYDOWN)
 
 
 class Events:
-    def __init__(self, app: "App") -> None:
-        self._app = app
+    def __init__(self, shell: Shell, open_path: Callable[[Path], object]) -> None:
+        self._shell, self._open_path = shell, open_path
         self._key_is_spent = False  # the last key has had its effect, so its text is to be ignored
 
     def handle_all(self) -> bool:
         """Returns whether there were any."""
-        gui = self._app.scene.gui
-        self._app.window.type_at(gui.canvas.pixels(gui.caret) if gui.caret else None)
+        gui = self._shell.scene.gui
+        self._shell.window.type_at(gui.canvas.pixels(gui.caret) if gui.caret else None)
         now, events = time.perf_counter(), pygame.event.get()
         for event, following in zip(events, [*events[1:], None], strict=False):
             # Of a run of mouse moves only the last matters: a stroke fills its own gaps.
             if not (following and event.type == following.type == pygame.MOUSEMOTION):
                 self.handle(event)
-        if repeat := self._app.window.repeat_due(now):
+        if repeat := self._shell.window.repeat_due(now):
             self._dispatch(partial(self._key, repeat), aimed=True)
         return bool(events or repeat)
 
     def handle(self, event: Event) -> None:
         self._dispatch(partial(self._route, event), aimed=event.type in _POINTED)
-        self._app.stale_controls |= event.type == pygame.MOUSEBUTTONUP
+        self._shell.stale_controls |= event.type == pygame.MOUSEBUTTONUP
 
     def _dispatch(self, route: Callable[[], object], aimed: bool) -> None:
-        app = self._app
-        if aimed and app.stale_controls:
-            app.draw()  # input goes to the controls as last drawn, and an earlier event has changed them
-        with app.guarded():
+        shell = self._shell
+        if aimed and shell.stale_controls:
+            shell.draw()  # input goes to the controls as last drawn, and an earlier event has changed them
+        with shell.guarded():
             route()
-        app.stale_controls |= aimed
+        shell.stale_controls |= aimed
 
     def _route(self, event: Event) -> None:
-        app, gui = self._app, self._app.scene.gui
+        shell, gui = self._shell, self._shell.scene.gui
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            app.quit()
+            shell.quit()
         elif event.type == pygame.KEYDOWN and not gui.composing:  # Enter and Esc are the input method's
-            self._key_down(app.window.key_down(event))
+            self._key_down(shell.window.key_down(event))
         elif event.type == pygame.KEYUP:
-            app.window.key_up(event)
+            shell.window.key_up(event)
             self._key_is_spent = False
         elif event.type == pygame.TEXTEDITING:
             self._key_is_spent, gui.composing = False, event.text if gui.caret else ""
         elif event.type == pygame.TEXTINPUT:
             if not self._key_is_spent:
-                app.scene.typed(event.text)
+                shell.scene.typed(event.text)
             self._key_is_spent, gui.composing = False, ""
         elif event.type == pygame.MOUSEMOTION and hasattr(gui, "canvas"):
             gui.mouse_moved(self._at(event))
@@ -74,28 +71,28 @@ class Events:
         elif event.type == pygame.WINDOWLEAVE and not gui.dragging:
             gui.mouse_moved(None)
         elif event.type == pygame.WINDOWFOCUSLOST:
-            app.window.release_keys()
+            shell.window.release_keys()
             gui.composing = ""
         elif event.type == pygame.DROPFILE:
-            app.filing.open_path(Path(event.file))
+            self._open_path(Path(event.file))
 
     def _at(self, event: Event) -> Vector2:
-        return self._app.window.pixels(event.pos) / self._app.scene.gui.canvas.scale
+        return self._shell.window.pixels(event.pos) / self._shell.scene.gui.canvas.scale
 
     def _key_down(self, press: Press) -> None:
-        used, typing = self._key(press), self._app.window.typing
+        used, typing = self._key(press), self._shell.window.typing
         # No text follows while text input is off: as in a list, or in the frame in which a field opens.
         if press.typed and not (used or typing):
-            self._app.scene.typed(press.typed)
+            self._shell.scene.typed(press.typed)
         self._key_is_spent = used or bool(press.typed and not typing)
 
     def _key(self, press: Press) -> bool:
-        scene = self._app.scene
+        scene = self._shell.scene
         if not press.repeat:
             scene.gui.stroke = object()
         if scene.key(press) or scene.gui.key(press):
             return True
-        for command in self._app.commands():
+        for command in self._shell.commands():
             chords = [chord for chord in (press.chord, press.also) if chord in command.key.chords]
             if chords and (command.action or command.on_press):
                 if command.key.repeats or not press.repeat:

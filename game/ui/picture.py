@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import Surface
 
-from agents.arrays import Array
+from agents.support.arrays import Array
 from game.files.storage import folder, write_new
 from game.play.snapshot import Snapshot
 from game.ui.canvas import Canvas

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pygame
 
-from agents.arrays import Array
+from agents.support.arrays import Array
 from game.play.jobs import Job
 
 _RATE = 44_100

@@ -2,11 +2,11 @@
 
 import io
 from functools import cache, lru_cache
-from importlib.resources import files
 
 import pygame
 from pygame import Rect, Surface
 
+from assets import ASSETS
 from game.ui.theme import Colour
 
 
@@ -31,7 +31,7 @@ def _load(source: str, width: int, height: int) -> Surface:
 
 @cache
 def _icon_source(name: str) -> str:
-    return files("assets").joinpath("icons", f"{name}.svg").read_text("utf-8")
+    return ASSETS.joinpath("icons", f"{name}.svg").read_text("utf-8")
 
 
 @lru_cache(maxsize=1500)

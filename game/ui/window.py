@@ -7,7 +7,7 @@ from dataclasses import replace
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.ui import sprites
 from game.ui.keyboard import press_of
 from game.ui.keys import DIRECTIONS, Press

@@ -5,10 +5,12 @@ from typing import Any
 import msgspec
 
 from agents.catalogue import method_named
-from agents.declare import checked
-from agents.errors import InputError
+from agents.support.declare import checked
+from agents.support.errors import InputError
+from game.worlds.finite.maze.edits import new_level
+from game.worlds.finite.maze.world import Maze
 from game.worlds.level import LEVEL_FORMAT, Level
-from game.worlds.maze.world import Maze
+from game.worlds.outline import Outline
 from game.worlds.physical.ball import Ball
 from game.worlds.physical.cart_pole import CartPole
 from game.worlds.physical.helicopter import Helicopter
@@ -20,6 +22,15 @@ WORLDS = {str(world.level_type.__struct_config__.tag): world for world in _ALL}
 
 def world_of(level: Level) -> World:
     return WORLDS[level.world](level)
+
+
+def outline_of(level: Level) -> Outline:
+    return WORLDS[level.world].outline(level)
+
+
+def blank_level() -> Level:
+    """What the editor begins with."""
+    return new_level(7, 12)
 
 
 def level_from(data: dict[str, Any]) -> Level:

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 import msgspec
 
-from agents.declare import Declaration, Knob, changed, knobs
-from agents.settings import Settings
+from agents.catalogue import Settings
+from agents.support.declare import Declaration, Knob, changed, knobs
 
 LEVEL_FORMAT = 1
 LONGEST = {"title": 200, "summary": 500, "lesson": 5000}  # characters

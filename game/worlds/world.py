@@ -1,48 +1,35 @@
-"""What every world offers to training, matches and Gymnasium."""
+"""What every world offers. Code outside a world asks it what it can do, and never which one it is."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Literal
 
-import msgspec
+import numpy as np
 
-from agents.arrays import Bools, Floats, Ints
-from agents.schedule import Tuning
-from agents.table import Shape
+from agents.learner import Learner
+from agents.support.arrays import Bools, Floats, Ints
+from agents.support.schedule import Tuning
+from agents.support.step import Shape
+from agents.values.estimates import Estimates
+from game.worlds.driver import Driver
+from game.worlds.env import Env
+from game.worlds.episodes import EpisodeLog
 from game.worlds.level import Level
+from game.worlds.outline import Outline
+from game.worlds.problem import Problem
 
-# What an agent is told: a maze cell as (row, column), or a physical world's state variables.
-Observation = tuple[float, ...]
-# What a view needs in order to draw one copy of the world. It begins with the true state.
-Pose = tuple[float, ...]
 _HUMAN_STEP, _SLOWED_STEP = 0.05, 0.12  # seconds: a world with steps shorter than the first gets the second
 
 
-class Move(msgspec.Struct, frozen=True, array_like=True):
-    """One transition, as people see it."""
-
-    state: Observation
-    action: int
-    reward: float
-    next_state: Observation
-    terminated: bool
-    truncated: bool
-    went: int  # what happened: the action itself, another after a slip, or one past the last for no move
-    actor: str = "agent"  # or "human" or "scripted"
-
-
-class Env(ABC):
-    """One copy of a world, stepped from Python. Two with one seed get the same starts and the same luck."""
-
-    observation: Observation
-    pose: Pose
-    storm = 0.0  # extra gusts for duels, in worlds with physics: 0 is none, and 1 topples a good player
-
-    @abstractmethod
-    def reset(self, seed: int) -> None:
-        """Begin an episode by the level's own start rule."""
-
-    @abstractmethod
-    def step(self, action: int) -> Move: ...
+@dataclass(frozen=True)
+class MatchOffer:
+    kind: Literal["Race", "BlindDuel", "Duel"]  # best results are saved under these words
+    title: str
+    about: str
+    level: Level | None  # None for one that is made up for each match...
+    slowed: float = 1.0
+    made_up: Callable[[int], Level] | None = None  # ...from its seed
 
 
 class World(ABC):
@@ -50,10 +37,12 @@ class World(ABC):
 
     level_type: ClassVar[type[Level]]
     variables: ClassVar[tuple[str, ...]]  # the names of an observation's numbers
+    speeds: ClassVar[tuple[int, ...]]  # multiples of real time that are worth offering
+    trains_without_python: ClassVar[bool]  # so that threads can train side by side
+    timed: ClassVar[bool] = False  # the episode limit is part of the task, and not just of training
     level: Level
     actions: tuple[str, ...]
-    step_seconds: float | None = None  # a step's length in real time; None if the world waits for a move
-    discounted_curve = False  # whether returns are charted with γ, to match an exact optimum
+    step_seconds: float | None = None  # a step's length, in a world that runs in real time
     edited_rows: Ints | None = None  # if the edit that made it touched only some rows, those
     best_return: float | None = None  # of an episode, undiscounted, where that needs no solver
 
@@ -62,6 +51,10 @@ class World(ABC):
 
     def edited(self, level: Level) -> "World":
         return type(self)(level)
+
+    @classmethod
+    @abstractmethod
+    def outline(cls, level: Level) -> Outline: ...
 
     @property
     @abstractmethod
@@ -72,6 +65,35 @@ class World(ABC):
     def tuning(self) -> Tuning: ...
 
     @property
+    def problem(self) -> Problem | None:
+        """Its finite MDP, if it has one. Returns are then exact, and are given with the discount."""
+        return None
+
+    @abstractmethod
+    def driver(self, learner: Learner, log: EpisodeLog, seed: int) -> Driver: ...
+
+    @abstractmethod
+    def env(self, seed: int = 0) -> Env:
+        """A fresh copy, already reset."""
+
+    def greedy_play(self, estimates: Estimates, episodes: int, seed: int) -> Iterator[Floats]:
+        """For want of an MDP: plays fresh episodes a tick at a time, yielding their returns so far."""
+        return iter(())
+
+    @abstractmethod
+    def matches(self) -> list[MatchOffer]:
+        """The first is the one to offer."""
+
+    def stormy(self, storm: float) -> Level:
+        """The level with that much of a duel's storm blowing all the time."""
+        return self.level
+
+    @property
+    def real_time(self) -> bool:
+        """Or it waits for each move."""
+        return self.step_seconds is not None
+
+    @property
     def slowed_for_people(self) -> int:
         """How many times slower than real time it has to run for a person to keep up."""
         quick = self.step_seconds is not None and self.step_seconds < _HUMAN_STEP
@@ -80,10 +102,6 @@ class World(ABC):
     @property
     def episode_limit(self) -> int:
         return self.level.agent.episode_limit or self.tuning.episode_limit
-
-    @abstractmethod
-    def env(self, seed: int = 0) -> Env:
-        """A fresh copy, already reset."""
 
     @abstractmethod
     def encode(self, observations: Floats) -> Ints:
@@ -104,3 +122,11 @@ class World(ABC):
     def still_true(self, state: Ints, action: Ints, reward: Floats, next_state: Ints, ended: Bools) -> Bools:
         """Which transitions, remembered from before an edit, this world could produce too."""
         return state < 0
+
+    def rows_kept_from(self, other: "World") -> tuple[Ints, Ints] | None:
+        """After an edit that changed its size: the rows here, and there, that stand for the same states."""
+        return None
+
+    def could_observe(self, observations: Floats) -> Bools:
+        """For each row of finite numbers."""
+        return np.ones(len(observations), np.bool_)

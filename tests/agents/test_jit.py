@@ -6,7 +6,7 @@ from importlib import import_module
 
 import pytest
 
-from agents.jit import kernel
+from agents.support.jit import kernel
 
 
 def double(number):
@@ -56,7 +56,7 @@ def test_a_changed_callee_in_another_file_is_compiled_again(cache, tmp_path, mon
     (tmp_path / "caller.py").write_text("from agents.callee import size\ndef add(to): return to + size()")
     for size in (1, 2):
         (tmp_path / "callee.py").write_text(
-            f"from agents.jit import inline\n@inline\ndef size(): return {size}"
+            f"from agents.support.jit import inline\n@inline\ndef size(): return {size}"
         )
         assert kernel(import_module("agents.caller").add)(10) == 10 + size
         del sys.modules["agents.caller"], sys.modules["agents.callee"]

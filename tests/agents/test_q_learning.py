@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from agents.jit import kernel
-from agents.luck import Purpose, below, stream, uniform
-from agents.policies import epsilon_greedy
-from agents.q_learning import QLearning
-from agents.replay import new_replay, recall, remember
-from agents.table import Shape, Step, new_table
+from agents.catalogue import Settings
+from agents.learner import Learner
+from agents.memory.replay import new_replay, recall, remember
+from agents.q_learning import Q_LEARNING
+from agents.support.jit import kernel
+from agents.support.random_streams import Purpose, below, stream, uniform
+from agents.support.schedule import Tuning
+from agents.support.step import Shape, Step
 
 
 @kernel
@@ -15,26 +19,29 @@ def _learn(agent, step):
 
 
 @kernel
-def _draw(luck, draws):
+def _draw(rng, draws):
     for index in range(len(draws)):
-        draws[index] = uniform(luck)
+        draws[index] = uniform(rng)
 
 
-def agent_with(compiled, **dials):
-    table = new_table(Shape(rows=2, actions=4), compiled=compiled)
-    table.q[:] = [[0, 2, 0, 0], [1, 4, -3, 0]]
-    for name, value in ({"alpha": 0.5, "gamma": 0.9} | dials).items():
-        setattr(table.dials, name, value)
-    return QLearning(table, new_replay(3, 1, seed=0)._replace(luck=stream(0, Purpose.MEMORY, compiled)))
+def agent_with(compiled, **settings):
+    method = replace(Q_LEARNING, compiled=compiled)
+    learner = Learner(method, Shape(rows=2, actions=4), Settings(alpha=0.5, gamma=0.9), Tuning(1, 1, 1, 0))
+    learner.estimates().q[:] = [[0, 2, 0, 0], [1, 4, -3, 0]]
+    for name, value in settings.items():
+        setattr(learner.settings, name, value)
+    return learner.agent._replace(
+        buffer=new_replay(3, 1, seed=0)._replace(rng=stream(0, Purpose.MEMORY, compiled))
+    )
 
 
 def step(reward=-1.0, terminated=False, truncated=False):
-    return Step((np.uint32(0),), np.uint32(1), reward, (np.uint32(1),), terminated, truncated, 0)
+    return Step(np.uint32(0), np.uint32(1), reward, np.uint32(1), terminated, truncated, 0)
 
 
 @pytest.mark.parametrize("compiled", [True, False])
 @pytest.mark.parametrize(
-    ("dials", "ending", "expected"),
+    ("settings", "ending", "expected"),
     [
         pytest.param({}, {}, 2.3, id="2 + 0.5 (-1 + 0.9 x 4 - 2)"),
         pytest.param({}, {"terminated": True}, 0.5, id="an ending has no future"),
@@ -43,37 +50,40 @@ def step(reward=-1.0, terminated=False, truncated=False):
         pytest.param({"replay": 2, "replay_only": True}, {}, 2.45, id="replayed alone"),
     ],
 )
-def test_an_update_matches_the_hand_calculation(compiled, dials, ending, expected):
-    agent = agent_with(compiled, **dials)
+def test_an_update_matches_the_hand_calculation(compiled, settings, ending, expected):
+    agent = agent_with(compiled, **settings)
     (_learn if compiled else _learn.python)(agent, step(**ending))
-    assert agent.table.q == pytest.approx(np.array([[0, expected, 0, 0], [1, 4, -3, 0]]))
+    assert agent.q.weights == pytest.approx(np.array([[0, expected, 0, 0], [1, 4, -3, 0]]))
 
 
 def test_alpha_is_halved_once_its_patience_is_used_up():
     agent = agent_with(False, alpha_fade=1 / 20)
-    agent.table.visits[0, 1] = 20
+    agent.q.visits[0, 1] = 20
     agent.learn(step())
-    assert agent.table.q[0, 1] == pytest.approx(2.15)
+    assert agent.q.weights[0, 1] == pytest.approx(2.15)
 
 
 @pytest.mark.parametrize(("epsilon", "shares"), [(0, [0, 0.5, 0, 0.5]), (0.4, [0.1, 0.4, 0.1, 0.4])])
 def test_ties_are_broken_evenly_and_exploring_tries_every_action(epsilon, shares):
-    table = agent_with(False, epsilon=epsilon).table
-    table.q[0, 3] = 2
-    chosen = [epsilon_greedy(table, (0,), 0) for _ in range(8000)]
+    agent = agent_with(False, epsilon=epsilon)
+    agent.q[0, 3] = 2
+    chosen = [agent.act(0, 0) for _ in range(8000)]
     assert np.bincount(chosen) / 8000 == pytest.approx(shares, abs=0.02)
+
+
+Q = agent_with(False).q
 
 
 def replay_of(*rewards):
     replay = new_replay(3, 1, seed=0)
-    replay = replay._replace(luck=stream(0, Purpose.MEMORY, compiled=False))
+    replay = replay._replace(rng=stream(0, Purpose.MEMORY, compiled=False))
     for reward in rewards:
-        remember(replay, step(reward))
+        remember(replay, Q, step(reward))
     return replay
 
 
 def recalled(replay):
-    return {recall(replay).reward for _ in range(60)}
+    return {recall(replay, Q).reward for _ in range(60)}
 
 
 def test_replay_recalls_only_the_latest_transitions():
@@ -85,8 +95,8 @@ def test_replay_drops_what_became_false_and_still_forgets_the_oldest_first():
     replay = replay_of(1, 2, 3, 4)
     replay.revise(lambda state, action, reward, next_state, terminated: reward != 3)
     assert recalled(replay) == {2, 4}
-    remember(replay, step(5))
-    remember(replay, step(6))
+    remember(replay, Q, step(5))
+    remember(replay, Q, step(6))
     assert recalled(replay) == {4, 5, 6}
 
 

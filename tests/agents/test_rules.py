@@ -33,12 +33,12 @@ def test_sarsa_learns_from_the_action_that_it_then_takes(start):
     run = start("sarsa", epsilon=1.0)
     taken = set()
     for _ in range(30):
-        run.table.q[0], run.table.q[1] = 2.0, [4.0, 8.0, 0.0, -4.0]
+        run.estimates().q[0], run.estimates().q[1] = 2.0, [4.0, 8.0, 0.0, -4.0]
         if run.driver.pose != (0, 0):
             run.step(LEFT)
             continue
         run.step(RIGHT)
-        learned, action = run.table.q[0, RIGHT], run.step().action
+        learned, action = run.estimates().q[0, RIGHT], run.step().action
         assert learned == approx([2.3, 4.1, 0.5, -1.3][action])  # 2 + 0.5 × (−1 + 0.9 × Q(s′, a′) − 2)
         taken.add(action)
     assert len(taken) > 2
@@ -47,94 +47,94 @@ def test_sarsa_learns_from_the_action_that_it_then_takes(start):
 def test_sarsa_flags_the_action_taken_and_not_the_one_after():
     run = run_of(CORRIDOR, "sarsa", epsilon=0.0)
     run.step(UP)  # the next action is promised while ε is 0
-    run.table.dials.epsilon = 1.0
+    run.settings.epsilon = 1.0
     run.step()
     assert run.last[1].explored is False
-    run.table.dials.epsilon = 0.0
+    run.settings.epsilon = 0.0
     run.step()
     assert run.last[1].explored is True
 
 
 def test_expected_sarsa_averages_over_its_policy(start):
     run = start("expected-sarsa", epsilon=0.2)
-    run.table.q[0], run.table.q[1] = 2.0, [4.0, 8.0, 0.0, -4.0]
+    run.estimates().q[0], run.estimates().q[1] = 2.0, [4.0, 8.0, 0.0, -4.0]
     run.step(RIGHT)
-    assert run.table.q[0, RIGHT] == approx(3.56)  # the future is 0.8 × 8 + 0.2 × 2 = 6.8
+    assert run.estimates().q[0, RIGHT] == approx(3.56)  # the future is 0.8 × 8 + 0.2 × 2 = 6.8
 
 
 def test_q_lambda_passes_an_error_back_by_gamma_lambda(start):
     run = start("q-lambda", trace_decay=0.5)
     steer(run, RIGHT, RIGHT, RIGHT)  # three errors of −1, with traces of 1, 0.45 and 0.2025
-    assert run.table.q[:3, RIGHT] == approx([-0.82625, -0.725, -0.5])
+    assert run.estimates().q[:3, RIGHT] == approx([-0.82625, -0.725, -0.5])
     assert run.last[1].rows == (2, 1, 0)
 
 
 def test_q_lambda_cuts_its_trace_at_a_move_that_is_not_greedy(start):
     run = start("q-lambda", trace_decay=0.5)
-    run.table.q[1, RIGHT] = -2.0
+    run.estimates().q[1, RIGHT] = -2.0
     steer(run, RIGHT, RIGHT, RIGHT)
-    assert run.table.q[:3, RIGHT] == approx([-0.5, -1.725, -0.5])
+    assert run.estimates().q[:3, RIGHT] == approx([-0.5, -1.725, -0.5])
 
 
 def test_q_lambda_replaces_the_trace_of_a_repeated_pair(start):
     run = start("q-lambda", trace_decay=1.0)
-    run.table.q[0, UP] = 10.0
+    run.estimates().q[0, UP] = 10.0
     steer(run, UP, UP)  # errors of −2 and −1.9, each counted once
-    assert run.table.q[0, UP] == approx(8.05)
+    assert run.estimates().q[0, UP] == approx(8.05)
 
 
 def test_monte_carlo_learns_first_visit_returns_at_the_end(start):
     run = start("monte-carlo")
     steer(run, RIGHT, LEFT, RIGHT, RIGHT, RIGHT)
-    assert not run.table.q.any()
+    assert not run.estimates().q.any()
     run.step(RIGHT)  # returns, backwards: 10, 8, 6.2, 4.58, 3.122, 1.8098
-    assert run.table.q[:4, RIGHT] == approx([0.9049, 3.1, 4.0, 5.0])
-    assert run.table.q[1, LEFT] == approx(1.561)
+    assert run.estimates().q[:4, RIGHT] == approx([0.9049, 3.1, 4.0, 5.0])
+    assert run.estimates().q[1, LEFT] == approx(1.561)
 
 
 def test_monte_carlo_bootstraps_through_a_time_limit(start):
     run = start("monte-carlo", episode_limit=2)
-    run.table.q[2, DOWN] = 20.0
+    run.estimates().q[2, DOWN] = 20.0
     steer(run, RIGHT, RIGHT)  # returns of −1 + 18 and −1 + 15.3
-    assert run.table.q[:2, RIGHT] == approx([7.15, 8.5])
+    assert run.estimates().q[:2, RIGHT] == approx([7.15, 8.5])
 
 
 def test_actor_critic_follows_the_gradient_of_the_log_policy(start):
     run = start("actor-critic", actor_rate=0.1)
-    run.table.q[0, RIGHT] = math.log(2)  # π = 0.2, 0.4, 0.2, 0.2
-    run.agent.critic.q[:2, 0] = 3.0, 10.0
+    run.estimates().q[0, RIGHT] = math.log(2)  # π = 0.2, 0.4, 0.2, 0.2
+    run.estimates().critic[:2] = 3.0, 10.0
     run.step(RIGHT)  # δ = −1 + 9 − 3 = 5
-    assert run.beliefs().values()[0] == approx(5.5)
-    assert run.table.q[0] == approx([-0.1, math.log(2) + 0.3, -0.1, -0.1])
+    assert run.estimates().values()[0] == approx(5.5)
+    assert run.estimates().q[0] == approx([-0.1, math.log(2) + 0.3, -0.1, -0.1])
 
 
 def test_actor_critic_draws_actions_by_their_probabilities(start):
     run = start("actor-critic", actor_rate=0.0, episode_limit=1)
-    run.table.q[0] = np.log([1, 2, 3, 4])
+    run.estimates().q[0] = np.log([1, 2, 3, 4])
     run.advance(4000)
-    assert run.table.visits[0] / 4000 == approx([0.1, 0.2, 0.3, 0.4], abs=0.025)
+    assert run.estimates().visits[0] / 4000 == approx([0.1, 0.2, 0.3, 0.4], abs=0.025)
 
 
 def test_dyna_q_repeats_what_it_has_seen(start):
     run = start("dyna-q", planning_steps=2)
     run.step(RIGHT)  # three halvings of the way from 0 to −1
-    assert run.table.q[0].tolist() == [0, -0.875, 0, 0]
+    assert run.estimates().q[0].tolist() == [0, -0.875, 0, 0]
     assert run.last[1].extra == "2 planned"
 
 
 def test_dyna_q_adds_its_bonus_to_planned_steps_alone(start):
     run = start("dyna-q", planning_steps=0, bonus=0.5, gamma=0.0, alpha=1.0)
     steer(run, UP, DOWN, DOWN)
-    run.table.dials.planning_steps = 100
+    run.settings.planning_steps = 100
     run.step(DOWN)  # the fourth step: up was last tried 3 steps ago, and right and left never
-    assert run.table.q[0] == approx([-1 + 0.5 * math.sqrt(3), 1.0, -1.0, 1.0])
+    assert run.estimates().q[0] == approx([-1 + 0.5 * math.sqrt(3), 1.0, -1.0, 1.0])
 
 
 def test_lookahead_backs_up_the_paths_that_it_shows(start):
     run = start("lookahead", horizon=2)
     steer(run, RIGHT, RIGHT, RIGHT, RIGHT)
-    run.table.q[:] = 0.0
-    run.table.q[2, RIGHT] = 4.0
+    run.estimates().q[:] = 0.0
+    run.estimates().q[2, RIGHT] = 4.0
     run.step(RIGHT)  # then Q(2, →) = 4 + 0.5 × (−1 − 4), and Q(1, →) = 0.5 × (−1 + 0.9 × 1.5)
-    assert run.table.q[:4, RIGHT] == approx([-0.5, 0.175, 1.5, 0.0])
+    assert run.estimates().q[:4, RIGHT] == approx([-0.5, 0.175, 1.5, 0.0])
     assert run.last[1].paths == ((1, 2, 3),)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from game.play.ledger import LENGTH, RETURN
+from game.worlds.episodes import LENGTH, RETURN
 from tests.method_tools import CLIFF, greedy_steps, level_of, run_of
 
 BOOK = {"epsilon": 0.1, "random_starts": 0.0, "episode_limit": 10**6}

@@ -8,13 +8,12 @@ import pytest
 from pytest import approx
 
 from game.files.levels import built_in, built_in_names
-from game.play.advice import Trouble
-from game.play.judge import computed_beliefs, greedy_policy, optimum
-from game.play.planner import first_sweep
-from game.play.run import Run
-from game.play.survey import chance_of, goal_moves
-from game.play.workbench import Workbench
-from game.worlds.maze.level import Slip
+from game.play.coach.advice import Trouble
+from game.play.evaluation.measures import chance_of, computed_estimates, greedy_policy, optimum
+from game.play.planning.sweeps import first_sweep
+from game.play.session.editing import Editing
+from game.play.training.run import Run
+from game.worlds.finite.maze.level import Slip
 from tests.course import SEEDS, coached, destination, dragged, greedy, retrained, route, trained, walk
 
 CHECKED = set()
@@ -44,23 +43,23 @@ def painted(level, symbol, *cells):
 
 
 def values(run):
-    return run.beliefs().values().reshape(run.level.shape)
+    return run.estimates().values().reshape(run.level.shape)
 
 
 def arrow(run, cell):
-    return run.world.actions[run.table.q[run.world.grid.number(cell)].argmax()]
+    return run.world.actions[run.estimates().q[run.world.grid.number(cell)].argmax()]
 
 
 def best_success(level):
     run = Run(level)
-    policy = greedy_policy(computed_beliefs(optimum(run.world, run.gamma).q))
-    return chance_of(run.world, policy, goal_moves(run.world), None)
+    policy = greedy_policy(computed_estimates(optimum(run.world, run.gamma).q))
+    return chance_of(run.world, policy, run.world.goal_outcomes(), None)
 
 
 def sweeps(name, plan=None):
     """Every sweep of the planner that the level opens with, or of another."""
     run = Run(built_in(name).level)
-    made = [first_sweep(plan or run.level.view.plan, run.world, run.gamma, run.beliefs())]
+    made = [first_sweep(plan or run.level.view.plan, run.world.problem, run.gamma, run.estimates())]
     while not made[-1].converged:
         made.append(made[-1].following())
     return made
@@ -79,7 +78,7 @@ def test_every_built_in_level_is_in_the_course_and_has_its_lesson_checked():
     assert stems - {"order.txt"} == set(built_in_names()) == CHECKED
 
 
-@pytest.mark.parametrize("name", MAZES)
+@pytest.mark.parametrize("name", built_in_names())
 def test_a_lessons_words_fit_its_card_and_its_panel(name):
     level = built_in(name).level
     assert level.title and 0 < len(level.summary) <= 55 and 0 < len(level.lesson) <= 380
@@ -121,9 +120,9 @@ def test_a_value_is_minus_the_distance_to_the_nearer_exit(name):
 @lesson("random-policy")
 def test_a_random_walker_mostly_loses_but_its_values_point_the_way(name):
     random = sweeps(name)[-1]
-    floor = random.maze.grid.standing
+    floor = random.problem.grid.standing
     assert np.mean(random.values[floor] < 0) > 0.5
-    assert random.maze.level.symbol(walk(random.maze, random.q)[-1]) == "G"
+    assert random.problem.level.symbol(walk(random.problem, random.q)[-1]) == "G"
     for plan in ("value-iteration", "policy-iteration"):
         assert (sweeps(name, plan)[-1].values[floor] > 0).all()
 
@@ -190,7 +189,7 @@ def test_the_way_through_the_wind_takes_15_moves_by_the_top_and_the_far_side(nam
 @lesson("teleports")
 def test_value_moves_one_step_a_sweep_and_jumps_through_portals(name):
     made = sweeps(name)
-    maze = made[-1].maze
+    maze = made[-1].problem
     cells = walk(maze, made[-1].q)
     assert {(0, 5), (4, 10)} <= set(cells) and maze.level.symbol(cells[-1]) == "G"
     for moves, cell in enumerate(reversed(cells[:-1]), 1):
@@ -206,13 +205,13 @@ def test_without_exploration_the_far_room_is_hardly_seen(name, seed):
     assert destination(trained(name, seed)) == "B"
     run = trained(name, seed, epsilon=0.0)
     assert destination(run) == "G"
-    assert run.beliefs().tries().sum(axis=1).reshape(run.level.shape)[:, 8:].sum() < 0.001 * run.steps
+    assert run.estimates().tries().sum(axis=1).reshape(run.level.shape)[:, 8:].sum() < 0.001 * run.steps
 
 
 @lesson("replay")
 def test_replay_and_traces_spread_the_news_in_fewer_episodes(name):
     def informed(seed, **sliders):
-        runs = Workbench(Run(dragged(name, **sliders), seed)).runs
+        runs = Editing(Run(dragged(name, **sliders), seed)).runs
         for run in runs:
             run.advance(episodes=3)
         return [np.count_nonzero(values(run) > 0) for run in runs]
@@ -235,7 +234,7 @@ def test_q_learning_walks_the_edge_and_falls_while_it_explores(name, seed):
 def test_sarsa_earns_more_than_q_learning_until_exploration_stops(name):
     exploring, settled = [], []
     for seed in range(20):
-        runs = Workbench(Run(built_in(name).level, seed)).runs
+        runs = Editing(Run(built_in(name).level, seed)).runs
         for run in runs:
             run.advance(episodes=100)
         exploring.append([mean_return(run, 400) for run in runs])
@@ -250,7 +249,7 @@ def test_sarsa_earns_more_than_q_learning_until_exploration_stops(name):
 @lesson("shortcut")
 @seeds
 def test_only_the_curious_agent_takes_the_new_shortcut(name, seed):
-    bench, gap = Workbench(Run(built_in(name).level, seed)), (3, 8)
+    bench, gap = Editing(Run(built_in(name).level, seed)), (3, 8)
     steps = bench.run.tuning.budget
     for run in bench.runs:
         run.advance(steps)
@@ -260,7 +259,7 @@ def test_only_the_curious_agent_takes_the_new_shortcut(name, seed):
     for run in bench.runs:
         before = run.episodes
         run.advance(steps)
-        shares.append(run.beliefs().tries(run.world.grid.number(gap)).sum() / (run.episodes - before))
+        shares.append(run.estimates().tries(run.world.grid.number(gap)).sum() / (run.episodes - before))
     assert shares[0] > 0.8 and shares[1] < 0.05
 
 
@@ -268,7 +267,7 @@ def test_only_the_curious_agent_takes_the_new_shortcut(name, seed):
 @seeds
 def test_an_impatient_forager_stays_at_the_poor_patch(name, seed):
     run = trained(name, seed)
-    assert destination(run) == "R" and run.ledger.tally.terminated == 0
+    assert destination(run) == "R" and run.episode_log.totals.terminated == 0
     assert destination(retrained(run, gamma=0.7)) == "p"
     assert values(run)[0, -1] > 3 * values(run)[1, 0]
 

@@ -5,8 +5,8 @@ import re
 import pygame
 import pytest
 
-from agents.declare import changed, knobs
-from agents.settings import Settings
+from agents.catalogue import Settings
+from agents.support.declare import changed, knobs
 from game.files.levels import built_in, built_in_names
 from game.ui.keys import Key
 from tests.on_screen import texts

@@ -10,7 +10,7 @@ import time
 import numpy as np
 import pygame
 
-from game.worlds.maze.generators import generate
+from game.worlds.finite.maze.generators import generate
 from tests.playing import Player
 
 SIZE = (1920, 1080)
@@ -25,7 +25,7 @@ def dab(player, cell):
     before, steps, began, worked = live.level, live.run.steps, time.perf_counter(), time.thread_time()
     # One frame of `App.frame`, except that training gets its least and not all of the time that is left.
     app.events.handle_all()
-    app.desks.tend()
+    app.documents.tend()
     app.draw()
     app.window.native.flip()
     player.scene.update(1 / 60, time.perf_counter())
@@ -37,10 +37,10 @@ def dab(player, cell):
 
 
 def stroke(player, side):
-    desk = player.open(generate("scattered", side, side, 0), paused=False)
-    desk.live.pacer.chosen = math.inf
+    document = player.open(generate("scattered", side, side, 0), paused=False)
+    document.live.pacer.chosen = math.inf
     player.press("e")
-    player.until(lambda: desk.live.run.steps > 5_000_000 and player.scene.editor.diagnosis)
+    player.until(lambda: document.live.run.steps > 5_000_000 and player.scene.editor.diagnosis)
     gc.freeze()
     path = [(round(side * (0.5 + 0.3 * math.sin(i / 9))), round(side * (0.1 + i / 100))) for i in range(80)]
     at = player.cell(*path[0]) * player.scene.gui.canvas.scale

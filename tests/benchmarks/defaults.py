@@ -9,14 +9,13 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from agents.catalogue import METHODS
-from agents.declare import changed
+from agents.support.declare import changed
 from game.files.levels import built_in, built_in_names
-from game.play.assessment import assess
-from game.play.judge import computed_beliefs, greedy_policy, optimum
-from game.play.run import Run
-from game.play.survey import chance_of, goal_moves
-from game.play.symptoms import counts_of
-from game.worlds.maze.generators import generate
+from game.play.coach.assessment import assess
+from game.play.coach.symptoms import counts_of
+from game.play.evaluation.measures import chance_of, computed_estimates, greedy_policy, optimum
+from game.play.training.run import Run
+from game.worlds.finite.maze.generators import generate
 from tests.random_mazes import with_rewards_times
 
 SEEDS = range(10)
@@ -45,8 +44,8 @@ def is_short(run, greedy):
         return greedy < 0.75 * run.world.best_return
     maze = run.world
     ours, theirs = (
-        chance_of(maze, greedy_policy(beliefs), goal_moves(maze), None)
-        for beliefs in (run.beliefs(), computed_beliefs(best.q))
+        chance_of(maze, greedy_policy(estimates), maze.goal_outcomes(), None)
+        for estimates in (run.estimates(), computed_estimates(best.q))
     )
     largest = np.abs(best.q.max(axis=1)[maze.practice_starts]).max()
     return greedy < best.start_value - 0.05 * largest or ours < theirs / 2
@@ -70,7 +69,7 @@ def main(chosen):
     with ProcessPoolExecutor() as pool:
         for name in names:
             for method in methods:
-                if METHODS[method].needs_cells and level_for(name, 0).world != "maze":
+                if METHODS[method].needs_finite and level_for(name, 0).world != "maze":
                     continue
                 found = list(pool.map(outcome, [name] * len(SEEDS), [method] * len(SEEDS), SEEDS))
                 failed, causes = (

@@ -11,15 +11,16 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from game.files.demos.background import BackgroundWriter
 from game.files.demos.reader import Demo
-from game.files.demos.scribe import Scribe
 from game.files.demos.script import write_demo
 from game.files.levels import built_in
-from game.play.charts import chart_of
-from game.play.run import Run
-from game.play.trainer import Trainer
+from game.play.move_log import MoveLog
+from game.play.session.charts import chart_of
+from game.play.session.trainer import Trainer
+from game.play.training.run import Run
 from game.ui.export.order import Order, export
-from game.worlds.maze.generators import generate
+from game.worlds.finite.maze.generators import generate
 
 RATE = 60  # frames a second
 WATCHED, FAST = 0.2, 5000  # ticks a frame
@@ -32,34 +33,35 @@ def report(job, figure, target=""):
 def watching(level, ticks, seconds):
     """What Watch shows. Its curve is renewed ten times a second."""
     run, owed = Run(level), 0.0
-    trainer = Trainer([run])
+    trainer = Trainer([run], MoveLog())
     for frame in range(seconds * RATE):
+        before = trainer.moves.count
         whole, owed = divmod(owed + ticks, 1)
         if ticks > 2:
             run.advance(int(whole))
         elif whole:
             trainer.watch()
         if frame % 6 == 0:
-            chart = chart_of([run], None)
-        moves, trainer.moves = tuple(trainer.moves), []
+            chart = chart_of([run], [], None)
+        moves = trainer.moves.after(before)
         pace = 0.0 if ticks > 2 else 1 / (ticks * RATE)
         yield replace(trainer.present(), overlays=("values", "policy"), chart=chart, pace=pace, moves=moves)
 
 
 def time_recording(folder, name, level, ticks):
     """On the frame loop, and in all threads together. Frames come in real time."""
-    scribe, costs = Scribe(lambda: folder / "timed.demo"), []
+    writer, costs = BackgroundWriter(lambda: folder / "timed.demo"), []
     snapshots = watching(level, ticks, 4)
     next(snapshots)
     began, own = time.process_time(), time.thread_time()
     for frame, snapshot in enumerate(snapshots):
         before = time.perf_counter()
-        scribe.see(frame / RATE, snapshot)
+        writer.see(frame / RATE, snapshot)
         costs.append(time.perf_counter() - before)
         time.sleep(1 / RATE)
     behind = (time.process_time() - began) - (time.thread_time() - own)
-    scribe.finish(4)
-    scribe.wait()
+    writer.finish(4)
+    writer.wait()
     report(
         f"recording {name}: mean, worst",
         f"{1e3 * np.mean(costs):.3f}, {1e3 * max(costs):.2f} ms",
@@ -80,10 +82,10 @@ def time_seeking(path):
         f"opening 30 minutes ({path.stat().st_size / 1e6:.0f} MB)",
         f"{1e3 * (time.perf_counter() - began):.0f} ms",
     )
-    dice, costs = random.Random(0), []
+    rng, costs = random.Random(0), []
     for _ in range(200):
         began = time.perf_counter()
-        demo.at(dice.uniform(0, demo.duration))
+        demo.at(rng.uniform(0, demo.duration))
         costs.append(time.perf_counter() - began)
     report("seeking in it: mean, worst", f"{1e3 * np.mean(costs):.1f}, {1e3 * max(costs):.1f} ms", "< 100 ms")
 

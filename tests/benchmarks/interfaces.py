@@ -10,8 +10,8 @@ import gymnasium
 
 from game.files.levels import save_level
 from game.files.saved_agents import load_agent, save_agent
-from game.gym import load_policy
-from game.play.run import Run
+from game.play.training.run import Run
+from qarcade.gym import load_policy
 from tests.random_mazes import scattered_maze
 from tests.real_window import MAIN
 
@@ -40,9 +40,9 @@ def _maze_row(side, folder):
         _command("solve", path, "--json"),
         _command("solve", path, "--picture", folder / "maze.png"),
         _command("train", path, "--steps", "1e7", "--json"),
-        _seconds(lambda: save_agent(agent, run.trained())),
+        _seconds(lambda: save_agent(agent, run.checkpoint())),
         _seconds(lambda: load_agent(agent)),
-        _seconds(lambda: gymnasium.make("game.gym:Qarcade-v0", level=str(path))),
+        _seconds(lambda: gymnasium.make("qarcade.gym:Qarcade-v0", level=str(path))),
     )
 
 
@@ -70,7 +70,7 @@ def main():
         peers = {"frozen-lake": "FrozenLake-v1", "cart-pole": "CartPole-v1", "ball": None, "helicopter": None}
         for level, peer in peers.items():
             _command("train", level, "--save", folder / "gym.agent")
-            env = gymnasium.make("game.gym:Qarcade-v0", level=level, render_mode="rgb_array")
+            env = gymnasium.make("qarcade.gym:Qarcade-v0", level=level, render_mode="rgb_array")
             figures = (
                 _microseconds_a_step(env),
                 _microseconds_a_step(gymnasium.make(peer)) if peer else float("nan"),

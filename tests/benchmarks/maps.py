@@ -9,12 +9,12 @@ import pygame
 
 from game.files.level_text import level_text
 from game.files.levels import open_file
-from game.worlds.maze.brushes import Brush
-from game.worlds.maze.diagnosis import diagnose
-from game.worlds.maze.edits import new_level, paint, resize
-from game.worlds.maze.generators import GENERATORS, generate
-from game.worlds.maze.strokes import flood, line
-from game.worlds.maze.world import Maze
+from game.worlds.finite.maze.brushes import Brush
+from game.worlds.finite.maze.diagnosis import diagnose
+from game.worlds.finite.maze.edits import new_level, paint, resize
+from game.worlds.finite.maze.generators import GENERATORS, generate
+from game.worlds.finite.maze.strokes import flood, line
+from game.worlds.finite.maze.world import Maze
 
 
 def report(job, side, target, work, *arguments):

@@ -2,7 +2,7 @@
 
 import time
 
-from game.play.run import Run
+from game.play.training.run import Run
 from tests.random_mazes import SHORTEST_PATH, perfect_maze, scattered_maze, shortfall
 
 CHECKS, WITHIN = 24, 0.02

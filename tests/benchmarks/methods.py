@@ -5,9 +5,9 @@ import sys
 import time
 from pathlib import Path
 
-from agents.declare import changed
-from game.play.run import Run
-from game.worlds.maze.generators import generate
+from agents.support.declare import changed
+from game.play.training.run import Run
+from game.worlds.finite.maze.generators import generate
 
 ONE_STEP = ("sarsa", "expected-sarsa", "actor-critic")
 MANY_UPDATES = ("q-lambda", "monte-carlo", "dyna-q", "lookahead")

@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 
-from game.play.run import Run
+from game.play.training.run import Run
 from tests.physical_checks import (
     greedy,
     greedy_return,
@@ -92,7 +92,7 @@ def helicopter():
     for mass in sliders["mass"]:
         run = Run(runs[0].level.replace(mass=mass, **hardest))
         run.advance(run.tuning.budget)
-        flying = np.isfinite(hover_radii(run.world, greedy(run.table.q))).mean()
+        flying = np.isfinite(hover_radii(run.world, greedy(run.estimates().q))).mean()
         _row(f"still flying at {mass} kg, with most lag, gusts and noise", f"{flying:.0%}", "")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from game.play.run import Run
+from game.play.training.run import Run
 from tests.random_mazes import scattered_maze
 
 STEPS, TARGET = 10_000_000, 2
@@ -18,7 +18,7 @@ def peer_problem(maze):
     """mdplib has no episodes, so an ending leads back to the start. Walls are left out."""
     from mdp import MDP
 
-    model, cells = maze.model, np.flatnonzero(maze.grid.standing)
+    model, cells = maze.moves, np.flatnonzero(maze.grid.standing)
     landing = np.searchsorted(cells, np.where(model.ended, maze.grid.starts[0], model.next_state))
     lines = ["sn,a,sn1,prob,reward"]
     for state, cell in enumerate(cells):

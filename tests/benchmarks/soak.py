@@ -20,16 +20,16 @@ def main(minutes=30):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["QARCADE_HOME"] = folder
         player = Player((1920, 1080))
-        desks = [player.open(name, paused=False) for name in _LEVELS]
+        documents = [player.open(name, paused=False) for name in _LEVELS]
         player.press("f9")
         for minute in range(1, minutes + 1):
-            for desk in desks:
-                player.app.go.watch(desk)
-                desk.live.pacer.chosen, end = float("inf"), time.monotonic() + 60 / len(desks)
+            for document in documents:
+                player.app.go.watch(document)
+                document.live.pacer.chosen, end = float("inf"), time.monotonic() + 60 / len(documents)
                 while time.monotonic() < end:
                     player.frames()
             recorded = sum(path.stat().st_size for path in Path(folder).glob("demos/*")) / 2**20
-            steps = sum(desk.live.run.steps for desk in desks)
+            steps = sum(document.live.run.steps for document in documents)
             print(f"minute {minute}: {_megabytes():.0f} MB in memory,", end=" ")
             print(f"{recorded:.1f} MB recorded, {steps:,} steps", flush=True)
         assert player.close() == []

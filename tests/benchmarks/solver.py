@@ -18,7 +18,7 @@ def peer_problem(maze):
     from quantecon.markov import DiscreteDP
     from scipy.sparse import csr_matrix
 
-    model, cells = maze.model, np.flatnonzero(maze.grid.standing)
+    model, cells = maze.moves, np.flatnonzero(maze.grid.standing)
     end = len(cells)
     landing = np.where(model.ended[cells], end, np.searchsorted(cells, model.next_state[cells]))
     chances = np.append(np.tile(model.probability.ravel(), end), 1)
@@ -38,7 +38,7 @@ def timed(work):
 def compare(side, seed):
     maze = world_of(scattered_maze(side, seed))
     problem, cells = peer_problem(maze)
-    ours = partial(optimal_values, maze.model, GAMMA, TOLERANCE)
+    ours = partial(optimal_values, maze.mdp, GAMMA, TOLERANCE)
     theirs = partial(problem.solve, "mpi", epsilon=TOLERANCE, k=20, max_iter=10_000)
     our_best = their_best = np.inf
     for _ in range(4):

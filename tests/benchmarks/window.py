@@ -65,7 +65,7 @@ def frames(name):
     """At full speed, going through every overlay."""
     import numpy as np
 
-    from game.play.run import Run
+    from game.play.training.run import Run
 
     player, live = _at_full_speed(name)
     _play(player, 1.0)
@@ -76,7 +76,7 @@ def frames(name):
 
     costs, rate = _play(player, SECONDS, turn)
     steps, memory, alone = live.run.steps - before, _peak_megabytes(), Run(live.level)
-    live.analyst.reset()
+    live.evaluator.reset()
     alone.advance(before)
     began = time.perf_counter()
     alone.advance(steps)

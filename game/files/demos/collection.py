@@ -2,10 +2,10 @@
 
 import uuid
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 
-from agents.errors import InputError
+from agents.support.errors import InputError
+from assets import ASSETS
 from game.files.demos.index import read_index
 from game.files.demos.records import SIGNATURE
 from game.files.storage import (
@@ -30,7 +30,7 @@ def is_demo(path: Path) -> bool:
 
 
 def bundled_path(name: str) -> Path:
-    return Path(str(files("assets").joinpath("demos", name + DEMO_SUFFIX)))
+    return ASSETS.joinpath("demos", name + DEMO_SUFFIX)
 
 
 def own_paths() -> list[Path]:

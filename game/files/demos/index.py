@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.demos.records import CHUNK, END, HEADER, SIGNATURE, decoded, next_record
 from game.files.demos.schema import DEMO_FORMAT, Chunk, End, Header, Mark
 from game.play.demos.bounds import require

@@ -8,9 +8,9 @@ import numpy as np
 from game.files.demos.records import EDIT, LEVEL, deflated
 from game.files.demos.schema import Edit
 from game.play.demos.bounds import require
-from game.worlds.catalogue import data_of, level_from
+from game.worlds.catalogue import data_of, level_from, outline_of
 from game.worlds.level import Level
-from game.worlds.maze.level import MazeLevel
+from game.worlds.outline import Outline
 
 _MOST_CHANGED = 0.005  # share of a map's cells; past this, the whole map is stored again
 
@@ -22,14 +22,16 @@ def _code_points(text: str) -> Any:
 class LevelWriter:
     def __init__(self, append: Callable[[bytes, bytes], int]) -> None:
         self._append = append
-        self._base: tuple[int, MazeLevel] | None = None
+        self._base: tuple[int, Outline, str] | None = (
+            None  # the offset, outline and map of the last whole level
+        )
 
     def write(self, level: Level) -> int:
         """Returns the record's offset."""
-        data = data_of(level)
-        if isinstance(level, MazeLevel) and self._base and self._base[1].shape == level.shape:
-            symbols = _code_points(level.map)
-            places = np.flatnonzero(symbols != _code_points(self._base[1].map))
+        data, outline = data_of(level), outline_of(level)
+        if "map" in data and self._base and self._base[1] == outline:
+            symbols = _code_points(data["map"])
+            places = np.flatnonzero(symbols != _code_points(self._base[2]))
             if len(places) <= _MOST_CHANGED * len(symbols):
                 del data["map"]
                 changed = symbols[places].tobytes().decode("utf-32-le")
@@ -37,16 +39,15 @@ class LevelWriter:
                     EDIT, deflated(Edit(self._base[0], data, tuple(places.tolist()), changed))
                 )
         offset = self._append(LEVEL, deflated(data))
-        self._base = (offset, level) if isinstance(level, MazeLevel) else None
+        self._base = (offset, outline, data["map"]) if "map" in data else None
         return offset
 
 
 def edited(base: Level, edit: Edit) -> Level:
-    require(isinstance(base, MazeLevel) and len(edit.places) == len(edit.symbols), "an edit")
-    assert isinstance(base, MazeLevel)
-    require(all(0 <= place < len(base.map) for place in edit.places), "an edited cell")
-    symbols = _code_points(base.map).copy()
+    symbols = _code_points(data_of(base).get("map", "")).copy()
+    require(len(symbols) and len(edit.places) == len(edit.symbols), "an edit")
+    require(all(0 <= place < len(symbols) for place in edit.places), "an edited cell")
     symbols[list(edit.places)] = _code_points(edit.symbols)
     level = level_from(edit.level | {"map": symbols.tobytes().decode("utf-32-le")})
-    require(isinstance(level, MazeLevel) and level.shape == base.shape, "an edit")
+    require(outline_of(level) == outline_of(base), "an edit")
     return level

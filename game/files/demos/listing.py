@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.demos.collection import BUNDLED, bundled_path, last_match, own_paths
 from game.files.demos.reader import Demo
 from game.files.storage import blaming

@@ -10,19 +10,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
+from agents.values.estimates import Estimates
 from game.files.demos.index import read_index
 from game.files.demos.level_records import edited
 from game.files.demos.records import CHUNK, EDIT, LEVEL, TABLE, decoded, inflated, next_record
 from game.files.demos.schema import Body, Chunk, Edit, Frame, Table
-from game.files.demos.tables import beliefs_of, put_row
+from game.files.demos.tables import estimates_of, put_row
 from game.files.storage import blaming
-from game.play.beliefs import Beliefs
-from game.play.demos.bounds import Bounds, bounds_of, check_chart, check_snapshot, require
+from game.play.demos.bounds import check_chart, check_snapshot, require
 from game.play.demos.playback import Still
 from game.play.snapshot import Snapshot
-from game.worlds.catalogue import level_from
+from game.worlds.catalogue import level_from, outline_of
 from game.worlds.level import Level
+from game.worlds.outline import Outline
 
 Place = tuple[int, int]  # a chunk's number, and a frame's within it
 
@@ -39,7 +40,7 @@ class Demo:
         self._level = lru_cache(4)(self._read_level)
         self._whole_level = lru_cache(1)(self._read_whole_level)
         self._exact = lru_cache(1)(self._read_table)
-        self._tables: dict[int, tuple[tuple[int, Bounds], Place, Beliefs]] = {}  # by pane
+        self._tables: dict[int, tuple[tuple[int, Outline], Place, Estimates]] = {}  # by pane
 
     def at(self, seconds: float) -> Still:
         with blaming(self.path):
@@ -98,7 +99,8 @@ class Demo:
         body, frame = self._body(place[0]), self._frame(place)
         snapshot, bounds = self._outline(frame), self._level(frame.level)[1]
         panes = (
-            replace(pane, beliefs=self._beliefs(place, i, bounds)) for i, pane in enumerate(snapshot.panes)
+            replace(pane, estimates=self._estimates(place, i, bounds))
+            for i, pane in enumerate(snapshot.panes)
         )
         snapshot = replace(
             snapshot,
@@ -110,7 +112,7 @@ class Demo:
         until = min([*later, *self.index.starts[place[0] + 1 : place[0] + 2], math.inf])
         return Still(frame.seconds, until, snapshot)
 
-    def _beliefs(self, place: Place, pane: int, bounds: Bounds) -> Beliefs | None:
+    def _estimates(self, place: Place, pane: int, bounds: Outline) -> Estimates | None:
         """The pane's table, with every row that has been replaced since."""
         frames = self._body(place[0]).frames
         offset = frames[place[1]].boards[pane].table
@@ -120,15 +122,15 @@ class Demo:
             return self._exact(offset, bounds)
         known = self._tables.pop(pane, None)
         if known and known[0] == (offset, bounds) and known[1] <= place:
-            first, beliefs = known[1][1] + 1 if known[1][0] == place[0] else 0, known[2]
+            first, estimates = known[1][1] + 1 if known[1][0] == place[0] else 0, known[2]
         else:
-            first, beliefs = 0, self._read_table(offset, bounds)
+            first, estimates = 0, self._read_table(offset, bounds)
         for frame in frames[first : place[1] + 1]:
             for board in frame.boards[pane : pane + 1]:
-                for row in board.rows if board.table == offset and bounds.cells else ():
-                    put_row(beliefs, row)
-        self._tables[pane] = (offset, bounds), place, beliefs
-        return beliefs
+                for row in board.rows if board.table == offset and bounds.counts else ():
+                    put_row(estimates, row)
+        self._tables[pane] = (offset, bounds), place, estimates
+        return estimates
 
     def _record(self, offset: int, *kinds: bytes) -> tuple[bytes, bytes]:
         require(offset < self.index.size, "a reference")
@@ -151,20 +153,20 @@ class Demo:
             check_chart(chart)
         return body
 
-    def _read_level(self, offset: int) -> tuple[Level, Bounds]:
+    def _read_level(self, offset: int) -> tuple[Level, Outline]:
         kind, payload = self._record(offset, LEVEL, EDIT)
         if kind == LEVEL:
             level = self._whole_level(offset)
         else:
             edit = inflated(payload, Edit)
             level = edited(self._whole_level(edit.base), edit)
-        return level, bounds_of(level)
+        return level, outline_of(level)
 
     def _read_whole_level(self, offset: int) -> Level:
         return level_from(inflated(self._record(offset, LEVEL)[1], dict[str, Any]))
 
-    def _read_table(self, offset: int, bounds: Bounds) -> Beliefs:
-        return beliefs_of(decoded(self._record(offset, TABLE)[1], Table), bounds)
+    def _read_table(self, offset: int, bounds: Outline) -> Estimates:
+        return estimates_of(decoded(self._record(offset, TABLE)[1], Table), bounds)
 
 
 def _happening(frame: Frame) -> object:

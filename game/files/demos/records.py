@@ -6,7 +6,7 @@ from typing import IO, Any, TypeVar
 
 import msgspec
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.packing import inflate
 
 SIGNATURE = b"Qarcade demo\n"

@@ -7,7 +7,7 @@ import msgspec
 from game.files.packing import Packed
 from game.play.demos.recorder import Row
 from game.play.snapshot import Chart, Counters, Pane, Part, Scoreboard
-from game.worlds.world import Move
+from game.worlds.env import Move
 
 DEMO_FORMAT = 1
 LONGEST_DEMO = 7 * 24 * 3600
@@ -42,7 +42,7 @@ class Table(Part, frozen=True):
 
 
 class Board(Part, frozen=True):
-    pane: Pane  # without its beliefs
+    pane: Pane  # without its estimates
     table: Offset = 0
     rows: tuple[Row, ...] = ()  # newer than the table. A chunk's first frame repeats all the earlier ones
 

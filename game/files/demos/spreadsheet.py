@@ -6,11 +6,11 @@ from pathlib import Path
 
 from game.files.demos.reader import Demo
 from game.files.storage import as_text
-from game.play.demos.bounds import bounds_of
 from game.play.demos.transitions import Gap, transitions
 from game.play.snapshot import Snapshot
+from game.worlds.catalogue import outline_of
+from game.worlds.env import Move
 from game.worlds.level import Level
-from game.worlds.world import Move
 
 
 def write_transitions(
@@ -38,13 +38,13 @@ def write_transitions(
 
 def _variables(moments: Iterator[tuple[float, Snapshot]]) -> list[str]:
     levels = {snapshot.level.world: snapshot.level for _, snapshot in moments}
-    return list(dict.fromkeys(name for level in levels.values() for name in bounds_of(level).variables))
+    return list(dict.fromkeys(name for level in levels.values() for name in outline_of(level).variables))
 
 
 def _row(level: Level, move: Move) -> dict[str, object]:
-    bounds = bounds_of(level)
+    bounds = outline_of(level)
     row: dict[str, object] = {"actor": as_text(move.actor), "action": bounds.actions[move.action]}
     row |= {"reward": move.reward, "terminated": move.terminated, "truncated": move.truncated}
     for name, before, after in zip(bounds.variables, move.state, move.next_state, strict=True):
-        row[name], row[f"next_{name}"] = (int(before), int(after)) if bounds.cells else (before, after)
+        row[name], row[f"next_{name}"] = (int(before), int(after)) if bounds.counts else (before, after)
     return row

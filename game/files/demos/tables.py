@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from agents.arrays import Array, Floats, Ints
+from agents.support.arrays import Array, Floats, Ints, row_max
+from agents.values.estimates import Estimates
 from game.files.demos.schema import Table
 from game.files.packing import Packed, pack, unpack
-from game.play.beliefs import Beliefs, row_max
-from game.play.demos.bounds import LARGEST, Bounds, require
+from game.play.demos.bounds import LARGEST, require
 from game.play.demos.recorder import Row
-from game.play.judge import computed_beliefs
+from game.play.evaluation.measures import computed_estimates
+from game.worlds.outline import Outline
 
 # How many of a 32-bit float's 23 fraction bits are dropped.
 _VALUE_BITS, _VISIT_BITS = 11, 16
@@ -48,39 +49,39 @@ def _unpacked(packed: Packed, shape: tuple[int, ...], dropped: int) -> Floats:
     return _values(high.view(np.int8).astype(np.int32) << 16 | middle.astype(np.int32) << 8 | low, dropped)
 
 
-def table_of(beliefs: Beliefs) -> Table:
-    q = beliefs.q.copy()  # a big table may still be learning
+def table_of(estimates: Estimates) -> Table:
+    q = estimates.q.copy()  # a big table may still be learning
     codes: Array = _codes(q, _VALUE_BITS)
     # A runner-up that rounds to a tie is put one step below the best.
     codes -= (codes == row_max(codes)[:, None]) & (q < row_max(q)[:, None])
-    visits = None if beliefs.computed else _packed(_codes(beliefs.tries(), _VISIT_BITS))
-    critic = None if beliefs.critic is None else _packed(_codes(beliefs.critic, _VALUE_BITS))
-    return Table(_packed(codes), visits, critic, beliefs.stochastic)
+    visits = None if estimates.computed else _packed(_codes(estimates.tries(), _VISIT_BITS))
+    critic = None if estimates.critic is None else _packed(_codes(estimates.critic, _VALUE_BITS))
+    return Table(_packed(codes), visits, critic, estimates.stochastic)
 
 
-def beliefs_of(table: Table, bounds: Bounds) -> Beliefs:
+def estimates_of(table: Table, bounds: Outline) -> Estimates:
     shape = bounds.rows, len(bounds.actions)
     q = _unpacked(table.q, shape, _VALUE_BITS)
     critic = None if table.critic is None else _unpacked(table.critic, shape[:1], _VALUE_BITS)
-    if not bounds.cells:
+    if not bounds.counts:
         # Views average over tiles, which infinities of both signs would spoil.
         q, critic = q.clip(-LARGEST, LARGEST), None if critic is None else critic.clip(-LARGEST, LARGEST)
     if table.visits is None:
-        return replace(computed_beliefs(q, critic), stochastic=table.stochastic)
+        return replace(computed_estimates(q, critic), stochastic=table.stochastic)
     visits = _unpacked(table.visits, shape, _VISIT_BITS)
     require(visits.min() >= 0 and visits.max() <= _MOST_VISITS, "a count of visits")
-    return Beliefs(q, visits.astype(np.int64), None, critic, table.stochastic)
+    return Estimates(q, visits.astype(np.int64), None, critic, table.stochastic)
 
 
-def put_row(beliefs: Beliefs, row: Row) -> None:
-    rows, actions = beliefs.q.shape
+def put_row(estimates: Estimates, row: Row) -> None:
+    rows, actions = estimates.q.shape
     require(0 <= row.number < rows and len(row.q) == len(row.visits) == actions, "a table's row")
     require(min(row.visits) >= 0 and max(row.visits) <= _MOST_VISITS, "a count of visits")
-    beliefs.q[row.number] = _tame(row.q)
-    if not beliefs.computed:
-        beliefs.visits[row.number] = row.visits
-    if beliefs.critic is not None and row.value is not None:
-        beliefs.critic[row.number] = _tame(row.value)
+    estimates.q[row.number] = _tame(row.q)
+    if not estimates.computed:
+        estimates.visits[row.number] = row.visits
+    if estimates.critic is not None and row.value is not None:
+        estimates.critic[row.number] = _tame(row.value)
 
 
 def _tame(values: float | tuple[float, ...]) -> Floats:

@@ -7,8 +7,9 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from agents.arrays import Floats
-from agents.errors import InputError
+from agents.support.arrays import Floats
+from agents.support.errors import InputError
+from agents.values.estimates import Estimates
 from game.files.demos.level_records import LevelWriter
 from game.files.demos.records import CHUNK, END, HEADER, SIGNATURE, TABLE, deflated, encoded, framed
 from game.files.demos.schema import (
@@ -24,12 +25,12 @@ from game.files.demos.schema import (
     Mark,
 )
 from game.files.demos.tables import coarse, table_of
-from game.play.beliefs import Beliefs
-from game.play.demos.bounds import FARTHEST, LARGEST
+from game.play.demos.bounds import LARGEST
 from game.play.demos.recorder import Row, Take
-from game.play.judge import computed_beliefs
+from game.play.evaluation.measures import computed_estimates
 from game.play.snapshot import Chart, Pane, Snapshot
 from game.worlds.level import Level
+from game.worlds.outline import FARTHEST
 
 CHUNK_SECONDS = 1.5
 _CHUNK_BYTES = 2**19  # before compression
@@ -99,10 +100,10 @@ class DemoWriter:
         self._size += len(record)
         return offset
 
-    def _update(self, table: _Table, pane: Pane, whole: Beliefs | None, rows: tuple[Row, ...]) -> list[Row]:
+    def _update(self, table: _Table, pane: Pane, whole: Estimates | None, rows: tuple[Row, ...]) -> list[Row]:
         """Write the pane's table if it has changed. Returns those of the rows that are news."""
         renewed = False
-        if pane.beliefs is None:
+        if pane.estimates is None:
             table.offset, table.payload, table.rows = 0, b"", {}
         elif whole and ((payload := encoded(table_of(whole))) != table.payload or table.outdated):
             table.offset, table.payload, table.rows = self._append(TABLE, payload), payload, {}
@@ -118,10 +119,12 @@ class DemoWriter:
         if not self._level or (self._level[0] is not level and self._level[0] != level):
             self._level = level, self._levels.write(level)
         if exact is not None and exact is not self._exact[0]:
-            self._exact = exact, self._append(TABLE, encoded(table_of(computed_beliefs(exact))))
+            self._exact = exact, self._append(TABLE, encoded(table_of(computed_estimates(exact))))
         # Views treat a board specially if it shows the very table that is the snapshot's optimum.
         boards = (
-            Board(_light(pane), self._exact[1] if pane.beliefs and pane.beliefs.q is exact else table.offset)
+            Board(
+                _light(pane), self._exact[1] if pane.estimates and pane.estimates.q is exact else table.offset
+            )
             for pane, table in zip(snapshot.panes, self._tables, strict=True)
         )
         return Frame(
@@ -157,7 +160,7 @@ class DemoWriter:
 def _light(pane: Pane) -> Pane:
     """Ghosts are only there to be seen, so they need few digits."""
     ghosts = coarse(np.clip(pane.ghosts, -FARTHEST, FARTHEST)).tolist() if pane.ghosts else ()
-    return replace(pane, beliefs=None, ghosts=tuple(map(tuple, ghosts)))
+    return replace(pane, estimates=None, ghosts=tuple(map(tuple, ghosts)))
 
 
 def _light_chart(chart: Chart) -> Chart:

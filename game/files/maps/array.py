@@ -8,10 +8,10 @@ from tokenize import TokenError
 import numpy as np
 from numpy.lib import format as npy
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.maps.grid import SymbolGrid, check_variety, coded, grid_of
 from game.files.maps.rows import Row
-from game.worlds.maze.level import check_size
+from game.worlds.finite.maze.level import check_size
 
 SIGNATURE = b"\x93NUMPY"
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.maps.grid import SymbolGrid, grid_of
 from game.files.maps.labels import are_labels
 from game.files.maps.rows import Line, Row, error_at, without_blank_ends

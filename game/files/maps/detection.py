@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.maps import array, characters, headers, literal, picture, table, workbook
 from game.files.maps.grid import SymbolGrid
 from game.files.maps.rows import Line, Row, lines_of, without_blank_ends

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from agents.arrays import Ints
-from agents.errors import InputError
+from agents.support.arrays import Ints
+from agents.support.declare import checked
+from agents.support.errors import InputError
 from game.files.maps.grid import SymbolGrid
 from game.files.maps.legend import legend_flag, matched, meaning_text, name_of, parse_legend
 from game.files.maps.meanings import Key, key_for
 from game.files.maps.symbols import FORMATS, MEANINGS
-from game.worlds.catalogue import level_from
-from game.worlds.maze.brushes import spare_symbols
-from game.worlds.maze.grid import map_of, symbols_of
-from game.worlds.maze.level import BUILT_IN_CELLS, FLOOR, START, WALL, Cell, MazeLevel, check_size
-from game.worlds.maze.reach import largest_area, walking_distances
-from game.worlds.maze.scaling import scaled
+from game.worlds.finite.maze.brushes import spare_symbols
+from game.worlds.finite.maze.grid import map_of, symbols_of
+from game.worlds.finite.maze.level import BUILT_IN_CELLS, FLOOR, START, WALL, Cell, MazeLevel, check_size
+from game.worlds.finite.maze.reach import largest_area, walking_distances
+from game.worlds.finite.maze.scaling import scaled
 
 _OURS = dict(zip(MEANINGS, (WALL, FLOOR, START, "G", "H"), strict=True))
 _LAKE = {"step_reward": 0, "slip": {"left": 1 / 3, "right": 1 / 3}}
@@ -107,9 +107,7 @@ def _is_usual(key: Key) -> bool:
 def _with_rules(level: MazeLevel, drawing: Drawing, exits: dict[str, float]) -> tuple[MazeLevel, str]:
     def ruled(rules: dict[str, Any], rewards: dict[str, float], on: str) -> MazeLevel:
         cells = {symbol: {"reward": reward, "on": on} for symbol, reward in rewards.items()}
-        checked = level_from({"map": level.map, "cells": cells} | rules)
-        assert isinstance(checked, MazeLevel)
-        return checked
+        return checked({"map": level.map, "cells": cells} | rules, MazeLevel).cleaned()
 
     given = drawing.grid.rules
     if given or (exits and drawing.key.map_format == "spreadsheet"):

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from agents.arrays import Bools
+from agents.support.arrays import Bools
 from game.files.maps.grid import SymbolGrid, border_of
 from game.files.maps.symbols import GOAL, PIT, START, WALL, Meaning
-from game.worlds.maze.reach import largest_area, walking_distances
+from game.worlds.finite.maze.reach import largest_area, walking_distances
 
 _MOST_DOORS = 2
 _FEW = 4  # cells, which can be in one piece by chance

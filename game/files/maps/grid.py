@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from agents.arrays import Bools, Ints
-from agents.errors import InputError
+from agents.support.arrays import Bools, Ints
+from agents.support.errors import InputError
 from game.files.maps.rows import Row, rectangular
 from game.files.maps.symbols import symbol_in
-from game.worlds.maze.level import BUILT_IN_CELLS, MAX_SYMBOLS
+from game.worlds.finite.maze.level import BUILT_IN_CELLS, MAX_SYMBOLS
 
 _MOST_SYMBOLS = MAX_SYMBOLS - len(BUILT_IN_CELLS)
 

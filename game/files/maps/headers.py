@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from agents.errors import InputError
-from agents.settings import LARGEST_REWARD
+from agents.support.errors import InputError
+from agents.support.settings import LARGEST_REWARD
 from game.files.maps.characters import stripped
 from game.files.maps.grid import SymbolGrid, grid_of
 from game.files.maps.rows import Line, error_at, lines_of, without_blank_ends
 from game.files.maps.symbols import number_in
-from game.worlds.maze.level import check_size
+from game.worlds.finite.maze.level import check_size
 
 MOVING_AI = re.compile(r"\s*+type[ \t]++\w++[ \t]*+\n\s*+(?:height|width)\b", re.IGNORECASE)
 _SIZE_FIELD = re.compile(r"\s*+(?:type\s+\w+|(height|width)\s+([0-9]{1,9}))?\s*", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
-from agents.arrays import Ints
+from agents.support.arrays import Ints
 from game.files.maps.grid import Doubt, SymbolGrid
 from game.files.maps.symbols import FORMATS, GOAL, PLAIN, is_cell, is_digit, number_in
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from agents.errors import InputError
-from agents.settings import LARGEST_REWARD
+from agents.support.errors import InputError
+from agents.support.settings import LARGEST_REWARD
 from game.files.maps.symbols import FLOOR, MEANINGS, PLAIN, WALL, Meaning, number_in, number_text, symbol_in
 
 # Inside double quotes, sh, PowerShell or cmd would still act on most of these.

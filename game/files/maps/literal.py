@@ -6,12 +6,12 @@
 import re
 from dataclasses import replace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.maps.grid import SymbolGrid, grid_of
 from game.files.maps.rows import MOST_CELLS, Line, Row, error_at
 from game.files.maps.table import delimiter_of, split
 from game.files.maps.thin_walls import decline_thin_walls
-from game.worlds.maze.level import MAX_SIDE
+from game.worlds.finite.maze.level import MAX_SIDE
 
 _STRING = r"""(?:"[^"\n]*+"|'[^'\n]*+'|[“‘][^”’\n]*+[”’])"""
 _GAP = r"(?:[\s,]++|(?:\#|//)[^\n]*+)*+"

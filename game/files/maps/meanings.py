@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.maps.evidence import encloses, find_floor
 from game.files.maps.grid import SymbolGrid, border_of, coded
 from game.files.maps.legend import matched, reward_in, stated_legend

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from agents.arrays import Bools, Ints
-from agents.errors import InputError
+from agents.support.arrays import Bools, Ints
+from agents.support.errors import InputError
 from game.files.maps.grid import SymbolGrid, coded
 from game.files.maps.thin_walls import declined
 from game.files.pygame_ce import require_pygame_ce
-from game.worlds.maze.level import check_size
+from game.worlds.finite.maze.level import check_size
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 MAX_PIXELS_A_SIDE = 4096

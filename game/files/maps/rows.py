@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from agents.errors import InputError
-from game.worlds.maze.level import MAX_SIDE, check_size
+from agents.support.errors import InputError
+from game.worlds.finite.maze.level import MAX_SIDE, check_size
 
 MOST_CELLS = 2 * MAX_SIDE  # a side, before titles, labels and margins are taken off
 _LONGEST_LINE = 26 * MAX_SIDE  # numpy writes a number in 25 characters

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.maps.grid import SymbolGrid, border_of, grid_of
 from game.files.maps.labels import are_labels, without_labels
 from game.files.maps.rows import MOST_CELLS, Line, Row, error_at
 from game.files.maps.symbols import folded, has_words, is_cell, is_digit, number_in, symbol_in
-from game.worlds.maze.level import MAX_SIDE
+from game.worlds.finite.maze.level import MAX_SIDE
 
 _THOUSANDS = re.compile(r"\D?[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _RULE = re.compile(r"\s*+(?:\|(?: ?:?-{2,}+:? ?\|)++|[-+=]{3,}+)\s*+")

@@ -2,7 +2,7 @@
 
 import re
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.maps.rows import Line
 
 _PYAMAZE = re.compile(r"\W*cell\W+E\W+W\W+N\W+S\b", re.IGNORECASE)

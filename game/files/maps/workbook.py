@@ -6,11 +6,11 @@ import warnings
 from typing import Any
 from zipfile import ZipFile
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.maps import table
 from game.files.maps.grid import SymbolGrid
 from game.files.maps.rows import MOST_CELLS, Row
-from game.worlds.maze.level import MAX_SIDE
+from game.worlds.finite.maze.level import MAX_SIDE
 
 SIGNATURE = b"PK\x03\x04"
 _LARGEST_SHEETS, _LARGEST_REST = 64 * 2**20, 4 * 2**20  # unpacked; a full 1024×1024 sheet takes about 40 MB

@@ -1,54 +1,18 @@
 """What fits a level. Views index arrays with a snapshot's numbers, so a stranger's are checked first."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import get_args
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.play.snapshot import Chart, Pane, Snapshot
-from game.worlds.catalogue import world_of
-from game.worlds.level import Level, Overlay
-from game.worlds.maze.level import MazeLevel
-from game.worlds.maze.world import Maze
-from game.worlds.physical.world import Physical
-from game.worlds.world import Move
+from game.worlds.env import Move
+from game.worlds.level import Overlay
+from game.worlds.outline import Outline
 
-FARTHEST = 1e4  # no body gets near this, in metres, newtons or anything else
 LARGEST = 1e30  # of a return or a count
 _MOST_PANES, _MOST_ACTORS, _MOST_GHOSTS, _MOST_TRAILS = 4, 8, 256, 16
 _MOST_SERIES, _MOST_POINTS, _MOST_LINES, _SLOWEST_PACE = 16, 10_000, 100, 3600
-
-
-@dataclass(frozen=True)
-class Bounds:
-    rows: int  # of a table
-    actions: tuple[str, ...]
-    variables: tuple[str, ...]
-    pose_size: int
-    lanes: int = 1
-    cells: tuple[int, int] | None = None  # a maze's shape
-
-    def holds(self, place: tuple[float, ...], size: int) -> bool:
-        if len(place) != size:
-            return False
-        if self.cells:
-            row, column = place
-            return 0 <= row < self.cells[0] and 0 <= column < self.cells[1] and row % 1 == column % 1 == 0
-        return all(abs(number) <= FARTHEST for number in place)
-
-    def observed(self, observations: Iterable[tuple[float, ...]]) -> bool:
-        return all(self.holds(observation, len(self.variables)) for observation in observations)
-
-
-def bounds_of(level: Level) -> Bounds:
-    """It compiles nothing and builds no bodies."""
-    if isinstance(level, MazeLevel):
-        return Bounds(math.prod(level.shape), Maze.actions, Maze.variables, 2, cells=level.shape)
-    world = world_of(level)
-    assert isinstance(world, Physical)
-    return Bounds(world.shape.rows, world.actions, world.variables, len(world.pose_type._fields), world.lanes)
 
 
 def require(holds: object, what: str) -> None:
@@ -56,7 +20,7 @@ def require(holds: object, what: str) -> None:
         raise InputError(f"is damaged: {what} is out of range")
 
 
-def check_snapshot(snapshot: Snapshot, bounds: Bounds) -> None:
+def check_snapshot(snapshot: Snapshot, bounds: Outline) -> None:
     """All but its tables and its chart."""
     require(len(snapshot.panes) <= _MOST_PANES, "the number of boards")
     require(set(snapshot.overlays) <= set(get_args(Overlay)), "an overlay")
@@ -86,14 +50,14 @@ def check_chart(chart: Chart) -> None:
         require(all(first[0] <= second[0] for first, second in pairwise(points)), "a curve")
 
 
-def _check_move(move: Move, bounds: Bounds) -> None:
+def _check_move(move: Move, bounds: Outline) -> None:
     require(bounds.observed((move.state, move.next_state)), "a move's state")
     require(0 <= move.action < len(bounds.actions) and 0 <= move.went <= len(bounds.actions), "an action")
     require(abs(move.reward) <= LARGEST, "a reward")
 
 
-def _check_actors(pane: Pane, bounds: Bounds) -> None:
-    require(pane.beliefs is None, "a table")
+def _check_actors(pane: Pane, bounds: Outline) -> None:
+    require(pane.estimates is None, "a table")
     require(len(pane.actors) <= _MOST_ACTORS and len(pane.ghosts) <= _MOST_GHOSTS, "the number of players")
     poses = (*(actor.pose for actor in pane.actors), *pane.ghosts)
     require(all(bounds.holds(pose, bounds.pose_size) for pose in poses), "a pose")
@@ -104,11 +68,11 @@ def _check_actors(pane: Pane, bounds: Bounds) -> None:
             _check_move(actor.move, bounds)
 
 
-def _check_marks(pane: Pane, bounds: Bounds) -> None:
-    if pane.lit:
-        row, action = pane.lit.replayed_pair or (0, 0)
+def _check_marks(pane: Pane, bounds: Outline) -> None:
+    if pane.step_detail:
+        row, action = pane.step_detail.replayed_pair or (0, 0)
         require(0 <= action < len(bounds.actions), "an action")
-        lists = (pane.lit.rows, (row,), *pane.lit.paths)
+        lists = (pane.step_detail.rows, (row,), *pane.step_detail.paths)
         require(all(min(rows) >= 0 and max(rows) < bounds.rows for rows in lists if rows), "an updated row")
     require(not pane.buffer or 0 <= pane.buffer[0] <= pane.buffer[1], "the replay buffer")
     require(bounds.observed(pane.revealed or ()), "a revealed cell")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
-from game.play.beliefs import Beliefs
+from agents.values.estimates import Estimates
 from game.play.snapshot import Chart, Pane, Snapshot
-from game.worlds.maze.level import MazeLevel
-from game.worlds.world import Move
+from game.worlds.catalogue import outline_of
+from game.worlds.env import Move
 
 TABLE_SECONDS = 0.2  # between copies of a small table
 _SMALL_TABLE = 600  # entries. Both the wait and the bytes a second grow with the square root of any more
@@ -33,11 +33,11 @@ class Row(msgspec.Struct, frozen=True, array_like=True):
 
 @dataclass(frozen=True)
 class Take:
-    """One moment to store. Of a pane's beliefs, only what is in `tables` and `rows` may be read."""
+    """One moment to store. Of a pane's estimates, only what is in `tables` and `rows` may be read."""
 
     seconds: float
     snapshot: Snapshot
-    tables: tuple[Beliefs | None, ...]  # for each pane, where a whole table is due
+    tables: tuple[Estimates | None, ...]  # for each pane, where a whole table is due
     rows: tuple[tuple[Row, ...], ...]  # for each pane, those that the step on show changed
 
 
@@ -97,45 +97,47 @@ class _Follower:
 
     def __init__(self) -> None:
         self.unchecked = True  # it has been drawn since it was copied
-        self._beliefs: Beliefs | None = None
+        self._estimates: Estimates | None = None
         self._progress: object = None
         self._copied = -math.inf
-        self._lit: list[int] = []
+        self._changed: list[int] = []
 
-    def table(self, seconds: float, pane: Pane, last: bool) -> Beliefs | None:
-        beliefs, progress = pane.beliefs, (pane.title, [actor.serial for actor in pane.actors])
-        if beliefs is None or self._beliefs is None or _form(beliefs) != _form(self._beliefs):
-            self._lit = []
+    def table(self, seconds: float, pane: Pane, last: bool) -> Estimates | None:
+        estimates, progress = pane.estimates, (pane.title, [actor.serial for actor in pane.actors])
+        if estimates is None or self._estimates is None or _form(estimates) != _form(self._estimates):
+            self._changed = []
         else:
-            wait, replaced = table_seconds(beliefs.q.size), beliefs.q is not self._beliefs.q
+            wait, replaced = table_seconds(estimates.q.size), estimates.q is not self._estimates.q
             if replaced and pane.actors:
                 wait = TABLE_SECONDS  # another agent's
             elif not replaced and progress == self._progress:
                 wait = max(wait, _UNANNOUNCED_SECONDS)
             if not self.unchecked or (seconds - self._copied < wait and not last):
                 return None
-        self._beliefs, self._progress, self._copied, self.unchecked = beliefs, progress, seconds, False
+        self._estimates, self._progress, self._copied, self.unchecked = estimates, progress, seconds, False
         # Copying a big table would cost a frame, so it is read a moment later, as it is written.
-        if beliefs and beliefs.q.size <= _QUICK_TO_COPY:
-            copy = beliefs.copy()
-            return Beliefs(copy.q, beliefs.visits, None, copy.critic) if beliefs.computed else copy
-        return beliefs
+        if estimates and estimates.q.size <= _QUICK_TO_COPY:
+            copy = estimates.copy()
+            return Estimates(copy.q, estimates.visits, None, copy.critic) if estimates.computed else copy
+        return estimates
 
     def rows(self, snapshot: Snapshot, pane: Pane) -> tuple[Row, ...]:
         """So that, between tables, a maze's cells agree with the formula under it."""
-        level, beliefs, earlier = snapshot.level, pane.beliefs, self._lit
-        if not (beliefs and pane.lit and snapshot.pace >= _READABLE_PACE and isinstance(level, MazeLevel)):
+        level, estimates, earlier = snapshot.level, pane.estimates, self._changed
+        if not (estimates and pane.step_detail and snapshot.pace >= _READABLE_PACE):
+            return ()
+        if not (outline := outline_of(level)).counts:  # a state is then many rows
             return ()
         cells = [actor.move.state for actor in pane.actors if actor.move]
-        self._lit = [
-            *(int(row * level.shape[1] + column) for row, column in cells),
-            *pane.lit.rows[:_MOST_ROWS],
+        self._changed = [
+            *map(outline.row_of, cells),
+            *pane.step_detail.rows[:_MOST_ROWS],
         ]
-        numbers = sorted({*self._lit, *earlier})  # a step back undoes the rows of the step shown before
-        values = [None] * len(numbers) if beliefs.critic is None else beliefs.critic[numbers].tolist()
-        q, visits = map(tuple, beliefs.q[numbers].tolist()), map(tuple, beliefs.tries(numbers).tolist())
+        numbers = sorted({*self._changed, *earlier})  # a step back undoes the rows of the step shown before
+        values = [None] * len(numbers) if estimates.critic is None else estimates.critic[numbers].tolist()
+        q, visits = map(tuple, estimates.q[numbers].tolist()), map(tuple, estimates.tries(numbers).tolist())
         return tuple(map(Row, numbers, q, visits, values))
 
 
-def _form(beliefs: Beliefs) -> object:
-    return beliefs.q.shape, beliefs.stochastic, beliefs.critic is None, beliefs.computed
+def _form(estimates: Estimates) -> object:
+    return estimates.q.shape, estimates.stochastic, estimates.critic is None, estimates.computed

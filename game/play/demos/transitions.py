@@ -5,12 +5,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from game.play.demos.bounds import bounds_of
 from game.play.snapshot import Snapshot
+from game.worlds.catalogue import outline_of, world_of
+from game.worlds.env import Move
 from game.worlds.level import Level
-from game.worlds.maze.grid import Grid
-from game.worlds.maze.level import MazeLevel
-from game.worlds.world import Move
+from game.worlds.world import World
 
 Moments = Iterable[tuple[float, Snapshot]]
 _MOST_KEPT = 200_000  # moves, in a lesson or in one episode
@@ -60,7 +59,7 @@ def _skipped(before: Snapshot, now: Snapshot) -> int:
     # At a watched pace the counter also jumps, but only when looking back or changing agents.
     if not (before.counters and now.counters) or (before.pace and now.pace):
         return 0
-    shown = len(now.moves) * bounds_of(now.level).lanes if now.moves else 0
+    shown = len(now.moves) * outline_of(now.level).lanes if now.moves else 0
     return max(now.counters.steps - before.counters.steps - shown, 0)
 
 
@@ -86,20 +85,20 @@ def best_run(moments: Moments) -> Episode | None:
 
 def _episodes(moments: Moments) -> Iterator[Episode]:
     """Those that one actor took from a start to an ending, with no move missing and no edit on the way."""
-    grid: Grid | None = None
+    world: World | None = None
     walks: dict[str, list[Move]] = {}
     for _, level, move in transitions(moments):
-        if isinstance(move, Gap) or not isinstance(level, MazeLevel):
+        if isinstance(move, Gap):
             walks = {}
             continue
-        if not grid or not (grid.level is level or grid.level.same_world(level)):
-            grid, walks = Grid(level), {}
-        if move.actor == "ghost":
+        if not world or not (world.level is level or world.level.same_world(level)):
+            world, walks = world_of(level), {}
+        if move.actor == "ghost" or not world.problem:
             continue
         walk = walks.pop(move.actor, [])
         if walk and walk[-1].next_state == move.state:
             walk.append(move)
-        elif grid.number(move.state) in grid.starts:
+        elif world.problem.state_of(move.state) in world.problem.starts:
             walk = [move]
         else:
             continue

@@ -4,25 +4,24 @@ import math
 
 from msgspec.structs import replace
 
-from agents.errors import InputError
-from agents.method import Method
-from agents.settings import Settings
+from agents.agent import Method
+from agents.catalogue import Settings
+from agents.support.declare import changed
+from agents.support.errors import InputError
 from game.play.matches.match import Match, Side, figure, returns_of
 from game.play.matches.race import path_of
-from game.play.maze_driver import MazeDriver
-from game.play.run import Run
 from game.play.snapshot import Chart, Pane, Series, Trail
+from game.play.training.run import Run
+from game.worlds.env import Observation
 from game.worlds.level import Level
-from game.worlds.maze.world import MazeEnv
-from game.worlds.world import Observation
 
 _STEP_SECONDS = 0.12
 _AGENT_STEPS_A_FRAME = 4
 # With so few episodes, what tells learners apart is how much they make of each step.
 LEARNERS = {
     "rookie": Settings(alpha=0.5, epsilon=0.3),
-    "trained": Settings(alpha=0.5, epsilon=0.1, replay=4),
-    "expert": Settings(name="dyna-q", alpha=0.5, epsilon=0.02, planning_steps=100),
+    "trained": changed(Settings(alpha=0.5, epsilon=0.1), replay=4),
+    "expert": changed(Settings(name="dyna-q", alpha=0.5, epsilon=0.02), planning_steps=100),
 }
 
 
@@ -66,7 +65,7 @@ class BlindDuel(Match):
     def _set_up(self, seed: int) -> None:
         self.you = self._side(self.your_name, "human", seed)
         self.rival = Side(self._name, "agent", self.you.pose)
-        assert isinstance(self._learner.driver, MazeDriver) and isinstance(self.you.env, MazeEnv)
+        assert self.you.env
         self._learner.driver.begin_like(self.you.env)
         self._fault = ()
         self._seen[self.you.pose] = None
@@ -105,7 +104,7 @@ class BlindDuel(Match):
             Pane(
                 "The map, and your last episodes",
                 (self.rival.actor(), self.you.actor()),
-                self._learner.beliefs(),
+                self._learner.estimates(),
                 trails=trails,
             ),
         )

@@ -71,7 +71,7 @@ class Duel(Match):
 
     def _panes(self) -> tuple[Pane, ...]:
         return Pane(self.you.name, (self.you.actor(),)), Pane(
-            self.rival.name, (self.rival.actor(),), self.opponent.beliefs
+            self.rival.name, (self.rival.actor(),), self.opponent.estimates
         )
 
     def _words(self) -> tuple[str, tuple[str, ...]]:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from game.play.matches.opponent import Opponent
 from game.play.matches.review import denoised, discounted_return
+from game.play.move_log import MoveLog
 from game.play.snapshot import Actor, Chart, Pane, Role, Row, Scoreboard, Snapshot, Table, Winner, estimate_of
 from game.worlds.catalogue import world_of
+from game.worlds.env import Env, Move, Observation, Pose
 from game.worlds.level import Level
-from game.worlds.world import Env, Move, Observation, Pose
 
 Phase = Literal["countdown", "playing", "review", "over"]
 _BEAT = 0.6  # seconds to each number of the countdown
@@ -83,7 +84,7 @@ class Match(ABC):
         self.cues: list[str] = []  # sounds, for the screen to take
         self.phase: Phase = "review"
         self._clock = 0.0
-        self._moves: list[Move] = []
+        self.moves = MoveLog()  # of both sides
 
     @abstractmethod
     def _set_up(self, seed: int) -> None:
@@ -159,10 +160,11 @@ class Match(ABC):
             if starting:
                 self.phase, self._clock = "playing", 0.0
 
-    def snapshot(self, overlays: tuple[str, ...] = ()) -> Snapshot:
+    def snapshot(self, overlays: tuple[str, ...] = (), moves_after: int | None = None) -> Snapshot:
+        """With the moves made since `moves.count` was that."""
         board = self._scoreboard()
-        panes = self._panes() if overlays else tuple(replace(pane, beliefs=None) for pane in self._panes())
-        moves, self._moves = tuple(self._moves), []
+        panes = self._panes() if overlays else tuple(replace(pane, estimates=None) for pane in self._panes())
+        moves = self.moves.after(moves_after)
         return Snapshot(
             self.level, panes, overlays, chart=self._chart(), scoreboard=board, pace=self.pace, moves=moves
         )
@@ -189,7 +191,7 @@ class Match(ABC):
         )
 
     def for_the_record(self, shown: Snapshot) -> Snapshot:
-        """With the beliefs that the player was not shown, so that a replay can turn overlays on."""
+        """With the estimates that the player was not shown, so that a replay can turn overlays on."""
         return shown if shown.overlays else replace(shown, panes=self._panes())
 
     def result(self) -> str:
@@ -219,7 +221,7 @@ class Match(ABC):
 
     def _note(self, side: Side, move: Move) -> None:
         side.note(move)
-        self._moves.append(move)
+        self.moves.add(move)
 
     def _end_round(self, yours: tuple[float, ...], theirs: tuple[float, ...], words: tuple[str, str]) -> None:
         """The higher tuple wins. The first of yours counts toward `best_round`."""

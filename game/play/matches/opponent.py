@@ -1,28 +1,24 @@
 """The agent's side of a match."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from agents.errors import InputError
-from agents.exact.evaluation import policy_values
-from agents.luck import Purpose, generator
-from agents.method import Method
-from agents.settings import Settings
-from game.play.beliefs import Beliefs
-from game.play.chunks import in_chunks
-from game.play.fit import kind_of
-from game.play.judge import from_start, greedy_return, optimum
-from game.play.run import Run
-from game.play.trained import Trained
+from agents.agent import Method
+from agents.catalogue import Settings
+from agents.support.errors import InputError
+from agents.support.random_streams import Purpose, generator
+from agents.values.estimates import Estimates
+from game.play.evaluation.measures import greedy_return, optimum, start_value
+from game.play.jobs import OnProgress
+from game.play.training.checkpoint import Checkpoint
+from game.play.training.chunks import in_chunks
+from game.play.training.fit import kind_of
+from game.play.training.run import Run
 from game.worlds.catalogue import world_of
+from game.worlds.env import Observation
 from game.worlds.level import Level
-from game.worlds.maze.world import Maze
-from game.worlds.physical.world import Physical
-from game.worlds.world import Observation
 
-Report = Callable[[float], None]
 _CHECKS_APART = 1.2  # each check of its skill comes after this many times the steps of the last
 _EPISODES = 24
 _STORM_BUDGETS = 3  # gusts make learning slower
@@ -49,28 +45,28 @@ GRADES = {
 class Opponent:
     def __init__(self, name: str, run: Run, epsilon: float = 0.0) -> None:
         self.name, self.run, self.epsilon = name, run, epsilon
-        self._dice = generator(run.seed, Purpose.MATCH)
+        self._rng = generator(run.seed, Purpose.MATCH)
 
     @property
-    def beliefs(self) -> Beliefs:
-        return self.run.beliefs()
+    def estimates(self) -> Estimates:
+        return self.run.estimates()
 
     def act(self, observation: Observation) -> int:
         world = self.run.world
-        if self._dice.random() < self.epsilon:
-            return int(self._dice.integers(len(world.actions)))
-        return self.beliefs.choose(world.encode(np.array([observation], float))[0], self._dice)
+        if self._rng.random() < self.epsilon:
+            return int(self._rng.integers(len(world.actions)))
+        return self.estimates.choose(world.encode(np.array([observation], float))[0], self._rng)
 
-    def improved(self, report: Report) -> "Opponent":
+    def improved(self, report: OnProgress) -> "Opponent":
         """A copy with twice the experience, and half the exploration."""
-        run = Run.resume(self.run.trained(), self.run.seed + 1, self.run.method)
+        run = Run.resume(self.run.checkpoint(), self.run.seed + 1, self.run.method)
         budget = run.tuning.budget
         for share in in_chunks(run, min(max(run.steps, budget // 200), budget // 2)):
             report(share)
         return Opponent(self.name, run, self.epsilon / 2)
 
 
-def guest(name: str, trained: Trained, level: Level, method: Method | None = None) -> Opponent:
+def guest(name: str, trained: Checkpoint, level: Level, method: Method | None = None) -> Opponent:
     """An agent that has already learned, moved to the match's level."""
     if kind_of(trained.level) != kind_of(level):
         raise InputError(f"{name} was trained on a level of another kind or size, and cannot play this one.")
@@ -79,33 +75,33 @@ def guest(name: str, trained: Trained, level: Level, method: Method | None = Non
     return Opponent(name, run)
 
 
-def trained_to(grade: Grade, level: Level, seed: int, report: Report) -> Opponent:
+def trained_to(grade: Grade, level: Level, seed: int, report: OnProgress) -> Opponent:
     """Train Q-learning until it measures up to the grade, or its budget is spent."""
     # The level's own settings may be a lesson in what goes wrong.
     settings = Settings(gamma=level.agent.gamma)
     world = world_of(level.replace(agent=settings))
-    hardened = isinstance(world, Physical) and grade.storm > 0
-    run = Run(world.stormy(grade.storm) if isinstance(world, Physical) else world.level, seed)
+    hardened = world.stormy(grade.storm) != world.level
+    run = Run(world.stormy(grade.storm), seed)
     run.prepare()
     budget = run.tuning.budget * (_STORM_BUDGETS if hardened else 1)
-    epsilon = 0.0 if run.world.step_seconds else grade.epsilon
+    epsilon = 0.0 if run.world.real_time else grade.epsilon
     target = _target(run, grade, report)
-    nearest: tuple[float, Trained] | None = None
+    nearest: tuple[float, Checkpoint] | None = None
     while run.steps < budget:
         more = budget if target is None else max(int(run.steps * (_CHECKS_APART - 1)), budget // 2000, 1)
         for _ in in_chunks(run, min(more, budget - run.steps)):
             report(run.steps / budget)
         if target is not None:
             score = _score(run, report)
-            # Physical worlds are learned in a leap, which may carry a rookie far past its grade.
-            if run.world.step_seconds and (nearest is None or abs(score - target) < nearest[0]):
-                nearest = abs(score - target), run.trained()
+            # Tiles learn in a leap, which may carry a rookie far past its grade.
+            if run.world.shape.tiled and (nearest is None or abs(score - target) < nearest[0]):
+                nearest = abs(score - target), run.checkpoint()
             if score >= target:
                 break
     return Opponent(grade.title, Run.resume(nearest[1]) if nearest else run, epsilon)
 
 
-def _target(run: Run, grade: Grade, report: Report) -> float | None:
+def _target(run: Run, grade: Grade, report: OnProgress) -> float | None:
     """The return at which to stop, or None to spend the whole budget."""
     world = run.world
     if not np.isfinite(grade.skill):
@@ -114,14 +110,14 @@ def _target(run: Run, grade: Grade, report: Report) -> float | None:
         lasting = grade.seconds / (world.episode_limit * world.step_seconds)
         return world.best_return * min(lasting, grade.skill)
     best = optimum(world, run.gamma, lambda: report(0.0))
-    assert best is not None and isinstance(world, Maze)
-    at_random = np.full(run.table.q.shape, 1 / len(world.actions))
-    floor = from_start(world, policy_values(world.model, run.gamma, at_random, report=lambda: report(0.0)))
+    assert best is not None and world.problem
+    at_random = world.problem.mdp.random_policy()
+    floor = start_value(world.problem, run.gamma, at_random, lambda: report(0.0))
     # A random walk can be so bad that almost anything would close most of the gap.
     gap = min(best.start_value - floor, max(abs(best.start_value), 1.0))
     return best.start_value - (1 - grade.skill) * gap if np.isfinite(best.start_value) else None
 
 
-def _score(run: Run, report: Report) -> float:
+def _score(run: Run, report: OnProgress) -> float:
     share = run.steps / run.tuning.budget
-    return greedy_return(run.world, run.beliefs(), run.gamma, run.seed, _EPISODES, lambda: report(share))
+    return greedy_return(run.world, run.estimates(), run.gamma, run.seed, _EPISODES, lambda: report(share))

@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from agents.arrays import Floats
-from game.play.judge import discount_of
+from agents.support.arrays import Floats
+from game.play.evaluation.measures import discount_of
 from game.play.matches.match import Match, Side, figure, returns_of
 from game.play.matches.opponent import Opponent
 from game.play.matches.review import Review, review
 from game.play.snapshot import Pane, Row, Table, Trail
+from game.worlds.env import Move
 from game.worlds.level import Level
-from game.worlds.maze.world import Maze, MazeEnv
-from game.worlds.world import Move
 
 _STEP_SECONDS = 0.14
 _MOVES_LISTED = 8
@@ -28,7 +27,6 @@ class Race(Match):
     title = "Race"
     goal = "Highest return wins"
     rules = "Each arrow key moves you both. You share your luck: when you slip, your rival slips too."
-    world: Maze
 
     def __init__(
         self, level: Level, seed: int, opponent: Opponent | None, exact: Floats, player: str = "human"
@@ -83,7 +81,8 @@ class Race(Match):
 
     def _judge(self) -> None:
         sides = self.you, self.rival
-        self._reviews = [review(self.world, self._exact, self._gamma, side.moves) for side in sides]
+        assert self.world.problem
+        self._reviews = [review(self.world.problem, self._exact, self._gamma, side.moves) for side in sides]
         # Where steps are free, the discount breaks a tie in favour of whoever was quicker.
         yours, theirs = zip(returns_of(*sides), returns_of(*sides, self._gamma), strict=True)
         self._tie_broken = yours[0] == theirs[0] and yours != theirs
@@ -96,8 +95,8 @@ class Race(Match):
                 Trail(self.rival.role, path_of(self.rival)),
                 Trail("human", path_of(self.you), self._reviews[0].mistakes),
             )
-        beliefs = self.opponent.beliefs if self.opponent else None
-        return (Pane(actors=(self.rival.actor(), self.you.actor()), beliefs=beliefs, trails=trails),)
+        estimates = self.opponent.estimates if self.opponent else None
+        return (Pane(actors=(self.rival.actor(), self.you.actor()), estimates=estimates, trails=trails),)
 
     def _words(self) -> tuple[str, tuple[str, ...]]:
         note = f"Return {figure(self.you.score)} against {figure(self.rival.score)}"
@@ -162,7 +161,7 @@ class GhostRace(Race):
 
     def _set_up(self, seed: int) -> None:
         super()._set_up(seed)
-        assert isinstance(self.you.env, MazeEnv)
+        assert self.you.env
         self.you.pose = self.you.env.observation = self.you.env.pose = self.rival.pose
 
     def _move_rival(self) -> None:

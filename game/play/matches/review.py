@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agents.arrays import Floats
-from game.worlds.maze.world import Maze
-from game.worlds.world import Move, Observation
+from agents.support.arrays import Floats
+from game.worlds.env import Move, Observation
+from game.worlds.problem import Problem
 
 _ROUNDING, _SOLVER_ERROR = 1e-12, 1e-8  # relative
 
@@ -43,11 +43,11 @@ def discounted_return(moves: Sequence[Move], gamma: float) -> tuple[float, float
     return denoised(math.fsum(terms), size), size
 
 
-def review(maze: Maze, exact: Floats, gamma: float, moves: Sequence[Move]) -> Review:
+def review(problem: Problem, exact: Floats, gamma: float, moves: Sequence[Move]) -> Review:
     """A mistake costs what its Q* falls short of the best, discounted to the start."""
 
     def row(cell: Observation) -> list[float]:
-        return exact[maze.grid.number(cell)].tolist()
+        return exact[problem.state_of(cell)].tolist()
 
     mistakes = []
     for index, move in enumerate(moves):

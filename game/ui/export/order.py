@@ -1,20 +1,19 @@
 """What to export, and the one way to do it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.demos.reader import Demo
 from game.files.demos.spreadsheet import write_transitions
 from game.files.outputs import EXPORT, Output, check_outputs
 from game.files.storage import writing
+from game.play.jobs import OnProgress
 
 SUFFIXES = EXPORT.suffixes
 USUAL_SIZES = {".mp4": (1280, 720), ".gif": (960, 540)}
 _SMALLEST, _LARGEST = (320, 180), (3840, 2160)
-Report = Callable[[float], object]
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Order:
         return self.target.suffix.lower()
 
 
-def export(order: Order, report: Report = lambda share: None) -> Demo:
+def export(order: Order, report: OnProgress = lambda share: None) -> Demo:
     """Returns the demo that it read. If it fails, or `report` raises, no file is left."""
     demo = Demo(order.demo)
     _check(order, demo)

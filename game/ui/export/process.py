@@ -5,13 +5,14 @@ import signal
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from agents.errors import InputError
-from game.ui.export.order import Order, Report, export
+from agents.support.errors import InputError
+from game.play.jobs import OnProgress
+from game.ui.export.order import Order, export
 
 _NAP = 0.05
 
 
-def export_apart(order: Order, report: Report) -> None:
+def export_apart(order: Order, report: OnProgress) -> None:
     """Like `export`. It only waits, so call it from a Job."""
     context = multiprocessing.get_context("spawn")
     listening, telling = context.Pipe(duplex=False)

@@ -18,7 +18,7 @@ from av.video.stream import VideoStream
 from msgspec.structs import replace
 from pygame import Surface, surfarray
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.demos.reader import Demo
 from game.play.demos.playback import Still
 from game.ui.picture import Painter

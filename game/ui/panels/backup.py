@@ -4,7 +4,7 @@ import numpy as np
 from pygame import FRect
 
 from game.play.matches.review import denoised
-from game.play.planner import Outcome, Sweep
+from game.play.planning.sweeps import Outcome, Sweep
 from game.ui.canvas import Canvas
 from game.ui.layout import rows
 from game.ui.numbers import plain, rounded
@@ -24,14 +24,12 @@ def backup_line(outcomes: list[Outcome], gamma: float) -> tuple[str, float]:
 
 
 def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: tuple[int, int] | None) -> None:
-    theme, grid = canvas.theme, sweep.maze.grid
-    if cell is None or not (
-        cell[0] < grid.shape[0] and cell[1] < grid.shape[1] and grid.standing[grid.number(cell)]
-    ):
+    theme, problem = canvas.theme, sweep.problem
+    if cell is None or not (problem.can_act_at(cell)):
         words = "Point at a floor cell, or move the cursor to one with Shift+arrows, to see its backup."
         canvas.text(words, body.center, BODY, theme.muted, anchor="center", width=body.w)
         return
-    number = grid.number(cell)
+    number = problem.state_of(cell)
     lines = [backup_line(outcomes, sweep.gamma) for outcomes in sweep.backup(number)]
     totals = np.array([total for _, total in lines])
     if sweep.policy is None:
@@ -51,7 +49,7 @@ def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: tuple[i
     )
     canvas.text(words, head.midleft, SMALL, width=head.w)
     for name, (text, total), counts, row in zip(
-        sweep.maze.actions, lines, used, rows(body, len(lines), 0), strict=True
+        problem.actions, lines, used, rows(body, len(lines), 0), strict=True
     ):
         colour = theme.text if counts else theme.muted
         canvas.text(name, row.midleft, SMALL, colour, "Semibold" if counts else "")

@@ -4,8 +4,8 @@ from functools import partial
 
 from pygame import FRect
 
-from game.play.live import Live
-from game.play.pacer import FASTEST_WATCHED
+from game.play.session.live import Live
+from game.play.session.pacer import FASTEST_WATCHED
 from game.play.snapshot import Snapshot
 from game.ui.gui import Control, Gui
 from game.ui.layout import inset, take_left, take_top

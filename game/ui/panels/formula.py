@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.play.snapshot import Lit, Pane, Snapshot, Update
+from game.play.snapshot import Pane, Snapshot, StepDetail, Update
 from game.ui.canvas import Canvas
 from game.ui.numbers import rounded, setting
 from game.ui.theme import BODY, LARGE, SMALL, TINY, Colour
@@ -87,30 +87,31 @@ def step_story(view: View, snapshot: Snapshot, pane: Pane) -> str:
     move = pane.actors[0].move if pane.actors else None
     if move is None:
         return ""
-    explored = pane.lit.explored if pane.lit else None
+    explored = pane.step_detail.explored if pane.step_detail else None
     who = "You " if move.actor == "human" else {True: "Explored: ", False: "Exploited: ", None: ""}[explored]
     ending = ", episode over" if move.terminated else ", out of time" if move.truncated else ""
     story = f"{who}{view.narrate(snapshot.level, move)}, reward {setting(move.reward)}{ending}"
-    if pane.lit and pane.lit.replayed_pair:
-        replayed = view.name_pair(snapshot.level, *pane.lit.replayed_pair)
+    if pane.step_detail and pane.step_detail.replayed_pair:
+        replayed = view.name_pair(snapshot.level, *pane.step_detail.replayed_pair)
         story = f"Replayed: {replayed}. The real step ({view.narrate(snapshot.level, move)}) was only stored"
-    elif pane.lit and pane.lit.update and _unsurprising(pane.lit.update):
-        story += ". No surprise" + ", so no change" * (not pane.lit.extra)
+    elif pane.step_detail and pane.step_detail.update and _unsurprising(pane.step_detail.update):
+        story += ". No surprise" + ", so no change" * (not pane.step_detail.extra)
     return story[0].upper() + story[1:]
 
 
-def change_story(lit: Lit) -> str:
+def change_story(step_detail: StepDetail) -> str:
     """What became of the table in a step that has no formula."""
-    if lit.change is None:
+    if step_detail.change is None:
         return "No update for this step. Some methods, such as Monte Carlo, wait for the episode to end."
-    moved, largest = lit.change[0] != lit.change[1], max(map(abs, lit.change))
-    versions = ([rounded(value, digits, largest) for value in lit.change] for digits in range(4, 18))
+    moved, largest = step_detail.change[0] != step_detail.change[1], max(map(abs, step_detail.change))
+    versions = ([rounded(value, digits, largest) for value in step_detail.change] for digits in range(4, 18))
     before, after = next(texts for texts in versions if not moved or texts[0] != texts[1])
     story = (
         f"Your agent changed Q(s, a) from {before} to {after}." if moved else f"Q(s, a) is still {before}."
     )
-    if len(lit.rows) > moved:
-        story += f" It changed Q in {len(lit.rows):,} cell{'s' * (len(lit.rows) > 1)}, outlined above."
+    if len(step_detail.rows) > moved:
+        count = len(step_detail.rows)
+        story += f" It changed Q in {count:,} cell{'s' * (count > 1)}, outlined above."
     return story
 
 
@@ -134,23 +135,25 @@ def last_step(
         canvas.box(FRect(bar.x, bar.y, bar.w * held / max(room, 1), bar.h), theme.violet, 3)
         text = f"buffer {held:,}/{room:,}"
         right = canvas.text(text, (bar.x - 8, head.centery), TINY, theme.violet, anchor="midright").left - 12
-    if not snapshot.pace or not pane.lit:
+    if not snapshot.pace or not pane.step_detail:
         words = (
             "No step yet." if snapshot.pace else "Too fast to follow. Updates show at slower training speeds."
         )
         canvas.text(words, body.center, BODY, theme.muted, anchor="center", width=body.w)
         return
-    if pane.lit.extra:
+    if pane.step_detail.extra:
         right = (
-            canvas.text(pane.lit.extra, (right, head.centery), TINY, theme.violet, anchor="midright").left
+            canvas.text(
+                pane.step_detail.extra, (right, head.centery), TINY, theme.violet, anchor="midright"
+            ).left
             - 12
         )
     story = step_story(view, snapshot, pane)
     if sum(bool(other.actors) for other in snapshot.panes) > 1:
         story = f"{pane.title} · {story}"
     caption(canvas, FRect(head.x, head.y, right - head.x, head.h), story)
-    if pane.lit.update:
-        formula(canvas, body, pane.lit.update, blended)
+    if pane.step_detail.update:
+        formula(canvas, body, pane.step_detail.update, blended)
     else:
-        size, colour = (LARGE, theme.text) if pane.lit.change else (BODY, theme.muted)
-        canvas.text(change_story(pane.lit), body.center, size, colour, anchor="center", width=body.w)
+        size, colour = (LARGE, theme.text) if pane.step_detail.change else (BODY, theme.muted)
+        canvas.text(change_story(pane.step_detail), body.center, size, colour, anchor="center", width=body.w)

@@ -62,8 +62,8 @@ def meter_panel(canvas: Canvas, rect: FRect, label: str, share: float) -> None:
     canvas.text(label, take_left(area, 48).midleft, SMALL, None, "Semibold", width=46)
     canvas.text(f"{share:.0%}", take_right(area, 42).midright, SMALL, None, "Semibold", "midright", 40)
     for index, block in enumerate(columns(area, _BLOCKS, 2)):
-        lit = index < share * _BLOCKS
-        canvas.box(block, mix(theme.gold, theme.bad, index / _BLOCKS) if lit else theme.raised, 2)
+        step_detail = index < share * _BLOCKS
+        canvas.box(block, mix(theme.gold, theme.bad, index / _BLOCKS) if step_detail else theme.raised, 2)
 
 
 def _table(canvas: Canvas, rest: FRect, table: Table, board: Scoreboard) -> None:

@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from game.play.live import Live
+from game.play.session.live import Live
 from game.ui.canvas import Canvas
 from game.ui.theme import GAP, SMALL, Colour
 from game.ui.widgets.tips import floating
@@ -26,5 +26,5 @@ def status_pill(canvas: Canvas, over: FRect, live: Live) -> None:
         pill(canvas, over, "You have the wheel, and the agent learns from you", theme.gold)
     elif back:
         pill(canvas, over, f"{back} step{'s' * (back > 1)} back", theme.accent)
-    elif "error" in live.overlays and live.analyst.optimum is None:
-        pill(canvas, over, live.analyst.problem or "Solving the maze exactly…", theme.accent)
+    elif "error" in live.overlays and live.evaluator.optimum is None:
+        pill(canvas, over, live.evaluator.problem or "Solving the maze exactly…", theme.accent)

@@ -9,8 +9,8 @@ from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.keys import Command, Press
+from game.worlds.env import Move
 from game.worlds.level import Level
-from game.worlds.world import Move
 
 
 class Hands(Protocol):

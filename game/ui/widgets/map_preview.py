@@ -9,8 +9,8 @@ from game.files.maps.symbols import GOAL, PIT, START, WALL, Meaning
 from game.ui.canvas import Canvas
 from game.ui.layout import centred
 from game.ui.theme import WHITE, Colour, Theme, miniature, mix
-from game.worlds.maze.grid import symbols_of
-from game.worlds.maze.level import MazeLevel
+from game.worlds.finite.maze.grid import symbols_of
+from game.worlds.finite.maze.level import MazeLevel
 
 _LARGEST_CELL, _SMALLEST_LABELLED, _SMALLEST_MARK = 64, 20, 14
 _MOST_MARKS = 200

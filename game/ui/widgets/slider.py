@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import FRect
 
-from agents.declare import Knob
+from agents.support.declare import Knob
 from game.ui.gui import Control, Gui, Pointer
 from game.ui.keys import Press
 from game.ui.numbers import plain, setting

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 
 import numpy as np
 
-from agents.arrays import Floats
-from agents.declare import number
-from agents.jit import inline, kernel
-from agents.schedule import Tuning
+from agents.support.arrays import Floats
+from agents.support.declare import number
+from agents.support.jit import inline, kernel
+from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, VX, VY, X, Y, place
 from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust
@@ -64,8 +64,8 @@ def _push(level: BallLevel, copies: Copies, bodies: Floats, seconds: float, gust
         horizontal, vertical = lean_of(copies.action[lane])
         pose[TILT_X] = _tilted(level, pose[TILT_X], horizontal, seconds)
         pose[TILT_Y] = _tilted(level, pose[TILT_Y], vertical, seconds)
-        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, copies.luck)
-        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, copies.luck)
+        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, copies.rng)
+        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, copies.rng)
         place(ball, pose[BALL_X], pose[BALL_Y], pose[VELOCITY_X], pose[VELOCITY_Y], 0.0, 0.0)
         ball[FX] = _ROLLING * (weight * math.sin(pose[TILT_X]) + pose[GUST_X]) - _MASS * level.drag * ball[VX]
         ball[FY] = _ROLLING * (weight * math.sin(pose[TILT_Y]) + pose[GUST_Y]) - _MASS * level.drag * ball[VY]

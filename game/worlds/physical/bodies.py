@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from agents.arrays import Floats
-from agents.jit import inline
+from agents.support.arrays import Floats
+from agents.support.jit import inline
 
 if TYPE_CHECKING:
     from pymunk import Space

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 
 import numpy as np
 
-from agents.arrays import Floats
-from agents.declare import about, number
-from agents.jit import kernel
-from agents.schedule import Tuning
+from agents.support.arrays import Floats
+from agents.support.declare import about, number
+from agents.support.jit import kernel
+from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, SPIN, TURN, VX, X, place
 from game.worlds.physical.copies import Chance, Copies, next_gust
@@ -59,7 +59,7 @@ def _push(level: CartPoleLevel, copies: Copies, bodies: Floats, seconds: float, 
     for lane in range(len(bodies)):
         pose, cart, pole, action = copies.pose[lane], bodies[lane, 0], bodies[lane, 1], copies.action[lane]
         pose[PUSH] = 0.0 if action == COAST else level.force if action == RIGHT else -level.force
-        pose[GUST] = next_gust(pose[GUST], gusts, seconds, copies.luck)
+        pose[GUST] = next_gust(pose[GUST], gusts, seconds, copies.rng)
         x, velocity, angle, spin = pose[POSITION], pose[VELOCITY], pose[ANGLE], pose[ANGULAR_VELOCITY]
         across, up = half * math.sin(angle), half * math.cos(angle)
         place(cart, x, 0.0, velocity, 0.0, 0.0, 0.0)

@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from agents.arrays import Bools, Floats, Ints
-from agents.jit import inline
-from agents.luck import Stream, uniform
+from agents.support.arrays import Bools, Floats, Ints
+from agents.support.jit import inline
+from agents.support.random_streams import Stream, uniform
 
 _GUST_SECONDS = 0.5  # about how long a gust lasts
 OWN_START, WIDE_START = range(2)
@@ -19,7 +19,7 @@ class Copies(NamedTuple):
     action: Ints
     reward: Floats
     terminated: Bools
-    luck: Stream
+    rng: Stream
 
 
 class Chance(NamedTuple):
@@ -30,22 +30,22 @@ class Chance(NamedTuple):
 
 
 @inline
-def bell(luck: Stream) -> float:
+def bell(rng: Stream) -> float:
     """Nearly a standard normal number, but quicker, and never beyond ±3."""
-    return 2.0 * (uniform(luck) + uniform(luck) + uniform(luck)) - 3.0
+    return 2.0 * (uniform(rng) + uniform(rng) + uniform(rng)) - 3.0
 
 
 @inline
-def next_gust(gust: float, strength: float, seconds: float, luck: Stream) -> float:
+def next_gust(gust: float, strength: float, seconds: float, rng: Stream) -> float:
     """A force that wanders about 0 with standard deviation `strength` (Ornstein–Uhlenbeck)."""
     kept = 1.0 - seconds / _GUST_SECONDS
-    return kept * gust + strength * math.sqrt(1.0 - kept * kept) * bell(luck)
+    return kept * gust + strength * math.sqrt(1.0 - kept * kept) * bell(rng)
 
 
 @inline
 def observe(copies: Copies, chance: Chance, lane: int) -> None:
     for variable in range(len(chance.noise)):
-        error = chance.noise[variable] * bell(copies.luck) if chance.noise[variable] else 0.0
+        error = chance.noise[variable] * bell(copies.rng) if chance.noise[variable] else 0.0
         copies.observation[lane, variable] = copies.pose[lane, variable] + error
 
 
@@ -53,5 +53,5 @@ def observe(copies: Copies, chance: Chance, lane: int) -> None:
 def start(copies: Copies, chance: Chance, lane: int, kind: int) -> None:
     for column in range(copies.pose.shape[1]):
         low, high = chance.starts[kind, 0, column], chance.starts[kind, 1, column]
-        copies.pose[lane, column] = low + (high - low) * uniform(copies.luck)
+        copies.pose[lane, column] = low + (high - low) * uniform(copies.rng)
     observe(copies, chance, lane)

@@ -1,27 +1,23 @@
 """One copy of a physical world, for matches and Gymnasium. It compiles nothing."""
 
-from typing import TYPE_CHECKING
-
-from agents.luck import Purpose, stream
+from agents.support.random_streams import Purpose, stream
+from game.worlds.env import Env, Move, checked_action
 from game.worlds.physical.copies import OWN_START, observe, start
+from game.worlds.physical.physics import Physics
 from game.worlds.physical.simulation import Simulation
-from game.worlds.world import Env, Move
-
-if TYPE_CHECKING:
-    from game.worlds.physical.world import Physical
 
 
 class PhysicalEnv(Env):
     """Every step draws as much luck as any other, so gusts and noise do not depend on the actions."""
 
-    def __init__(self, world: "Physical", seed: int) -> None:
+    def __init__(self, world: Physics, seed: int) -> None:
         self._world, self._limit = world, world.episode_limit
         self.reset(seed)
 
     def reset(self, seed: int) -> None:
         # A new space, because joints remember their last impulse.
-        luck = stream(seed, Purpose.WORLD, compiled=False)
-        self._simulation = Simulation(self._world, 1, luck, compiled=False)
+        self.rng = stream(seed, Purpose.WORLD, compiled=False)
+        self._simulation = Simulation(self._world, 1, self.rng, compiled=False)
         self.copies = self._simulation.copies
         self._steps = 0
         start(self.copies, self._world.chance, 0, OWN_START)
@@ -29,7 +25,7 @@ class PhysicalEnv(Env):
 
     def step(self, action: int) -> Move:
         copies, state = self.copies, self.observation
-        copies.action[0] = action
+        copies.action[0] = action = checked_action(action, len(self._world.actions))
         self._simulation.step(self.storm)
         observe(copies, self._world.chance, 0)
         self._look()

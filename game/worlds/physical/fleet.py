@@ -1,18 +1,16 @@
 """Many copies of a physical world, which restart by themselves and hand over their steps as table rows."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.arrays import Bools, Floats, Ints
-from agents.jit import kernel, record
-from agents.luck import Stream, uniform
+from agents.support.arrays import Bools, Floats, Ints
+from agents.support.jit import kernel, record
+from agents.support.random_streams import Stream, uniform
 from game.worlds.physical.copies import OWN_START, WIDE_START, Chance, Copies, observe, start
+from game.worlds.physical.physics import Physics
 from game.worlds.physical.simulation import Simulation
 from game.worlds.physical.tiles import Tiling, encode_into
-
-if TYPE_CHECKING:
-    from game.worlds.physical.world import Physical
 
 
 class Tick(NamedTuple):
@@ -43,7 +41,7 @@ def _turn_over(
         late = tick.age[lane] >= (min(limit, wide_limit) if tick.wide[lane] else limit)
         tick.truncated[lane] = late and not copies.terminated[lane]
         if late or copies.terminated[lane]:
-            tick.age[lane], tick.wide[lane] = 0, lane > 0 and uniform(copies.luck) < wide_share
+            tick.age[lane], tick.wide[lane] = 0, lane > 0 and uniform(copies.rng) < wide_share
             start(copies, chance, lane, WIDE_START if tick.wide[lane] else OWN_START)
             encode_into(tick.upcoming[lane], tiling, copies.observation[lane])
         else:
@@ -54,16 +52,16 @@ def _turn_over(
 class Fleet:
     """Lane 0 always starts by the level's own rule. Building a fleet compiles nothing."""
 
-    def __init__(self, world: "Physical", lanes: int, luck: Stream, wide_share: float = 0.0) -> None:
+    def __init__(self, world: Physics, lanes: int, rng: Stream, wide_share: float = 0.0) -> None:
         self._world = world
-        self._simulation = Simulation(world, lanes, luck, compiled=True)
+        self._simulation = Simulation(world, lanes, rng, compiled=True)
         self.copies = copies = self._simulation.copies
         wide = np.arange(lanes) >= max(1, round(lanes * (1 - wide_share)))
         plain: Any = record(Stream, compiled=False)  # these first starts run as ordinary Python
-        plain.position = int(luck.position)
+        plain.position = int(rng.position)
         for lane in range(lanes):
-            start(copies._replace(luck=plain), world.chance, lane, WIDE_START if wide[lane] else OWN_START)
-        luck.position = plain.position
+            start(copies._replace(rng=plain), world.chance, lane, WIDE_START if wide[lane] else OWN_START)
+        rng.position = plain.position
         rows = world.encode(copies.observation)
         shown = copies.pose[0].copy(), copies.observation[0].copy()
         self.tick = Tick(
@@ -74,7 +72,7 @@ class Fleet:
         self._simulation.prepare()
         _turn_over.prepare(self.tick, self.copies, self._world.chance, self._world.tiling, 0, 0, 0.0)
 
-    def change_world(self, world: "Physical") -> None:
+    def change_world(self, world: Physics) -> None:
         self._world = world
         self._simulation.change_world(world)
         self.tick.upcoming[:] = world.encode(self.copies.observation)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 
 import numpy as np
 
-from agents.arrays import Floats
-from agents.declare import knobs, number
-from agents.jit import kernel
-from agents.schedule import Tuning
+from agents.support.arrays import Floats
+from agents.support.declare import knobs, number
+from agents.support.jit import kernel
+from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, SPIN, TORQUE, TURN, VX, VY, X, Y, place
 from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust
@@ -79,8 +79,8 @@ def _push(level: HelicopterLevel, copies: Copies, bodies: Floats, seconds: float
         horizontal, vertical = lean_of(copies.action[lane])
         pose[THRUST] += response * (max(level.thrust + vertical * level.boost, 0.0) - pose[THRUST])
         pose[TWIST] += response * (horizontal * level.torque - pose[TWIST])
-        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, copies.luck)
-        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, copies.luck)
+        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, copies.rng)
+        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, copies.rng)
         tilt, spin = pose[TILT], pose[ANGULAR_VELOCITY]
         place(body, pose[BODY_X], pose[BODY_Y], pose[VELOCITY_X], pose[VELOCITY_Y], -tilt, -spin)
         across, up = math.sin(tilt), math.cos(tilt)

@@ -2,38 +2,36 @@
 
 import math
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from agents.declare import knobs
-from agents.luck import Stream
+from agents.support.declare import knobs
+from agents.support.random_streams import Stream
 from game.worlds.level import Level
 from game.worlds.physical.bodies import Bodies
 from game.worlds.physical.copies import Copies
-
-if TYPE_CHECKING:
-    from game.worlds.physical.world import Physical
+from game.worlds.physical.physics import Physics
 
 _LONGEST_STEP = 1 / 30  # seconds, for pymunk. A decision can last several
 
 
 class Simulation:
-    def __init__(self, world: "Physical", lanes: int, luck: Stream, compiled: bool) -> None:
+    def __init__(self, world: Physics, lanes: int, rng: Stream, compiled: bool) -> None:
         self.copies = Copies(
             pose=np.zeros((lanes, len(world.pose_type._fields))),
             observation=np.zeros((lanes, len(world.variables))),
             action=np.zeros(lanes, np.int64),
             reward=np.zeros(lanes),
             terminated=np.zeros(lanes, np.bool_),
-            luck=luck,
+            rng=rng,
         )
         self._compiled = compiled
         self._world = world
         self._bodies: Bodies | None = None  # built on use: one drag of a slider is many edits
         self.change_world(world)
 
-    def change_world(self, world: "Physical") -> None:
+    def change_world(self, world: Physics) -> None:
         """Carry on from the same poses."""
         # Joints remember their last impulse, so new bodies for the same physics would change the run.
         if not world.level.same_world(self._world.level):

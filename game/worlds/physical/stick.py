@@ -1,6 +1,6 @@
 """The nine actions of a joystick: each of two axes goes one way, the other, or neither."""
 
-from agents.jit import inline
+from agents.support.jit import inline
 
 
 def stick_names(neither: str) -> tuple[str, ...]:

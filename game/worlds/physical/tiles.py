@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agents.arrays import Floats, Ints
-from agents.jit import inline
+from agents.support.arrays import Floats, Ints
+from agents.support.jit import inline
 
 Range = tuple[float, float]
 _BLOCK = 500  # observations at a time: numpy is several times slower with larger temporary arrays

@@ -2,7 +2,6 @@
 
 import math
 from abc import abstractmethod
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -10,23 +9,35 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from agents.arrays import Floats, Ints
-from agents.declare import Knob, knobs
-from agents.jit import kernel
-from agents.luck import Purpose, generator, stream
-from agents.schedule import Tuning
-from agents.table import Shape
+from agents.learner import Learner
+from agents.support.arrays import Floats, Ints
+from agents.support.declare import Knob, knobs
+from agents.support.jit import kernel
+from agents.support.random_streams import Purpose, generator, stream
+from agents.support.schedule import Tuning
+from agents.support.step import Shape
+from agents.values.estimates import Estimates
+from game.worlds.driver import Driver
+from game.worlds.episodes import EpisodeLog
 from game.worlds.level import Level
+from game.worlds.outline import Outline
 from game.worlds.physical.copies import Chance, Copies
+from game.worlds.physical.driver import PhysicalDriver
 from game.worlds.physical.env import PhysicalEnv
 from game.worlds.physical.fleet import Fleet
 from game.worlds.physical.tiles import Grids, Range, Tiling, new_tiling
-from game.worlds.world import World
+from game.worlds.world import MatchOffer, World
 
 if TYPE_CHECKING:
     from pymunk import Space
 
 _LONGEST_EVALUATION = 20_000  # steps, so that a good agent under a huge episode limit still gets its score
+_FOR_PEOPLE = "Physics that people can keep up with."
+_DUELS = {
+    "Easy": "Gentle physics, with time to think.",
+    "Medium": "Livelier, once you have the knack.",
+    "Hard": "For quick hands.",
+}
 
 
 class PhysicalLevel(Level, frozen=True, kw_only=True):
@@ -39,6 +50,9 @@ class PhysicalLevel(Level, frozen=True, kw_only=True):
 class Physical(World):
     """Between steps a copy of the world is just its pose, so edits, shoves and restarts need no pymunk."""
 
+    speeds = (1, 2, 5, 20, 100)
+    trains_without_python = False
+    timed = True
     step_seconds: float
     pose_type: ClassVar[Any]  # a NamedTuple that names a pose's numbers
     labels: ClassVar[tuple[str, ...]]  # `variables`, for people
@@ -71,7 +85,6 @@ class Physical(World):
         """The newtons that a storm of 1 adds to a typical gust."""
 
     def stormy(self, storm: float) -> Level:
-        """The level with that much storm blowing all the time."""
         gusts = self.level.setting("gusts") + storm * self.full_storm
         return self.level.with_setting("gusts", min(gusts, knobs(type(self.level))["gusts"].high))
 
@@ -83,6 +96,30 @@ class Physical(World):
     def duels(self) -> dict[str, Level]:
         """Levels that a person can play in real time, easiest first."""
 
+    def matches(self) -> list[MatchOffer]:
+        level, slowed = self.level, self.slowed_for_people
+        title = "This level" + f", {slowed}× slower" * (slowed > 1)
+        here = MatchOffer("Duel", title, "The physics you have been watching.", level, slowed)
+        # A level that is one of the duels takes that one's place, so that the easiest is still offered first.
+        offers = [
+            here
+            if made.same_world(level)
+            else MatchOffer("Duel", f"{name} duel", _DUELS.get(name, _FOR_PEOPLE), made)
+            for name, made in self.duels().items()
+        ]
+        return offers if here in offers else [*offers, here]
+
+    @classmethod
+    def outline(cls, level: Level) -> Outline:
+        world = cls(level)
+        words = f"a {level.world} with {len(world.actions)} actions"
+        return Outline(
+            words, world.shape.rows, world.actions, cls.variables, len(cls.pose_type._fields), cls.lanes
+        )
+
+    def driver(self, learner: Learner, log: EpisodeLog, seed: int) -> Driver:
+        return PhysicalDriver(self, learner, log, seed)
+
     @cached_property
     def tiling(self) -> Tiling:
         return new_tiling(self.layout, self.ranges)
@@ -90,7 +127,7 @@ class Physical(World):
     @property
     def shape(self) -> Shape:
         first_row = self.tiling.first_row
-        return Shape(int(first_row[-1]), len(self.actions), len(first_row) - 1, self.lanes)
+        return Shape(int(first_row[-1]), len(self.actions), True, len(first_row) - 1, self.lanes)
 
     def _with_values(
         self, tuning: Tuning, best: float, hope: float, worst: float = 0, ending: float = 0
@@ -110,19 +147,14 @@ class Physical(World):
     def env(self, seed: int = 0) -> PhysicalEnv:
         return PhysicalEnv(self, seed)
 
-    def greedy_returns(self, q: Floats, episodes: int = 100, seed: int = 0) -> Floats:
-        """The undiscounted returns of fresh episodes with no exploration. Safe in a background thread."""
-        return deque(self.greedy_play(q, episodes, seed), maxlen=1).pop()
-
-    def greedy_play(self, q: Floats, episodes: int, seed: int) -> Iterator[Floats]:
-        """Plays those episodes a tick at a time, yielding their returns so far."""
+    def greedy_play(self, estimates: Estimates, episodes: int, seed: int) -> Iterator[Floats]:
         fleet = Fleet(self, episodes, stream(seed, Purpose.EVALUATION))
-        dice, limit = generator(seed, Purpose.EVALUATION), min(self.episode_limit, _LONGEST_EVALUATION)
+        rng, limit = generator(seed, Purpose.EVALUATION), min(self.episode_limit, _LONGEST_EVALUATION)
         returns, running = np.zeros(episodes), np.ones(episodes, np.bool_)
         while running.any():
-            values = q.take(fleet.tick.upcoming.T, axis=0).sum(axis=0)
+            values = estimates.summed(fleet.tick.upcoming)
             best = values == values.max(axis=1, keepdims=True)
-            fleet.copies.action[:] = (best + dice.random(best.shape)).argmax(axis=1)
+            fleet.copies.action[:] = (best + rng.random(best.shape)).argmax(axis=1)
             fleet.step(limit)
             returns += fleet.copies.reward * running
             running &= fleet.tick.age > 0

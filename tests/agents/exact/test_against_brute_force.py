@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.exact.evaluation import policy_values
+from agents.exact.mdp import with_shared_chances
 from agents.exact.optimal import optimal_values
 from game.worlds.catalogue import level_from, world_of
 
@@ -42,7 +43,11 @@ def models(draw, shapes):
             "L": {"reward": draw(REWARDS), "on": "leave"},
         },
     }
-    return world_of(level_from(data)).model
+    return world_of(level_from(data)).moves
+
+
+def mdp_for(model):
+    return with_shared_chances(model.probability, *model[:3])
 
 
 def dense_values(model, gamma, policy):
@@ -73,7 +78,7 @@ def dense_values(model, gamma, policy):
 def test_the_optimum_is_the_best_of_all_policies(gamma, model):
     choices = [[0] if ended.all() else range(4) for ended in model.ended]
     every = [dense_values(model, gamma, np.eye(4)[list(actions)]) for actions in itertools.product(*choices)]
-    assert optimal_values(model, gamma) == pytest.approx(np.max(every, axis=0), abs=2e-9, rel=1e-10)
+    assert optimal_values(mdp_for(model), gamma) == pytest.approx(np.max(every, axis=0), abs=2e-9, rel=1e-10)
 
 
 @pytest.mark.parametrize("gamma", [0, 0.9, 1])
@@ -83,4 +88,4 @@ def test_a_policy_is_worth_what_dense_algebra_says(gamma, model, seed, ties):
     chosen = draws >= draws.max(axis=1, keepdims=True) - ties
     policy = chosen / chosen.sum(axis=1, keepdims=True)
     expected = dense_values(model, gamma, policy)
-    assert policy_values(model, gamma, policy) == pytest.approx(expected, abs=1e-9, rel=1e-8)
+    assert policy_values(mdp_for(model), gamma, policy) == pytest.approx(expected, abs=1e-9, rel=1e-8)

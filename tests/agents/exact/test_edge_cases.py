@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from agents.errors import InputError
 from agents.exact import elimination
 from agents.exact.backup import action_values, best_actions, sweep
 from agents.exact.evaluation import policy_values
 from agents.exact.optimal import optimal_values
+from agents.support.errors import InputError
 from game.play.jobs import Cancelled
 from game.worlds.catalogue import level_from, world_of
 from tests.random_mazes import SHORTEST_PATH, perfect_maze, scattered_maze
@@ -14,12 +14,12 @@ INF = np.inf
 UP, RIGHT, DOWN, LEFT = np.eye(4)
 
 
-def model_of(map, **rules):
-    return world_of(level_from({"map": map, "slip": {}, "step_reward": -1} | rules)).model
+def mdp_for(map, **rules):
+    return world_of(level_from({"map": map, "slip": {}, "step_reward": -1} | rules)).mdp
 
 
-def always(action, model):
-    return np.tile(action, (len(model.reward), 1))
+def always(action, mdp):
+    return np.tile(action, (mdp.states, 1))
 
 
 def berry(reward):
@@ -50,28 +50,28 @@ def berry(reward):
     ],
 )
 def test_the_undiscounted_value_of_the_start(map, rules, expected):
-    model = model_of(map, **rules)
-    values = optimal_values(model, 1)
+    mdp = mdp_for(map, **rules)
+    values = optimal_values(mdp, 1)
     assert values[map.index("S")] == pytest.approx(expected, abs=1e-9, rel=0)
-    assert sweep(model, 1, values) == pytest.approx(values, abs=1e-9, rel=0)
+    assert sweep(mdp, 1, values) == pytest.approx(values, abs=1e-9, rel=0)
 
 
 def test_the_undiscounted_frozen_lake_is_won_14_times_in_17():
     slip = {"left": 1 / 3, "right": 1 / 3}
-    model = model_of("S...\n.H.H\n...H\nH..G", step_reward=0, slip=slip, cells={"H": {"reward": 0}})
-    assert optimal_values(model, 1)[0] == pytest.approx(14 / 17, abs=1e-12)
+    mdp = mdp_for("S...\n.H.H\n...H\nH..G", step_reward=0, slip=slip, cells={"H": {"reward": 0}})
+    assert optimal_values(mdp, 1)[0] == pytest.approx(14 / 17, abs=1e-12)
 
 
 def test_a_chance_of_endless_gain_outweighs_a_chance_of_endless_loss():
     cells = {"L": {"then": [0, 0]}, "W": {"then": [0, 6]}} | berry(5)
-    model = model_of(".#LSW#.B", cells=cells, slip={"back": 0.5})
-    values = policy_values(model, 1, always(RIGHT, model))
+    mdp = mdp_for(".#LSW#.B", cells=cells, slip={"back": 0.5})
+    values = policy_values(mdp, 1, always(RIGHT, mdp))
     assert values[[0, 3, 6]].tolist() == [-INF, INF, INF]
-    assert action_values(model, 1, values)[3, 1] == INF
+    assert action_values(mdp, 1, values)[3, 1] == INF
 
 
 def test_no_discount_times_an_infinite_value_is_nothing():
-    assert action_values(model_of("SG"), 0, np.array([-INF, 0]))[0].tolist() == [-1, 1, -1, -1]
+    assert action_values(mdp_for("SG"), 0, np.array([-INF, 0]))[0].tolist() == [-1, 1, -1, -1]
 
 
 def test_ties_allow_for_rounding_and_for_infinities():
@@ -82,34 +82,34 @@ def test_ties_allow_for_rounding_and_for_infinities():
 
 
 def test_a_random_walk_down_a_long_corridor_takes_its_textbook_time():
-    model = model_of("S" + "." * 999 + "G", cells={"G": {"reward": -1}})
-    assert policy_values(model, 1, always([0.25] * 4, model))[0] == pytest.approx(-2 * 1000 * 1001, rel=1e-12)
+    mdp = mdp_for("S" + "." * 999 + "G", cells={"G": {"reward": -1}})
+    assert policy_values(mdp, 1, always([0.25] * 4, mdp))[0] == pytest.approx(-2 * 1000 * 1001, rel=1e-12)
 
 
 def test_a_near_loop_loses_no_digits():
-    model = model_of("S" + "." * 39 + "G", cells={"G": {"reward": -1}}, slip={"back": 0.1})
+    mdp = mdp_for("S" + "." * 39 + "G", cells={"G": {"reward": -1}}, slip={"back": 0.1})
     crossings = [10]  # steps to get one cell further, against the policy
     for _ in range(39):
         crossings.append(10 + 9 * crossings[-1])
-    assert policy_values(model, 1, always(LEFT, model))[0] == pytest.approx(-sum(crossings), rel=1e-12)
+    assert policy_values(mdp, 1, always(LEFT, mdp))[0] == pytest.approx(-sum(crossings), rel=1e-12)
 
 
 @pytest.mark.parametrize("gamma", [0.99, 0.9999, 1])
 @pytest.mark.parametrize("maze", [scattered_maze, perfect_maze])
 def test_a_big_maze_is_solved_to_the_tolerance_asked(maze, gamma):
-    model = world_of(maze(61, 7, **SHORTEST_PATH)).model
-    values = optimal_values(model, gamma, tolerance=1e-11)
-    assert sweep(model, gamma, values) == pytest.approx(values, abs=1e-10, rel=0)
-    assert optimal_values(model, gamma, tolerance=1e-3) == pytest.approx(values, abs=1e-3, rel=0)
+    mdp = world_of(maze(61, 7, **SHORTEST_PATH)).mdp
+    values = optimal_values(mdp, gamma, tolerance=1e-11)
+    assert sweep(mdp, gamma, values) == pytest.approx(values, abs=1e-10, rel=0)
+    assert optimal_values(mdp, gamma, tolerance=1e-3) == pytest.approx(values, abs=1e-3, rel=0)
 
 
 def test_the_random_policy_on_a_big_maze_with_a_cliff_satisfies_its_equations():
     level = scattered_maze(100, 3, cells={"C": {"reward": -100, "then": [0, 0]}})
-    model = world_of(level.replace(map=level.map.replace("###", "#C#"))).model
-    policy = always([0.25] * 4, model)
-    values = policy_values(model, 1, policy)
+    mdp = world_of(level.replace(map=level.map.replace("###", "#C#"))).mdp
+    policy = always([0.25] * 4, mdp)
+    values = policy_values(mdp, 1, policy)
     assert np.isfinite(values[0])
-    assert sweep(model, 1, values, policy) == pytest.approx(values, rel=1e-13)
+    assert sweep(mdp, 1, values, policy) == pytest.approx(values, rel=1e-13)
 
 
 def test_a_report_can_cancel_in_mid_solve():
@@ -121,18 +121,18 @@ def test_a_report_can_cancel_in_mid_solve():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        optimal_values(world_of(perfect_maze(61, 0)).model, 1, report=cancel)
+        optimal_values(world_of(perfect_maze(61, 0)).mdp, 1, report=cancel)
 
 
 def test_equations_that_outgrow_their_room_are_refused(monkeypatch):
     monkeypatch.setattr(elimination, "_MOST_TERMS", 100)
-    model = world_of(scattered_maze(20, 0)).model
+    mdp = world_of(scattered_maze(20, 0)).mdp
     with pytest.raises(InputError, match="too large and tangled"):
-        policy_values(model, 1, always([0.25] * 4, model))
+        policy_values(mdp, 1, always([0.25] * 4, mdp))
 
 
 def test_cells_that_begin_at_their_true_value_do_not_stall_policy_iteration():
     rows = "S# .# .# .. .. .# .. .# .. .. .. .# .. #. .H .. .. .. .. .#"
-    model = model_of(rows.replace(" ", "\n"), bump_reward=-3, slip={"left": 0.1, "right": 0.1})
-    values = optimal_values(model, 0.9999)
-    assert sweep(model, 0.9999, values) == pytest.approx(values, abs=1e-10, rel=0)
+    mdp = mdp_for(rows.replace(" ", "\n"), bump_reward=-3, slip={"left": 0.1, "right": 0.1})
+    values = optimal_values(mdp, 0.9999)
+    assert sweep(mdp, 0.9999, values) == pytest.approx(values, abs=1e-10, rel=0)

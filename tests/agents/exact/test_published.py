@@ -17,22 +17,22 @@ TABLES = json.loads((Path(__file__).parents[2] / "published.json").read_text(enc
 @pytest.mark.parametrize("table", TABLES, ids=lambda table: table["source"])
 def test_a_published_table_is_reproduced(table):
     level = level_from(table["level"] | {"start": "anywhere"})
-    model, gamma = world_of(level).model, level.agent.gamma
-    policy = np.full((len(model.reward), 4), 0.25) if table["policy"] == "random" else None
+    mdp, gamma = world_of(level).mdp, level.agent.gamma
+    policy = np.full((mdp.states, 4), 0.25) if table["policy"] == "random" else None
     if table["sweeps"]:
-        values = np.zeros(len(model.reward))
+        values = np.zeros(mdp.states)
         for _ in range(table["sweeps"]):
-            values = sweep(model, gamma, values, policy)
+            values = sweep(mdp, gamma, values, policy)
     else:
-        values = optimal_values(model, gamma) if policy is None else policy_values(model, gamma, policy)
+        values = optimal_values(mdp, gamma) if policy is None else policy_values(mdp, gamma, policy)
     expected = np.array(table["values"], float).ravel()
     given = ~np.isnan(expected)
     assert values[given] == pytest.approx(expected[given], abs=table["tolerance"])
 
 
 def four_by_three_policy(step_reward):
-    model = world_of(level_from(TABLES[1]["level"] | {"step_reward": step_reward})).model
-    return best_actions(action_values(model, 1, optimal_values(model, 1))).tolist()
+    mdp = world_of(level_from(TABLES[1]["level"] | {"step_reward": step_reward})).mdp
+    return best_actions(action_values(mdp, 1, optimal_values(mdp, 1))).tolist()
 
 
 @pytest.mark.parametrize("threshold", [-1.6497, -0.7311, -0.4526, -0.0850, -0.0274])

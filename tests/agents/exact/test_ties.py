@@ -28,7 +28,7 @@ def random_rows(seed, rows, columns):
 @pytest.mark.parametrize("step_reward", [0, -0.04, -1e6])
 @pytest.mark.parametrize(("length", "gamma"), [(31, 0.5), (400, 0.9), (1023, 0.5), (1023, 0.01)])
 def test_only_the_way_to_a_far_goal_is_best(length, gamma, step_reward):
-    solution = solve(maze_of("S" + "." * (length - 1) + "G", step_reward=step_reward).model, gamma)
+    solution = solve(maze_of("S" + "." * (length - 1) + "G", step_reward=step_reward).mdp, gamma)
     assert best_of(solution)[:length].tolist() == [RIGHT_ONLY] * length
     kept = gamma ** np.arange(length)[::-1]
     expected = kept + step_reward * (1 - kept) / (1 - gamma)
@@ -36,18 +36,18 @@ def test_only_the_way_to_a_far_goal_is_best(length, gamma, step_reward):
 
 
 def test_a_far_goal_is_worth_twice_as_much_by_going_than_by_waiting():
-    q = solve(maze_of("S" + "." * 30 + "G").model, 0.5).q
+    q = solve(maze_of("S" + "." * 30 + "G").mdp, 0.5).q
     assert q[0].tolist() == [2.0**-31, 2.0**-30, 2.0**-31, 2.0**-31]
 
 
 def test_a_pit_next_door_does_not_drown_a_faint_goal():
-    solution = solve(maze_of("S" + "." * 699 + "G\n" + "H" * 701).model, 0.1)
+    solution = solve(maze_of("S" + "." * 699 + "G\n" + "H" * 701).mdp, 0.1)
     assert best_of(solution)[:700].tolist() == [RIGHT_ONLY] * 700
 
 
 def test_the_random_policy_is_also_improved_toward_a_far_goal():
-    model = maze_of("S" + "." * 999 + "G", step_reward=-0.04).model
-    solution = solve(model, 0.5, np.full((1001, 4), 0.25))
+    mdp = maze_of("S" + "." * 999 + "G", step_reward=-0.04).mdp
+    solution = solve(mdp, 0.5, np.full((1001, 4), 0.25))
     assert best_of(solution)[:1000].tolist() == [RIGHT_ONLY] * 1000
 
 
@@ -59,7 +59,7 @@ def test_scaling_every_reward_scales_the_values_and_keeps_the_best_actions(slip,
 
     def scaled(by):
         cells = {"G": {"reward": by}, "H": {"reward": -by}}
-        return solve(maze_of(text, slip=slip, step_reward=-0.04 * by, cells=cells).model, gamma)
+        return solve(maze_of(text, slip=slip, step_reward=-0.04 * by, cells=cells).mdp, gamma)
 
     plain = scaled(1.0)
     for by in (1e-200, 1e-8, 1e9):
@@ -74,7 +74,7 @@ def test_a_mirrored_maze_has_mirrored_ties(slip, step_reward, gamma):
     for seed in range(3):
         halves = random_rows(seed, 40, 7)
         text = "\n".join(half + ("." if row else "G") + half[::-1] for row, half in enumerate(halves))
-        solution = solve(maze_of(text, slip=slip, step_reward=step_reward).model, gamma)
+        solution = solve(maze_of(text, slip=slip, step_reward=step_reward).mdp, gamma)
         best = best_of(solution).reshape(40, 15, 4)
         assert (best == best[:, ::-1, [0, 3, 2, 1]]).all()
 
@@ -83,15 +83,15 @@ def test_a_mirrored_maze_has_mirrored_ties(slip, step_reward, gamma):
 def test_best_actions_are_those_of_exact_fractions(seed):
     rows = random_rows(seed, 3, 60)
     text = "\n".join([rows[0], "." * 59 + "G", rows[2]])
-    model, gamma = maze_of(text, step_reward=-1 / 32).model, Fraction(1, 4)
+    maze, gamma = maze_of(text, step_reward=-1 / 32), Fraction(1, 4)
     moves = [
         list(zip(map(Fraction, rewards[:4]), landings, endings, strict=False))
         for rewards, landings, endings in zip(
-            model.reward.tolist(), model.next_state.tolist(), model.ended.tolist(), strict=True
+            maze.moves.reward.tolist(), maze.moves.next_state.tolist(), maze.moves.ended.tolist(), strict=True
         )
     ]
     values, earlier = [Fraction(-1, 32) / (1 - gamma)] * len(moves), None
     while values != earlier:
         q = [[reward + (0 if ended else gamma * values[to]) for reward, to, ended in row] for row in moves]
         earlier, values = values, list(map(max, q))
-    assert best_of(solve(model, 0.25)).tolist() == [[each == max(row) for each in row] for row in q]
+    assert best_of(solve(maze.mdp, 0.25)).tolist() == [[each == max(row) for each in row] for row in q]

@@ -9,10 +9,10 @@ from pytest import approx
 
 from game.cli import main
 from game.files.own_agent import template
-from game.play.experiment import Contender, Experiment, conduct
-from game.play.intervals import interval, student_t
-from game.play.ledger import RETURN
-from game.play.run import Run
+from game.play.experiments.experiment import Contender, Experiment, conduct
+from game.play.experiments.intervals import interval, student_t
+from game.play.training.run import Run
+from game.worlds.episodes import RETURN
 from tests.commands import answer
 from tests.method_tools import NOISY, level_of
 

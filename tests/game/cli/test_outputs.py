@@ -16,7 +16,8 @@ from game.files import storage
 from game.files.demos.collection import bundled_path
 from game.files.own_agent import template
 from game.files.saved_agents import load_agent
-from game.play import chunks, experiment
+from game.play.experiments import experiment
+from game.play.training import chunks
 from tests.commands import refusal
 
 COMPARE = "compare cliff --episodes 3 --seeds 2"

@@ -83,7 +83,7 @@ def test_a_levels_keys_are_flags_wherever_they_stand(tmp_path, capsys):
 
 def test_help_loads_no_world():
     script = "import sys; from game.cli import main\ntry: main(['compare', '--help'])\n"
-    script += "finally: print('numpy' in sys.modules)"
+    script += "finally: print('game.worlds' in sys.modules or 'numba' in sys.modules)"
     run = subprocess.run([sys.executable, "-c", script], cwd=Path(MAIN).parent, capture_output=True)
     assert b"--pole-length" in run.stdout and run.stdout.split()[-1] == b"False"
 

@@ -30,7 +30,7 @@ def test_counts_are_exact_and_a_seed_repeats(capsys):
 def test_a_given_epsilon_is_constant_unless_its_decay_is_given(tmp_path, capsys):
     def final(*flags):
         answer(capsys, "train", "cliff", "--episodes", 10, "--save", tmp_path / "a.agent", *flags)
-        return load_agent(tmp_path / "a.agent").table.dials.epsilon
+        return load_agent(tmp_path / "a.agent").settings.epsilon
 
     assert final("--epsilon", 0.3) == 0.3
     assert final("--epsilon", 0.3, "--epsilon-decay", 0.5) == pytest.approx(0.3 / 1024)
@@ -50,7 +50,7 @@ def test_each_sitting_of_a_saved_agent_has_new_luck(tmp_path, capsys):
     answer(capsys, "train", "noisy-maze", "--epsilon", 1, "--steps", 1, "--save", path)
     for _ in range(2):
         answer(capsys, "train", "--load", path, "--steps", 300, "--save", path)
-        tries.append(load_agent(path).table.visits)
+        tries.append(load_agent(path).estimates().visits)
     assert np.abs(tries[1] - 2 * tries[0]).sum() > 10  # the same walk twice would leave 1
 
 
@@ -58,11 +58,11 @@ def test_flags_change_a_loaded_agent_only_as_far_as_they_say(tmp_path, capsys):
     path = tmp_path / "a.agent"
     answer(capsys, "train", "cliff", "--epsilon-decay", 0.5, "--episodes", 2, "--save", path)
     answer(capsys, "train", "--load", path, "--epsilon-decay", 0.1, "--episodes", 1, "--save", path)
-    assert load_agent(path).table.dials.epsilon == pytest.approx(0.025)
+    assert load_agent(path).settings.epsilon == pytest.approx(0.025)
     parser = ArgumentParser()
     train.add_arguments(parser)
     _, run = starting_run(parser.parse_args(["--load", str(path), "--replay-size", "7"]))
-    assert (len(run.agent.replay.action), run.episodes) == (7, 3)
+    assert (len(run.learner.agent.buffer.action), run.episodes) == (7, 3)
 
 
 @pytest.mark.parametrize(
@@ -157,8 +157,8 @@ def test_a_level_beyond_the_solver_still_gets_its_report(capsys, monkeypatch):
 def test_a_greedy_return_that_takes_too_long_to_solve_is_estimated(capsys, monkeypatch):
     words = ["train", "noisy-maze", "--steps", "50000", "--gamma", "0.9"]
     exact = answer(capsys, *words)
-    monkeypatch.setattr("game.play.assessment._PATIENCE", -1)
-    monkeypatch.setattr("game.play.assessment.SAMPLED_EPISODES", 2500)  # a standard error of 0.006
+    monkeypatch.setattr("game.play.coach.assessment._PATIENCE", -1)
+    monkeypatch.setattr("game.play.coach.assessment.SAMPLED_EPISODES", 2500)  # a standard error of 0.006
     found = answer(capsys, *words)
     assert (found["greedy_return"], found["optimal_return"]) == (None, exact["optimal_return"])
     assert found["greedy_estimate"] == pytest.approx(exact["greedy_return"], abs=0.02)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli import main
 from game.files.level_text import level_text
 from game.files.levels import built_in, built_in_names, open_file, open_level, open_text

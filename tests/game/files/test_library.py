@@ -1,9 +1,9 @@
 import pytest
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files import library
 from game.files.levels import built_in, open_level, own_name, own_paths, save_level
-from game.worlds.maze.edits import new_level
+from game.worlds.finite.maze.edits import new_level
 
 LEVEL = new_level(2, 3)
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from agents.catalogue import METHODS
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.cli import main
 from game.cli.options import with_agent
 from game.files.own_agent import AgentError, load_method, reload, template, watcher_for
 from game.files.saved_agents import load_agent, save_agent
-from game.play.judge import greedy_return
-from game.play.run import Run
+from game.play.evaluation.measures import greedy_return
+from game.play.training.run import Run
 from tests.method_tools import CLIFF, NOISY, RIGHT, greedy_steps, level_of, run_of
 
 TUTORIAL = (Path(__file__).parents[3] / "docs" / "your-own-agent.md").read_text("utf-8")
@@ -55,24 +55,24 @@ def test_the_template_learns_to_balance_the_pole(path):
     path.write_bytes(template())
     run = run_of(POLE, method=load_method(path))
     run.advance(25_000)
-    assert greedy_return(run.world, run.beliefs(), run.gamma, 0, episodes=20) > 100  # 22 at random
+    assert greedy_return(run.world, run.estimates(), run.gamma, 0, episodes=20) > 100  # 22 at random
 
 
 @pytest.mark.parametrize("world", [NOISY, POLE])
 def test_a_write_reaches_the_table_and_is_listed_as_touched(path, world):
     once = "if not hasattr(Mine, 'done'): self.q[next_state][1] = Mine.done = 7.0"
     run = run_of(world, method=load_method(write(path, learn=once)))
-    before = run.table.q.copy()
+    before = run.estimates().q.copy()
     move = run.step()
-    assert set(np.flatnonzero((run.table.q != before).any(axis=1))) == set(run.touched_rows())
-    assert run.beliefs().at(run.world.encode(np.array([move.next_state]))).q[0, 1] == pytest.approx(7)
+    assert set(np.flatnonzero((run.estimates().q != before).any(axis=1))) == set(run.touched_rows())
+    assert run.estimates().at(run.world.encode(np.array([move.next_state]))).q[0, 1] == pytest.approx(7)
 
 
 def test_numpy_habits_work_on_a_maze_table(path):
     learn = "row = self.q[state].copy(); row[0] = -np.inf; assert type(row.max()) is np.float64; self.q += 1"
     run = run_of(NOISY, method=load_method(write(path, learn=learn)))
     run.advance(3)
-    assert (run.table.q == 3).all()
+    assert (run.estimates().q == 3).all()
 
 
 @pytest.mark.parametrize("act", ["random.randrange(4)", "np.random.randint(4)", "self.dice.integers(4)"])
@@ -106,14 +106,14 @@ def test_a_fault_names_its_line_and_a_reload_mends_it(path, world, fault, messag
     reload(run)
     run.advance(10)
     run.step()
-    assert run.steps >= 11 and np.isfinite(run.table.q).all()
+    assert run.steps >= 11 and np.isfinite(run.estimates().q).all()
 
 
 def test_nan_from_whole_table_arithmetic_is_caught(path):
     run = run_of(NOISY, method=load_method(write(path, learn="self.q += np.nan")))
     with pytest.raises(AgentError, match="line 7: Q must stay a finite"):
         run.step()
-    assert np.isfinite(run.table.q).all()
+    assert np.isfinite(run.estimates().q).all()
 
 
 @pytest.mark.parametrize(
@@ -131,14 +131,14 @@ def test_saving_reloads_the_code_and_keeps_the_table(path):
     method = load_method(write(path, learn="self.q[state, action] = 5"))
     run, watcher = run_of(NOISY, method=method), watcher_for(method)
     run.advance(5)
-    learned = run.table.q.copy()
+    learned = run.estimates().q.copy()
     assert not watcher.changed() and watcher_for(METHODS["sarsa"]) is None
     path.unlink()
     assert not watcher.changed()
     write(path, init="q[:] = 9", act="1")
     assert watcher.changed() and not watcher.changed()
     reload(run)
-    assert run.step().action == RIGHT and np.array_equal(run.table.q, learned)
+    assert run.step().action == RIGHT and np.array_equal(run.estimates().q, learned)
     write(path, act="(")
     with pytest.raises(AgentError):
         reload(run)
@@ -150,10 +150,10 @@ def test_a_saved_own_agent_names_no_code(path, tmp_path):
     level, method = with_agent(level_of(NOISY, name="dyna-q"), str(path))
     run = Run(level, method=method)
     run.advance(300)
-    save_agent(saved := tmp_path / "a.agent", run.trained())
+    save_agent(saved := tmp_path / "a.agent", run.checkpoint())
     assert b"mine" not in saved.read_bytes()
     for loaded in (load_agent(saved), load_agent(saved, method=method)):
-        assert np.array_equal(loaded.table.q, run.table.q) and run.table.q.any()
+        assert np.array_equal(loaded.estimates().q, run.estimates().q) and run.estimates().q.any()
     with pytest.raises(InputError, match="no agent called"):
         level_of(NOISY, name=str(path))
 

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.own_folder import _launch, open_own_folder, own_folder
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files import library, recovery
 from game.files.levels import Opened, open_file
 from game.files.recovery import Keeper, discard, drafts
-from game.worlds.maze.edits import new_level
+from game.worlds.finite.maze.edits import new_level
 
 
 def kept(columns, path=None):

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.levels import built_in
 from game.files.packing import pack
 from game.files.saved_agents import SIGNATURE, load_agent, save_agent
-from game.play.judge import greedy_return
-from game.play.run import Run
+from game.play.evaluation.measures import greedy_return
+from game.play.training.run import Run
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -22,7 +22,7 @@ def saved(tmp_path_factory):
     run = Run(built_in("noisy-maze").level)
     run.advance(500)
     path = tmp_path_factory.mktemp("agents") / "noisy.agent"
-    save_agent(path, run.trained())
+    save_agent(path, run.checkpoint())
     return path
 
 
@@ -41,7 +41,7 @@ def rewritten(path, change):
 @pytest.mark.parametrize(("name", "least"), [("cliff-1", -13), ("cliff-dyna-q-1", -13), ("cart-pole-1", 475)])
 def test_agents_of_format_1_still_play_well(name, least):
     run = load_agent(FIXTURES / f"{name}.agent")
-    assert greedy_return(run.world, run.beliefs(), run.gamma, 0, episodes=20) >= least - 1e-9
+    assert greedy_return(run.world, run.estimates(), run.gamma, 0, episodes=20) >= least - 1e-9
 
 
 @given(st.data())
@@ -66,7 +66,7 @@ def test_damage_behind_a_good_checksum_gives_an_error_or_an_agent_that_runs(save
         assert str(error).startswith(str(path))
     else:
         run.advance(100)
-        assert np.isfinite(run.table.q).all()
+        assert np.isfinite(run.estimates().q).all()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files import storage
 
 

@@ -17,9 +17,9 @@ from game.files.kept_agents import kept_agents
 from game.files.levels import built_in, built_in_names, open_file
 from game.files.own_agent import load_method, template
 from game.files.saved_agents import load_agent
-from game.play.run import Run
+from game.play.training.run import Run
 from game.worlds.catalogue import level_from
-from game.worlds.maze.edits import new_level, resize
+from game.worlds.finite.maze.edits import new_level, resize
 from tests.playing import Player
 
 CLIFF = built_in("cliff")
@@ -41,17 +41,17 @@ def sitting():
 
 
 def enter(player, opened, *more, **options):
-    desk = player.app.go.level(opened, *more, **options)
-    desk.live.pacer.paused = True
+    document = player.app.go.level(opened, *more, **options)
+    document.live.pacer.paused = True
     quiet(player)
-    return desk.live
+    return document.live
 
 
 def train(player, opened, steps=3000, *more, **options):
     live = enter(player, opened, *more, **options)
     for run in live.runs:
         run.advance(steps)
-    return live.run.table.q.copy()
+    return live.run.estimates().q.copy()
 
 
 def card(player, title):
@@ -62,7 +62,7 @@ def take(player, chosen, key="enter"):
     """Open a card by keyboard, with the clock stopped."""
     player.scene.gui.focus = chosen.name
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("game.play.live.Live.update", lambda *_: None)
+        patch.setattr("game.play.session.live.Live.update", lambda *_: None)
         player.press(key)
         quiet(player)
     player.live.pacer.paused = True
@@ -82,8 +82,8 @@ def test_every_level_is_offered_again_after_a_glance_at_another(name):
         offered = card(player, built_in(name).title)
         assert offered.agent.steps == 2560
         live = take(player, offered)
-        assert live.run.steps == 2560 and np.array_equal(live.run.table.q, learned)
-        assert "2,560 steps" in player.app.toast.text and not player.app.desks.all[0].unsaved
+        assert live.run.steps == 2560 and np.array_equal(live.run.estimates().q, learned)
+        assert "2,560 steps" in player.app.toast.text and not player.app.documents.all[0].unsaved
         live.run.advance(256)
     assert steps_kept() == [3, 2816]
 
@@ -91,7 +91,7 @@ def test_every_level_is_offered_again_after_a_glance_at_another(name):
 def test_a_big_maze_is_saved_while_it_learns_and_carries_on():
     big = library.save_as(new_level(450, 450), "Big")
     with sitting() as player, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("game.ui.autosave.PERIOD", 0.5)
+        patch.setattr("game.ui.library.autosave.PERIOD", 0.5)
         enter(player, big).pacer.paused = False
         player.until(kept_agents)
         player.live.pacer.paused = True
@@ -115,11 +115,11 @@ def test_starting_afresh_and_quitting_costs_no_training(afresh):
             player.live.run.advance(steps)
     assert steps_kept() == [30, 3000]
     with sitting() as player:
-        assert np.array_equal(enter(player, CLIFF).run.table.q, learned)
+        assert np.array_equal(enter(player, CLIFF).run.estimates().q, learned)
     with sitting() as player:
         player.press("a", "down")
         player.scene.options[1].action()
-        player.until(lambda: player.app.desks.all)
+        player.until(lambda: player.app.documents.all)
         assert "after 30 steps" in player.app.toast.text
 
 
@@ -134,11 +134,13 @@ def test_a_draft_that_was_resized_while_paused_has_its_agent():
     with sitting() as player:
         train(player, CLIFF)
         player.live.edit(resize(player.live.level, 6, 14))
-        learned = player.live.run.table.q.copy()
+        learned = player.live.run.estimates().q.copy()
     for _ in range(2):
         with sitting() as player:
             assert player.scene.card.draft and player.scene.card.agent.experience == 3000
-            assert np.array_equal(take(player, player.scene.card).run.table.q, learned) and learned.any()
+            assert (
+                np.array_equal(take(player, player.scene.card).run.estimates().q, learned) and learned.any()
+            )
     with sitting() as player:
         assert enter(player, CLIFF).run.steps == 3000
 
@@ -150,7 +152,7 @@ def test_after_a_kill_a_draft_has_the_agent_of_the_last_save(home, tmp_path, mon
         quiet(player)
         player.live.edit(player.live.level.replace(step_reward=-3.0))
         player.frames()
-        player.app.desks.all[0].keeper.flush()
+        player.app.documents.all[0].keeper.flush()
         copy_folder(home, tmp_path / "as the kill left it")
     monkeypatch.setenv("QARCADE_HOME", str(tmp_path / "as the kill left it"))
     with sitting() as player:
@@ -159,11 +161,11 @@ def test_after_a_kill_a_draft_has_the_agent_of_the_last_save(home, tmp_path, mon
 
 
 def test_a_level_dropped_for_room_comes_back_with_its_agent(monkeypatch):
-    monkeypatch.setattr("game.ui.desk._KEPT_DESKS", 1)
+    monkeypatch.setattr("game.ui.library.document._KEPT_DESKS", 1)
     with sitting() as player:
         learned = train(player, CLIFF)
         player.app.go.level(built_in("windy"))
-        assert np.array_equal(enter(player, CLIFF).run.table.q, learned)
+        assert np.array_equal(enter(player, CLIFF).run.estimates().q, learned)
 
 
 def test_a_renamed_level_keeps_its_agent_and_a_deleted_one_takes_it_along():
@@ -221,7 +223,7 @@ def test_a_students_code_runs_only_when_it_is_named_again(tmp_path, home):
         assert player.live.run.method.compiled and not ran.exists()
     with sitting() as player:
         run = enter(player, CLIFF, Run(CLIFF.level, method=load_method(path))).run
-        assert run.method.name == "mine.py" and np.array_equal(run.table.q, learned)
+        assert run.method.name == "mine.py" and np.array_equal(run.estimates().q, learned)
 
 
 def test_two_copies_that_carry_on_the_same_agent_keep_both_results():
@@ -266,7 +268,7 @@ def test_a_damaged_agent_is_named_and_the_next_best_is_taken():
 def keep(steps, width, time):
     run = Run(level := new_level(3, width))
     run.advance(steps)
-    return store.keep([run.trained()], run.method, store.Place(type(CLIFF)(level, "maze")), time, None)
+    return store.keep([run.checkpoint()], run.method, store.Place(type(CLIFF)(level, "maze")), time, None)
 
 
 def test_over_the_budget_short_trainings_go_first_and_then_the_oldest(home, monkeypatch):

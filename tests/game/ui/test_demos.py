@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.demos.collection import bundled_path, keep_copy, last_match, own_paths
 from game.files.demos.reader import Demo
 from game.files.levels import built_in
 from game.files.records import record_of
-from game.play.matches.fixture import Entrant, arrange, modes_for
-from game.play.run import Run
-from game.ui.scenes.demo_player import DemoPlayer
-from game.ui.scenes.versus import Versus
+from game.play.matches.modes import Entrant, arrange
+from game.play.training.run import Run
+from game.ui.screens.demo_player import DemoPlayer
+from game.ui.screens.versus import Versus
 from game.worlds.catalogue import level_from, world_of
 from tests.demo_samples import CORRIDOR, demo_of, moves_in, right, stepped
 from tests.racing import KEYS, quiet
@@ -148,7 +148,7 @@ def test_the_agent_learns_from_a_demo_in_the_game(player, tmp_path):
     player.settle()
     player.press("enter")
     player.until(lambda: not player.scene.dialog)
-    assert live.run.beliefs().greedy()[:3].tolist() == [[False, True, False, False]] * 3
+    assert live.run.estimates().greedy()[:3].tolist() == [[False, True, False, False]] * 3
 
 
 def test_the_game_exports_a_chosen_range_and_a_cancelled_export_leaves_nothing(player, home):
@@ -209,14 +209,15 @@ def test_a_race_played_in_the_real_window_replays_to_the_same_moves_and_score(tm
 
 @pytest.mark.parametrize("name", ["two-ways-round", "cart-pole", "ball", "helicopter"])
 def test_every_kind_of_match_replays_whole(tmp_path, name):
-    for mode in modes_for(world_of(built_in(name).level))[: 2 if name == "two-ways-round" else 1]:
-        match = arrange(mode, Entrant("New", Run(mode.level or CORRIDOR).trained()), 0, quiet)(0)
+    for mode in world_of(built_in(name).level).matches()[: 2 if name == "two-ways-round" else 1]:
+        match = arrange(mode, Entrant("New", Run(mode.level or CORRIDOR).checkpoint()), 0, quiet)(0)
         match.next_round()
         shown = []
         while match.phase in ("countdown", "playing"):
+            before = match.moves.count
             match.steer(*KEYS[len(shown) // 3 % 4])
             match.update(0.5)
-            shown.append(match.for_the_record(match.snapshot()))
+            shown.append(match.for_the_record(match.snapshot((), before)))
         demo = Demo(demo_of(tmp_path, shown))
         assert moves_in(demo) == [move for snapshot in shown for move in snapshot.moves] != []
         assert demo.at(demo.duration).snapshot.scoreboard == shown[-1].scoreboard

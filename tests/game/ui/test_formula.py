@@ -3,12 +3,13 @@ import pytest
 
 from agents.catalogue import METHODS
 from game.files.levels import built_in
-from game.play.run import Run
+from game.play.session.trainer import pane_of
 from game.play.snapshot import Snapshot
-from game.play.trainer import pane_of
+from game.play.training.run import Run
 from game.ui.panels.formula import step_story, terms_of
 from game.ui.stage import Stage
 from game.worlds.catalogue import level_from
+from tests.method_tools import tables_of_returns
 
 
 def worked_out(terms):
@@ -24,17 +25,22 @@ def test_the_numbers_on_screen_add_up_to_the_change_in_the_table(name, blended):
     run, checked = Run(built_in("noisy-maze").level, 1, METHODS[name]), 0
     run.advance(300)
     for _ in range(200):
-        table = getattr(run.agent, "critic", run.table)
-        before = table.q.copy()
+        tables = tables_of_returns(run)
+        earlier = [table.copy() for table in tables]
         run.step()
-        report, update = run.table.report, run.last[1].update
+        report, update = run.learner.log.notes, run.last[1].update
         if update:
             shown, computed = worked_out(terms_of(update, blended))
             assert shown == pytest.approx(computed, abs=0.004)
-            assert update.before == before[report.row, report.action]
+            entry = report.row, report.action
+            table = next(
+                now
+                for now, was in zip(tables, earlier, strict=True)
+                if was[entry] == update.before and (now[entry] != was[entry] or update.after == update.before)
+            )
             # Planning, traces and returns may go on to change the same entry again.
             if np.count_nonzero(run.touched_rows() == report.row) == 1:
-                assert shown == pytest.approx(table.q[report.row, report.action], abs=0.0006)
+                assert shown == pytest.approx(table[entry], abs=0.0006)
             checked += 1
     assert checked >= 5
 

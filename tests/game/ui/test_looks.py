@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 from pygame import FRect, Surface
 
-from game.play.matches.fixture import arrange, modes_for
+from game.play.matches.modes import arrange
 from game.play.snapshot import Actor, Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
@@ -11,7 +11,7 @@ from game.ui.picture import Painter, rgb
 from game.ui.theme import THEMES
 from game.ui.widgets.scroll import scrolling
 from game.worlds.catalogue import level_from, world_of
-from game.worlds.world import Move
+from game.worlds.env import Move
 from tests.racing import quiet
 
 CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})
@@ -41,7 +41,7 @@ def test_only_a_blind_player_sees_the_reward_of_an_ordinary_step():
 
 
 def test_a_race_lists_the_latest_moves_first():
-    match = arrange(modes_for(world_of(CORRIDOR))[0], "expert", 0, quiet)(0)
+    match = arrange(world_of(CORRIDOR).matches()[0], "expert", 0, quiet)(0)
     match.next_round()
     match.update(2)
     match.steer(0, 1)

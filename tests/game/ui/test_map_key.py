@@ -3,7 +3,7 @@ import pytest
 
 from game.cli import main
 from game.cli import play as play_command
-from game.ui.scenes.map_key import MapKey
+from game.ui.dialogs.map_key import MapKey
 
 
 def ready(player):
@@ -20,7 +20,7 @@ def drop(player, tmp_path, text):
 def test_even_a_sure_map_shows_its_key_first(player, tmp_path):
     drop(player, tmp_path, "SFF\nFHG")
     assert player.scene.drawing.key.meanings == {"S": "start", "F": "floor", "H": "pit", "G": "goal"}
-    assert not player.app.desks.all
+    assert not player.app.documents.all
     player.press("enter")
     player.settle()
     assert (player.live.level.map, player.live.level.step_reward) == ("S..\n.HG\n", 0)
@@ -31,7 +31,7 @@ def test_a_click_changes_a_meaning(player, tmp_path):
     assert player.scene.drawing.key.unsure == ("0",)
     player.click("pit 2")
     player.click("Open")
-    player.until(lambda: player.app.desks.all)
+    player.until(lambda: player.app.documents.all)
     assert player.live.level.map == "..A\n.HB\nS..\n"
 
 
@@ -49,7 +49,7 @@ def test_the_keyboard_alone_makes_an_exit_of_a_pasted_symbol(player):
         player.press("tab")
     player.press("enter")
     player.settle()
-    assert player.live.level.cells["A"].reward == -5 and player.app.desks.all[0].unsaved
+    assert player.live.level.cells["A"].reward == -5 and player.app.documents.all[0].unsaved
 
 
 def test_a_key_that_leaves_no_floor_cannot_be_opened(player, tmp_path):
@@ -57,7 +57,7 @@ def test_a_key_that_leaves_no_floor_cannot_be_opened(player, tmp_path):
     player.click("wall 0")
     ready(player)
     player.press("enter")
-    assert "too little connected floor" in player.scene.outcome and not player.app.desks.all
+    assert "too little connected floor" in player.scene.outcome and not player.app.documents.all
 
 
 def test_numbers_that_may_be_labels_can_be_kept(player, tmp_path):

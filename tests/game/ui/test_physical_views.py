@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from pygame import Surface, Vector2
 
-from agents.declare import knobs
-from game.play.beliefs import Beliefs
-from game.play.run import Run
+from agents.support.declare import knobs
+from agents.values.estimates import Estimates
+from game.play.session.trainer import pane_of
 from game.play.snapshot import Actor, Pane, Snapshot
-from game.play.trainer import pane_of
+from game.play.training.run import Run
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.keys import Key, Press
@@ -15,7 +15,7 @@ from game.ui.stage import Stage
 from game.ui.theme import THEMES
 from game.ui.views.physical.motion import Motion
 from game.worlds.catalogue import level_from, world_of
-from game.worlds.world import Move
+from game.worlds.env import Move
 from tests.on_screen import writing
 
 each_world = pytest.mark.parametrize("name", ["cart-pole", "ball", "helicopter"])
@@ -52,8 +52,8 @@ def shot(level, *panes):
 def pane(level, thinks=True):
     world = world_of(level)
     q = np.random.default_rng(0).random((world.shape.rows, len(world.actions)))
-    beliefs = Beliefs(q, np.ones(q.shape, int)) if thinks else None
-    return Pane("", (Actor("", "agent", world.env().pose),), beliefs, (world.env(1).pose,))
+    estimates = Estimates(q, np.ones(q.shape, int)) if thinks else None
+    return Pane("", (Actor("", "agent", world.env().pose),), estimates, (world.env(1).pose,))
 
 
 @each_world

@@ -3,7 +3,7 @@ import pygame
 
 from game.files.levels import open_level
 from game.files.saved_agents import load_agent
-from game.play.run import Run
+from game.play.training.run import Run
 from tests.real_window import RealGame, needs_x, virtual_screen, wait_for
 
 pytestmark = needs_x
@@ -24,7 +24,7 @@ def test_real_keys_train_an_agent_whose_table_matches_the_command_lines():
         watched = load_agent(game.file("agents/at-last-quit.agent"))
     alone = Run(open_level("noisy-maze").level, seed=7)
     alone.advance(watched.steps)
-    assert np.array_equal(watched.table.q, alone.table.q)
+    assert np.array_equal(watched.estimates().q, alone.estimates().q)
 
 
 def test_a_wall_clicked_in_the_window_survives_a_kill():

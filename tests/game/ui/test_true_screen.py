@@ -6,12 +6,11 @@ import numpy as np
 import pygame
 import pytest
 
-from agents.declare import changed
+from agents.support.declare import changed
 from game.files.levels import built_in
 from game.files.own_agent import load_method, template
-from game.play.insight import usual_alpha
-from game.play.run import Run
-from game.play.snapshot import Lit
+from game.play.snapshot import StepDetail
+from game.play.training.run import Run
 from game.ui.panels.formula import change_story, terms_of
 from game.ui.theme import HINT_BAR
 from game.worlds.catalogue import level_from
@@ -61,26 +60,26 @@ def test_the_alpha_slider_gives_the_alpha_of_the_formula(player):
         player.press(".")
         shown = texts(player)
         assert after("Learning rate α", shown) == f"{after('α', shown)} · this update"
-        assert read(after("α", shown)) == pytest.approx(live.run.table.report.alpha, rel=0.005)
+        assert read(after("α", shown)) == pytest.approx(live.run.learner.log.notes.alpha, rel=0.005)
         seen.add(after("α", shown))
     assert len(seen) > 1
 
 
 def test_at_speed_alpha_is_that_of_the_usual_step_and_not_of_the_usual_pair():
     run = Run(level_from(SCALES["tiny"]))
-    dials = run.table.dials
+    dials = run.settings
     dials.alpha, dials.alpha_fade, dials.alpha_floor = 1, 1, 0
-    run.table.visits[:2] = [[1, 999, 1, 1], [1, 999, 1, 1]]
-    assert usual_alpha(run.agent) == 1 / 1000
+    run.estimates().visits[:2] = [[1, 999, 1, 1], [1, 999, 1, 1]]
+    assert run.learner.usual_alpha == 1 / 1000
 
 
 def test_learning_from_replay_alone_names_the_step_that_the_formula_updates(player):
     live, others = player.open(level_with("two-ways-round", replay=1, replay_only=True)).live, 0
     live.run.advance(50)
     for _ in range(10):
-        before = live.run.table.q.copy()
+        before = live.run.estimates().q.copy()
         player.press(".")
-        for row, action in np.argwhere(live.run.table.q != before).tolist():
+        for row, action in np.argwhere(live.run.estimates().q != before).tolist():
             cell = live.run.world.grid.position(row)
             assert f"Replayed: {live.run.world.actions[action]} from {cell}." in " ".join(texts(player))
             others += cell != live.run.last[0].state
@@ -98,9 +97,9 @@ def test_a_students_agent_is_shown_changing_q(player, tmp_path):
 
 
 def test_a_students_change_gets_the_digits_that_it_needs_and_other_cells_are_counted():
-    assert "from 1.00000 to 1.00001" in change_story(Lit(None, None, (0,), change=(1.0, 1.00001)))
+    assert "from 1.00000 to 1.00001" in change_story(StepDetail(None, None, (0,), change=(1.0, 1.00001)))
     assert "still 2.000. It changed Q in 3 cells" in change_story(
-        Lit(None, None, (0, 1, 2), change=(2.0, 2.0))
+        StepDetail(None, None, (0, 1, 2), change=(2.0, 2.0))
     )
 
 
@@ -127,8 +126,8 @@ def test_the_legend_and_the_chart_give_the_true_values_and_no_number_is_cut_shor
     live = player.open(level_from(SCALES[name])).live
     live.run.advance(100_000)
     player.press(".")
-    player.until(lambda: not live.analyst.behind(live.runs))
-    shown, values = texts(player), live.run.beliefs().values()[live.run.world.grid.standing]
+    player.until(lambda: not live.evaluator.behind(live.runs))
+    shown, values = texts(player), live.run.estimates().values()[live.run.world.grid.standing]
     legend = shown.index("V(s)")
     ends = read(shown[legend + 1]), read(shown[legend - 1])
     assert ends == pytest.approx((values.min(), values.max()), rel=0.1, abs=0)
@@ -144,8 +143,8 @@ def test_pausing_leaves_the_lesson_and_a_step_turns_to_the_formula(player):
     player.press("space")
     assert live.pacer.paused and lesson_shows()
     player.press("r")
-    player.until(lambda: live.ready and live.analyst.verdict)
-    live.analyst.verdict = replace(live.analyst.verdict, advice="Late advice.")
+    player.until(lambda: live.ready and live.evaluator.evaluation)
+    live.evaluator.evaluation = replace(live.evaluator.evaluation, advice="Late advice.")
     assert lesson_shows()
     player.press(".")
     assert "max Q(s′, ·)" in texts(player)

@@ -4,9 +4,9 @@ import pygame
 import pytest
 
 from game.ui import clipboard
-from game.ui.editor.kit import KINDS
-from game.ui.scenes.browser import Browser
-from game.ui.scenes.dialogs import Ask
+from game.ui.dialogs.basic import Ask
+from game.ui.dialogs.browser import Browser
+from game.ui.screens.editor.tool import KINDS
 from game.ui.theme import BODY
 from game.ui.window import _room, window_sizes
 
@@ -92,7 +92,7 @@ def test_the_french_key_with_minus_and_six_is_slower_in_watch_and_a_brush_in_the
     strike(player, "6", pygame.KSCAN_6)
     player.frames()
     assert before > slower == pacer.chosen
-    assert player.scene.editor.kit.kind == KINDS[5]
+    assert player.scene.editor.tool.kind == KINDS[5]
 
 
 @pytest.mark.parametrize("keys", [["ctrl+c"], ["ctrl+v"], ["ctrl+shift+s", "ctrl+v"]], ids=" ".join)

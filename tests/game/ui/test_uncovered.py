@@ -8,16 +8,16 @@ import pytest
 from msgspec.structs import replace
 from pygame import Rect
 
-from game.play.beliefs import Beliefs
-from game.play.snapshot import Actor, Lit, Pane, Snapshot
+from agents.values.estimates import Estimates
+from game.play.snapshot import Actor, Pane, Snapshot, StepDetail
 from game.ui.picture import Painter, rgb
 from game.ui.views.maze.board import Board
 from game.worlds.catalogue import level_from, world_of
-from game.worlds.world import Move
+from game.worlds.env import Move
 from tests.on_screen import writing
 
 LEVEL = level_from({"map": "..+\n.S.\n...", "cells": {"+": {"reward": -100, "on": "leave"}}})
-BELIEFS = Beliefs(-np.arange(36.0).reshape(9, 4) / 7, np.ones((9, 4), np.int64))
+BELIEFS = Estimates(-np.arange(36.0).reshape(9, 4) / 7, np.ones((9, 4), np.int64))
 SLIP = Move((1, 1), 2, -0.04, (1, 2), False, False, 1)
 
 
@@ -42,9 +42,11 @@ def part(picture, place):
 @pytest.mark.parametrize("overlays", [("q", "policy"), ("values", "policy"), ("values",)])
 def test_a_slipping_agent_and_its_marks_leave_every_value_as_it_was(overlays, size):
     walker = Actor("", "agent", (1, 2), SLIP, 1)
-    lit = Lit(False, None, (3, 4), paths=((3, 4, 5), (1, 4, 7)))
-    snapshot = Snapshot(LEVEL, (Pane(actors=(walker,), beliefs=BELIEFS, lit=lit),), overlays, pace=0.2)
-    elsewhere = Pane(actors=(Actor("", "agent", (2, 0)),), beliefs=BELIEFS)
+    step_detail = StepDetail(False, None, (3, 4), paths=((3, 4, 5), (1, 4, 7)))
+    snapshot = Snapshot(
+        LEVEL, (Pane(actors=(walker,), estimates=BELIEFS, step_detail=step_detail),), overlays, pace=0.2
+    )
+    elsewhere = Pane(actors=(Actor("", "agent", (2, 0)),), estimates=BELIEFS)
     clean, labels = labels_of(replace(snapshot, panes=(elsewhere,)), size)
     painter = Painter(size, scale=1)
     assert len(labels) == (36 if "q" in overlays else 9)
@@ -57,7 +59,7 @@ def test_a_slipping_agent_and_its_marks_leave_every_value_as_it_was(overlays, si
 @pytest.mark.parametrize("size", [(340, 230), (700, 500)])
 def test_an_exits_badge_keeps_clear_of_its_q_values(size):
     painter = Painter(size, scale=1)
-    painter.boards(Snapshot(LEVEL, (Pane(beliefs=BELIEFS),), ("q",)))
+    painter.boards(Snapshot(LEVEL, (Pane(estimates=BELIEFS),), ("q",)))
     figures = painter._stage.view(LEVEL)._figures
     assert len(figures) == 37
     assert not any(first.colliderect(second) for first, second in combinations(figures, 2))
@@ -78,9 +80,9 @@ def test_a_wreck_never_lies_on_the_legend(name, place):
     level = level_from({"world": name})
     world = world_of(level)
     env, q = world.env(0), np.random.default_rng(0).random((world.shape.rows, len(world.actions)))
-    crash, beliefs = replace(env.step(0), terminated=True), Beliefs(q, np.ones(q.shape, int))
+    crash, estimates = replace(env.step(0), terminated=True), Estimates(q, np.ones(q.shape, int))
     pose = tuple(world.pose_type(*env.pose)._replace(**place))
-    pane = Pane(actors=(Actor("", "agent", pose, crash, 1, 1),), beliefs=beliefs)
+    pane = Pane(actors=(Actor("", "agent", pose, crash, 1, 1),), estimates=estimates)
     snapshot, painter, pictures = (
         Snapshot(level, (pane,), ("values",), pace=0.05),
         Painter((900, 460), scale=1),

@@ -1,6 +1,6 @@
 from game.files.records import record_of
-from game.ui.scenes.lobby import Lobby
-from game.ui.scenes.versus import Versus
+from game.ui.screens.lobby import Lobby
+from game.ui.screens.versus import Versus
 from game.worlds.catalogue import level_from
 
 CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})

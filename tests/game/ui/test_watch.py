@@ -7,7 +7,7 @@ import pytest
 from game.files.levels import open_level
 from game.files.own_agent import load_method, template
 from game.files.preferences import load_preferences
-from game.play.run import Run
+from game.play.training.run import Run
 from game.ui.theme import THEMES
 
 
@@ -17,14 +17,14 @@ def test_enter_on_the_home_screen_opens_the_first_level(player):
 
 
 def test_a_click_builds_a_wall_and_undo_removes_it(player):
-    desk = player.open("two-ways-round")
-    before = desk.live.level
+    document = player.open("two-ways-round")
+    before = document.live.level
     player.drag(player.cell(0, 1), player.cell(0, 4))
-    assert desk.live.level.map.startswith(".####.#")
-    assert desk.unsaved
+    assert document.live.level.map.startswith(".####.#")
+    assert document.unsaved
     player.press("ctrl+z")
-    assert desk.live.level == before
-    assert not desk.unsaved
+    assert document.live.level == before
+    assert not document.unsaved
 
 
 def test_one_seed_gives_one_table_at_any_speed(player):
@@ -37,7 +37,7 @@ def test_one_seed_gives_one_table_at_any_speed(player):
     alone = Run(open_level("two-ways-round").level, seed=5)
     alone.advance(live.run.steps)
     assert live.run.steps > 1000
-    assert np.array_equal(alone.table.q, live.run.table.q)
+    assert np.array_equal(alone.estimates().q, live.run.estimates().q)
 
 
 def test_a_slider_works_by_mouse_by_arrows_and_by_typing(player):
@@ -91,7 +91,7 @@ def test_an_agent_is_saved_and_loaded_in_the_game(player, home):
     player.press("escape")
     player.drop(home / "agents" / "best-so-far.agent")
     assert player.live.run is not run
-    assert np.array_equal(player.live.run.table.q[:, 0] < 0, run.table.q[:, 0] < 0)
+    assert np.array_equal(player.live.run.estimates().q[:, 0] < 0, run.estimates().q[:, 0] < 0)
 
 
 def test_a_damaged_file_gets_a_message_and_the_open_work_stays(player, tmp_path):

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from agents.declare import changed
+from agents.support.declare import changed
 from game.files.levels import built_in
 from game.files.saved_agents import load_agent, save_agent
-from game.play.run import Run
+from game.play.training.run import Run
 from game.worlds.catalogue import WORLDS, data_of, level_from, world_of
 
 EXAMPLES = {"maze": "noisy-maze"}  # every other world has a level of its own name
@@ -23,9 +23,9 @@ def world(level):
 
 
 def episode(env, actions, seed=0):
-    dice, moves = np.random.default_rng(seed), []
+    rng, moves = np.random.default_rng(seed), []
     while not moves or not (moves[-1].terminated or moves[-1].truncated):
-        moves.append(env.step(int(dice.integers(actions))))
+        moves.append(env.step(int(rng.integers(actions))))
     return moves
 
 
@@ -76,7 +76,7 @@ def test_every_knob_can_be_turned_while_learning(level):
             run.edit(level.with_setting(knob.name, value))
             run.advance(200)
             assert run.world.shape == world_of(level).shape
-    assert np.isfinite(run.table.q).all()
+    assert np.isfinite(run.estimates().q).all()
 
 
 def test_training_stops_at_the_exact_count(level):
@@ -95,7 +95,7 @@ def test_one_seed_gives_one_table_however_the_steps_are_split(level):
         split.step()
         split.advance(episodes=1)
     whole.advance(split.steps)
-    assert np.array_equal(split.table.q, whole.table.q)
+    assert np.array_equal(split.estimates().q, whole.estimates().q)
     assert split.episodes == whole.episodes
 
 
@@ -104,11 +104,11 @@ def test_the_agent_learns_from_a_persons_move(level):
     move = run.step(1)
     rows = run.world.encode(np.array([move.state], float))[0]
     assert (move.action, move.actor) == (1, "human")
-    assert (run.table.q[rows, 1] != 0).all()
+    assert (run.estimates().q[rows, 1] != 0).all()
 
 
 def test_a_saved_agent_keeps_its_table(level, tmp_path):
     run = Run(level)
     run.advance(2000)
-    save_agent(tmp_path / "a.agent", run.trained())
-    assert np.array_equal(load_agent(tmp_path / "a.agent").table.q, run.table.q)
+    save_agent(tmp_path / "a.agent", run.checkpoint())
+    assert np.array_equal(load_agent(tmp_path / "a.agent").estimates().q, run.estimates().q)

@@ -13,9 +13,9 @@ from game.ui.numbers import reward_label
 from game.ui.theme import GLIDE_SECONDS, INK, POP_SECONDS, THEMES, WHITE, Colour
 from game.ui.views.maze.board import NUMBERS
 from game.ui.views.maze.camera import Frame
-from game.worlds.maze.grid import FIRST_SPECIAL, Grid
-from game.worlds.maze.rules import OFFSETS
-from game.worlds.world import Move
+from game.worlds.env import Move
+from game.worlds.finite.maze.grid import FIRST_SPECIAL, Grid
+from game.worlds.finite.maze.rules import OFFSETS
 
 _BRIGHT = THEMES["dark"]  # these sit on the colour map, which is the same in both themes
 _SLOWEST_POP = 0.03  # seconds a move; any quicker and pops would pile up

@@ -6,9 +6,9 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from agents.arrays import Bools, Floats, Ints
-from game.play.beliefs import Beliefs, row_max, row_sum, softmax
-from game.play.judge import mistaken
+from agents.support.arrays import Bools, Floats, Ints, row_max, row_sum
+from agents.values.estimates import Estimates, softmax
+from game.play.evaluation.measures import mistaken
 from game.ui import sprites, typeface
 from game.ui.colour_maps import SHADES
 from game.ui.theme import INK, WHITE, Colour, Theme, mix
@@ -17,8 +17,8 @@ from game.ui.views.maze.fill import Fill, per_action
 from game.ui.views.maze.heat import Heat
 from game.ui.views.maze.specials import Style, diagonals, gap_for, mortar, special_tile
 from game.ui.widgets.figures import digits_in, fitted_label
-from game.worlds.maze.grid import FIRST_SPECIAL, START_KIND
-from game.worlds.maze.rules import OFFSETS
+from game.worlds.finite.maze.grid import FIRST_SPECIAL, START_KIND
+from game.worlds.finite.maze.rules import OFFSETS
 
 # The smallest cell, in layout units, that shows each thing.
 ARROWS, TRIANGLES, NUMBERS, Q_NUMBERS = 8.5, 20, 29, 60
@@ -40,7 +40,7 @@ class Board:
         self._guess_ink = mix(self._theme.muted, self._theme.text, 0.3)
         self.figures: list[Rect] = []  # where its numbers are, once it is drawn
 
-    def draw(self, beliefs: Beliefs | None, arrows: bool, behind: Colour, walked: bool = False) -> None:
+    def draw(self, estimates: Estimates | None, arrows: bool, behind: Colour, walked: bool = False) -> None:
         """On a board that is `walked`, numbers leave the middle of each cell free."""
         frame, grid, fill = self._frame, self._grid, self._fill
         self._colours()
@@ -50,16 +50,16 @@ class Board:
         rows, columns = np.ogrid[frame.rows, frame.columns]
         cells = (rows * grid.shape[1] + columns).ravel()
         standing, triangles = cells[grid.standing[cells]], fill is not None and fill.name == "q"
-        valued = standing[beliefs.appraise(standing).shown] if beliefs else cells[:0]
+        valued = standing[estimates.appraise(standing).shown] if estimates else cells[:0]
         if fill and triangles:
             self._triangles(fill, standing)
         self._tiles(cells, behind)
         self._wind(cells)
-        if beliefs and arrows:
+        if estimates and arrows:
             choosing = valued[~grid.on_leave[valued]]  # elsewhere every action does the same
-            self._arrows(beliefs, choosing, self._bright(choosing), triangles)
+            self._arrows(estimates, choosing, self._bright(choosing), triangles)
         if fill and fill.name == "error" and fill.exact is not None:
-            self._mistakes(valued[mistaken(fill.beliefs.q[valued], fill.exact[valued])])
+            self._mistakes(valued[mistaken(fill.estimates.q[valued], fill.exact[valued])])
         self._specials(cells)
         if fill and self.four_numbers:
             self._q_numbers(fill, standing)
@@ -129,15 +129,17 @@ class Board:
         if fill is None:
             return np.full(len(cells), light_floor)
         numbers, _, coloured = fill.appraise(cells)
-        numbers = row_max(per_action(fill.beliefs, cells)) if fill.name == "q" else numbers
+        numbers = row_max(per_action(fill.estimates, cells)) if fill.name == "q" else numbers
         return np.where(coloured, fill.scale.colours.bright[fill.scale.shades(numbers)], light_floor)
 
-    def _arrows(self, beliefs: Beliefs, cells: Ints, bright: Bools, small: bool) -> None:
+    def _arrows(self, estimates: Estimates, cells: Ints, bright: Bools, small: bool) -> None:
         lifted = self._numbered and self._fill is not None and not small
         side, y = self._size * (0.3 if small else 0.5 if lifted else 0.85), 0.39 if lifted else 0.5
-        greedy = beliefs.greedy(cells)
+        greedy = estimates.greedy(cells)
         # Lengths run from 0, for no arrow, to 4. A lone best action gets a bolder shape.
-        lengths = np.ceil(np.sqrt(softmax(beliefs.q[cells])) * 4 - 0.8) if beliefs.stochastic else greedy * 4
+        lengths = (
+            np.ceil(np.sqrt(softmax(estimates.q[cells])) * 4 - 0.8) if estimates.stochastic else greedy * 4
+        )
         lone = row_sum((lengths > 0).astype(int)) == 1
         for ink, inked in ((INK, bright), (WHITE, ~bright)):
             for action in range(4):
@@ -159,11 +161,11 @@ class Board:
 
     def _q_shades(self, fill: Fill, cells: Ints) -> tuple[Floats, Ints]:
         """Each action's number, and its place among the full shades, the faint ones and then the floor."""
-        beliefs, values = fill.beliefs, per_action(fill.beliefs, cells)
-        if beliefs.stochastic:
-            tried = guessed = beliefs.known(cells)[:, None]
+        estimates, values = fill.estimates, per_action(fill.estimates, cells)
+        if estimates.stochastic:
+            tried = guessed = estimates.known(cells)[:, None]
         else:
-            tried, guessed = beliefs.visits[cells] > 0, values != 0
+            tried, guessed = estimates.visits[cells] > 0, values != 0
         shades = fill.scale.shades(values)
         return values, np.where(tried, shades, np.where(guessed, shades + SHADES, -1))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pygame import FRect, Rect, Vector2
 
-from game.worlds.maze.level import Position
+from game.worlds.finite.maze.level import Position
 
 _LARGEST_CELL = 150  # layout units
 _WHOLE_PIXELS = 5  # cells at least this large are all the same number of pixels

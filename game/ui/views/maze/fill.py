@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agents.arrays import Floats
-from game.play.beliefs import Appraisal, Beliefs, Rows, row_max, row_sum, softmax
+from agents.support.arrays import Floats, row_max, row_sum
+from agents.values.estimates import Appraisal, Estimates, Rows, softmax
 from game.play.snapshot import Snapshot
 from game.ui.colour_maps import ERRORS, VALUES, VISITS, Scale, finite_range
 from game.ui.numbers import briefs, count
 from game.ui.overlays import fill_of
-from game.worlds.maze.grid import Grid
+from game.worlds.finite.maze.grid import Grid
 
 _SKETCHED_GOALS = 3
 _SAMPLE = 4000  # cells that the scale of a big maze is taken from
@@ -19,13 +19,13 @@ _SAMPLE = 4000  # cells that the scale of a big maze is taken from
 @dataclass(frozen=True)
 class Fill:
     name: str
-    beliefs: Beliefs
+    estimates: Estimates
     exact: Floats | None
     scale: Scale
     negligible: float = 0.0  # an error below this reads as none
 
     def appraise(self, cells: Rows) -> Appraisal:
-        return _appraise(self.name, self.beliefs, self.exact, cells)
+        return _appraise(self.name, self.estimates, self.exact, cells)
 
     def texts(self, numbers: Floats) -> list[str]:
         if self.name == "visits":
@@ -36,16 +36,16 @@ class Fill:
         return briefs(numbers.tolist(), largest)
 
 
-def per_action(beliefs: Beliefs, cells: Rows) -> Floats:
+def per_action(estimates: Estimates, cells: Rows) -> Floats:
     """Q, or for a policy-based agent each action's probability."""
-    return softmax(beliefs.q[cells]) if beliefs.stochastic else beliefs.q[cells]
+    return softmax(estimates.q[cells]) if estimates.stochastic else estimates.q[cells]
 
 
-def _appraise(name: str, beliefs: Beliefs, exact: Floats | None, cells: Rows) -> Appraisal:
+def _appraise(name: str, estimates: Estimates, exact: Floats | None, cells: Rows) -> Appraisal:
     if name == "visits":
-        visits = row_sum(beliefs.tries(cells)).astype(np.float64)
+        visits = row_sum(estimates.tries(cells)).astype(np.float64)
         return Appraisal(visits, visits > 0, visits > 0)
-    values, shown, _ = appraisal = beliefs.appraise(cells)
+    values, shown, _ = appraisal = estimates.appraise(cells)
     if name == "error" and exact is not None:
         best = row_max(exact[cells])
         errors = np.abs(np.subtract(values, best, out=np.zeros_like(best), where=values != best))
@@ -53,25 +53,25 @@ def _appraise(name: str, beliefs: Beliefs, exact: Floats | None, cells: Rows) ->
     return appraisal
 
 
-def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles: bool) -> Fill | None:
+def fill_for(snapshot: Snapshot, estimates: Estimates | None, grid: Grid, triangles: bool) -> Fill | None:
     """All of a snapshot's panes share one scale, so that their colours can be compared."""
     name = fill_of(snapshot.overlays)
-    if beliefs is None or name is None:
+    if estimates is None or name is None:
         return None
     possible = {
-        "error": snapshot.exact is not None and beliefs.q is not snapshot.exact,
+        "error": snapshot.exact is not None and estimates.q is not snapshot.exact,
         "q": triangles,
-        "visits": not beliefs.computed,
+        "visits": not estimates.computed,
     }
     if not possible.get(name, True):
         name = "values"
-    if name == "q" and beliefs.stochastic:
-        return Fill(name, beliefs, None, Scale(VALUES, 0.0, 1.0, "π(a|s)"))
+    if name == "q" and estimates.stochastic:
+        return Fill(name, estimates, None, Scale(VALUES, 0.0, 1.0, "π(a|s)"))
     # An odd stride does not fall in step with the columns of a regular maze.
     sample = np.arange(0, len(grid.kind), (len(grid.kind) // _SAMPLE) | 1)
     sample = sample[grid.standing[sample]]
     found, guesses = [], False
-    for other in (pane.beliefs for pane in snapshot.panes if pane.beliefs):
+    for other in (pane.estimates for pane in snapshot.panes if pane.estimates):
         if name == "visits" and other.computed:
             continue
         if name == "q" and not other.stochastic:
@@ -89,17 +89,17 @@ def fill_for(snapshot: Snapshot, beliefs: Beliefs | None, grid: Grid, triangles:
         best = max(map(abs, finite_range(row_max(snapshot.exact[sample]))))
         return Fill(
             name,
-            beliefs,
+            estimates,
             snapshot.exact,
             Scale(ERRORS, 0.0, max(high, 0.1 * (best or 1)), "|V−V*|"),
             best / 1000,
         )
     else:
-        old = any(pane.old_q and pane.beliefs is beliefs for pane in snapshot.panes)
+        old = any(pane.old_q and pane.estimates is estimates for pane in snapshot.panes)
         scale = Scale(
             VALUES, low, high, ("old Q" if old else "Q(s, a)") if name == "q" else "V(s)", guesses=guesses
         )
-    return Fill(name, beliefs, snapshot.exact, scale)
+    return Fill(name, estimates, snapshot.exact, scale)
 
 
 def sketch(grid: Grid) -> Fill:
@@ -111,7 +111,7 @@ def sketch(grid: Grid) -> Fill:
     known = np.broadcast_to(np.int64(len(grid.goal_cells)), (len(row), 1))
     return Fill(
         "values",
-        Beliefs(nearness[:, None], known),
+        Estimates(nearness[:, None], known),
         None,
         Scale(VALUES, *finite_range(nearness[grid.standing]), ""),
     )

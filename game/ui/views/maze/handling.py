@@ -9,7 +9,7 @@ from game.ui.keys import Command, Key, Press
 from game.ui.views.maze.camera import Camera, Frame
 from game.ui.views.maze.tools import Tool, WallToggle
 from game.ui.views.view import Hands
-from game.worlds.maze.level import Position
+from game.worlds.finite.maze.level import Position
 
 _ZOOM_STEP = 1.25
 

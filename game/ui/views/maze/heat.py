@@ -6,12 +6,12 @@ import numpy as np
 import pygame
 from pygame import Surface
 
-from agents.arrays import Array, Ints
+from agents.support.arrays import Array, Ints
 from game.ui.colour_maps import SHADES, ColourMap
 from game.ui.theme import Colour, Theme, mix
 from game.ui.views.maze.fill import Fill
 from game.ui.views.maze.specials import look_of
-from game.worlds.maze.grid import Grid
+from game.worlds.finite.maze.grid import Grid
 
 _CELLS_A_FRAME = 40_000  # a bigger maze is recoloured in bands, over several frames
 

@@ -2,8 +2,8 @@
 
 from pygame import FRect
 
-from agents.arrays import Floats
-from game.play.beliefs import Beliefs
+from agents.support.arrays import Floats
+from agents.values.estimates import Estimates
 from game.play.snapshot import Pane
 from game.ui.canvas import Canvas
 from game.ui.layout import inset
@@ -13,9 +13,9 @@ from game.ui.typeface import Weight
 from game.ui.views.maze.fill import per_action
 from game.ui.widgets.figures import size_to_fit
 from game.ui.widgets.tips import floating
-from game.worlds.maze.grid import Grid
-from game.worlds.maze.level import Cell, Position
-from game.worlds.maze.rules import ACTIONS
+from game.worlds.finite.maze.grid import Grid
+from game.worlds.finite.maze.level import Cell, Position
+from game.worlds.finite.maze.rules import ACTIONS
 
 _WIDTH, _PITCH = 262, 19
 
@@ -25,15 +25,17 @@ def _special_words(cell: Cell) -> str:
     return f"{plain(cell.reward, signed=True)} on {cell.on}, then {then}"
 
 
-def _table(beliefs: Beliefs, exact: Floats | None, number: int, old_q: bool) -> list[tuple[list[str], bool]]:
+def _table(
+    estimates: Estimates, exact: Floats | None, number: int, old_q: bool
+) -> list[tuple[list[str], bool]]:
     """Rows of text, and whether each is a greedy action."""
-    values, tries, greedy = per_action(beliefs, number), beliefs.tries(number), beliefs.greedy(number)
-    counted = not beliefs.computed
+    values, tries, greedy = per_action(estimates, number), estimates.tries(number), estimates.greedy(number)
+    counted = not estimates.computed
     rows = [
         (
             [
                 "",
-                "π(a|s)" if beliefs.stochastic else "old Q" if old_q else "Q",
+                "π(a|s)" if estimates.stochastic else "old Q" if old_q else "Q",
                 "exact Q*" * (exact is not None),
                 "visits" * counted,
             ],
@@ -57,11 +59,11 @@ def inspect(
     exact: Floats | None,
 ) -> None:
     """The card stays above `floor`, under which are the formula and the backup."""
-    theme, number, beliefs = canvas.theme, grid.number(cell), pane.beliefs
+    theme, number, estimates = canvas.theme, grid.number(cell), pane.estimates
     special = grid.cells[grid.kind[number]]
-    if grid.walls[number] or (beliefs is None and special is None):
+    if grid.walls[number] or (estimates is None and special is None):
         return
-    table = _table(beliefs, exact, number, pane.old_q) if beliefs and grid.standing[number] else []
+    table = _table(estimates, exact, number, pane.old_q) if estimates and grid.standing[number] else []
     card = FRect(near.right + 8, near.y, _WIDTH, 20 + _PITCH * (1 + bool(special) + len(table)))
     if card.right > canvas.area.right - 8:
         card.right = near.left - 8
@@ -71,8 +73,8 @@ def inspect(
     inner = inset(card, 12, 10)
     y = inner.y + _PITCH / 2
     canvas.text(f"Cell {cell}", (inner.x, y), SMALL, weight="Semibold")
-    if beliefs and table:
-        worth, shown, learned = beliefs.appraise(number)
+    if estimates and table:
+        worth, shown, learned = estimates.appraise(number)
         value = f"V = {rounded(float(worth), 5)}{', a guess' * (not learned)}" if shown else "never visited"
         canvas.text(value, (inner.right, y), SMALL, theme.accent, "Semibold", "midright")
     if special:

@@ -7,15 +7,15 @@ import numpy as np
 from pygame import FRect, Surface, Vector2, surfarray, transform
 from pygame.constants import SRCALPHA
 
-from agents.arrays import Bools
-from game.play.snapshot import Lit, Trail
+from agents.support.arrays import Bools
+from game.play.snapshot import StepDetail, Trail
 from game.ui.canvas import Canvas
 from game.ui.numbers import brief
 from game.ui.theme import INK, THEMES, TINY, WHITE, Colour
 from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.specials import look_of
-from game.worlds.maze.grid import Grid
-from game.worlds.world import Observation
+from game.worlds.env import Observation
+from game.worlds.finite.maze.grid import Grid
 
 _BRIGHT = THEMES["dark"]
 _MOST_LIT, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 40
@@ -63,12 +63,14 @@ def draw_fog(canvas: Canvas, frame: Frame, grid: Grid, revealed: Sequence[Observ
     canvas.box(canvas.units(FRect(frame.window)), canvas.theme.line, 6, 1)
 
 
-def draw_lit(canvas: Canvas, frame: Frame, grid: Grid, lit: Lit, origin: tuple[float, ...] | None) -> None:
+def draw_step_detail(
+    canvas: Canvas, frame: Frame, grid: Grid, step_detail: StepDetail, origin: tuple[float, ...] | None
+) -> None:
     """Every cell that the step updated, and every path that it simulated."""
-    for row in lit.rows[:_MOST_LIT]:
+    for row in step_detail.rows[:_MOST_LIT]:
         if (cell := grid.position(row)) != origin:
             outline(canvas, frame, cell, _BRIGHT.violet, 2)
-    for index, path in enumerate(lit.paths[:24]):
+    for index, path in enumerate(step_detail.paths[:24]):
         spread = Vector2(index % 5 - 2, index // 5 % 5 - 2) * frame.units * 0.05
         points = [frame.centre(grid.position(row)) + spread for row in path]
         if points:

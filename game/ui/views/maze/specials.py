@@ -10,7 +10,7 @@ from game.ui import sprites
 from game.ui.numbers import reward_label
 from game.ui.theme import INK, Colour, Theme, mix
 from game.ui.widgets.figures import digits_in, fitted_label
-from game.worlds.maze.level import Cell
+from game.worlds.finite.maze.level import Cell
 
 # A cell with no value is solid. Otherwise a badge goes in its corner, or in the band under its top Q value.
 Style = Literal["solid", "corner", "band"]

@@ -5,9 +5,9 @@ from typing import Protocol
 from game.ui.gui import Gui
 from game.ui.views.maze.camera import Frame
 from game.ui.views.view import Hands
-from game.worlds.maze.edits import toggle_walls
-from game.worlds.maze.level import WALL, MazeLevel, Position
-from game.worlds.maze.strokes import line
+from game.worlds.finite.maze.edits import toggle_walls
+from game.worlds.finite.maze.level import WALL, MazeLevel, Position
+from game.worlds.finite.maze.strokes import line
 
 
 class Tool(Protocol):

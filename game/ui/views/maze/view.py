@@ -18,14 +18,21 @@ from game.ui.views.maze.fill import Fill, fill_for, sketch
 from game.ui.views.maze.handling import Handling
 from game.ui.views.maze.heat import Heat
 from game.ui.views.maze.inspector import inspect
-from game.ui.views.maze.marks import draw_fog, draw_lit, draw_mistakes, draw_portals, draw_trails, outline
+from game.ui.views.maze.marks import (
+    draw_fog,
+    draw_mistakes,
+    draw_portals,
+    draw_step_detail,
+    draw_trails,
+    outline,
+)
 from game.ui.views.view import Hands, View
 from game.ui.widgets.buttons import button
+from game.worlds.env import Move, Pose
+from game.worlds.finite.maze.grid import Grid, grid_of
+from game.worlds.finite.maze.level import MazeLevel
+from game.worlds.finite.maze.rules import ACTIONS
 from game.worlds.level import Level
-from game.worlds.maze.grid import Grid, grid_of
-from game.worlds.maze.level import MazeLevel
-from game.worlds.maze.rules import ACTIONS
-from game.worlds.world import Move, Pose
 
 _TITLE, _ZOOM_ROW = 26, 34
 _SHORTEST_LEGEND = 70  # or beside a thin maze its labels would overlap
@@ -56,7 +63,7 @@ class MazeView(View):
         if gui.partial:
             canvas.fill(rect.inflate(6, 6), canvas.theme.background)
         take_top(area, _TITLE * bool(pane.title))
-        take_right(area, (LEGEND_WIDTH + 8) * any(other.beliefs for other in snapshot.panes))
+        take_right(area, (LEGEND_WIDTH + 8) * any(other.estimates for other in snapshot.panes))
         frame = handling.camera.frame(canvas.pixels(area), grid.shape, canvas.scale)
         heat = self._heat_for(grid, canvas.theme, frame)
         window = canvas.units(Rect(frame.window))
@@ -109,8 +116,8 @@ class MazeView(View):
         return hovered
 
     def _refresh_layer(self, gui: Gui, frame: Frame, heat: Heat, snapshot: Snapshot, pane: Pane) -> None:
-        setting = frame, heat, snapshot.overlays, snapshot.exact is None, pane.beliefs is None
-        content = setting, snapshot.counters, pane.title, id(pane.beliefs.q) if pane.beliefs else None
+        setting = frame, heat, snapshot.overlays, snapshot.exact is None, pane.estimates is None
+        content = setting, snapshot.counters, pane.title, id(pane.estimates.q) if pane.estimates else None
         fresh, self._content = content != self._content, content
         unread = not (snapshot.pace and fresh)  # too quick to follow, or the same as in the last frame
         hurried = unread and not gui.still and 0 <= gui.now - self._drawn[1] < BLUR_SECONDS
@@ -120,11 +127,13 @@ class MazeView(View):
             self._drawn = setting, gui.now
             if self._layer.get_size() != frame.window[2:]:
                 self._layer = Surface(frame.window[2:], 0, gui.canvas.surface)
-            self._fill = fill_for(snapshot, pane.beliefs, heat.grid, frame.units >= TRIANGLES)
+            self._fill = fill_for(snapshot, pane.estimates, heat.grid, frame.units >= TRIANGLES)
             bands = heat.refresh(self._fill, frame.rows, gui.still)
             self._bands_left = bands - 1 if fresh else max(self._bands_left - 1, 0)
             board = Board(self._layer, frame, heat, self._fill)
-            board.draw(pane.beliefs, "policy" in snapshot.overlays, heat.theme.background, bool(pane.actors))
+            board.draw(
+                pane.estimates, "policy" in snapshot.overlays, heat.theme.background, bool(pane.actors)
+            )
             one = frame.units >= NUMBERS and self._fill is not None and self._fill.name != "q"
             self._figures, self._numbers = board.figures, 4 if board.four_numbers else int(one)
         gui.animating |= self._bands_left > 0
@@ -137,9 +146,11 @@ class MazeView(View):
             draw_portals(canvas, frame, grid)
         if pane.revealed is not None:
             draw_fog(canvas, frame, grid, pane.revealed)
-        if pane.lit and snapshot.pace and pane.actors and (move := pane.actors[0].move):
-            replayed = pane.lit.replayed_pair
-            draw_lit(canvas, frame, grid, pane.lit, grid.position(replayed[0]) if replayed else move.state)
+        if pane.step_detail and snapshot.pace and pane.actors and (move := pane.actors[0].move):
+            replayed = pane.step_detail.replayed_pair
+            draw_step_detail(
+                canvas, frame, grid, pane.step_detail, grid.position(replayed[0]) if replayed else move.state
+            )
         draw_trails(canvas, frame, pane.trails)
         self._walkers.draw(gui, frame, grid, pane, snapshot.pace, self._numbers)
         if pane.revealed is None:

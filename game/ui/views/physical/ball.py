@@ -17,10 +17,10 @@ from game.ui.views.physical.plate import CORNERS, Plate
 from game.ui.views.physical.policy_marks import policy_mark
 from game.ui.views.physical.sight import Figure, Sight
 from game.ui.views.physical.view import PhysicalView
+from game.worlds.env import Move, Pose
 from game.worlds.level import Level
 from game.worlds.physical.ball import BALL_X, GUST_X, GUST_Y, TILT_X, TILT_Y, VELOCITY_X, BallLevel, BallPose
 from game.worlds.physical.stick import lean_of
-from game.worlds.world import Move, Pose
 
 _RADIUS, _THICKNESS, _FLOOR = 0.125, 0.08, -1.15
 _SMALLEST = 7  # a ball's radius in layout units, so that it shows in a thumbnail

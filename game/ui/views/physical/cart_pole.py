@@ -10,9 +10,9 @@ from game.ui.theme import TINY, mix
 from game.ui.views.physical.effects import arrow, breeze, streaks
 from game.ui.views.physical.sight import Figure, Sight
 from game.ui.views.physical.view import PhysicalView
+from game.worlds.env import Move, Pose
 from game.worlds.level import Level
 from game.worlds.physical.cart_pole import ANGLE, GUST, POSITION, CartPoleLevel, CartPose
-from game.worlds.world import Move, Pose
 
 _LYING = 1.68  # radians from upright, for a pole whose tip is on the ground
 

@@ -18,6 +18,7 @@ from game.ui.views.physical.policy_marks import policy_mark
 from game.ui.views.physical.sight import Figure, Sight
 from game.ui.views.physical.view import PhysicalView
 from game.ui.views.view import Hands
+from game.worlds.env import Move, Pose
 from game.worlds.level import Level
 from game.worlds.physical.helicopter import (
     AREA,
@@ -30,7 +31,6 @@ from game.worlds.physical.helicopter import (
     HelicopterPose,
 )
 from game.worlds.physical.stick import lean_of
-from game.worlds.world import Move, Pose
 
 _LENGTH, _TARGET_STEP = 2.3, 0.25  # metres: of its picture, and of one key press
 _ROTOR_SPEED = 23  # radians a second: any quicker would strobe

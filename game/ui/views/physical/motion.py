@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from agents.arrays import Floats
+from agents.support.arrays import Floats
 from game.play.snapshot import Actor, Snapshot
 from game.ui.theme import FRAME_SECONDS
-from game.worlds.world import Pose
+from game.worlds.env import Pose
 
 FALL_SECONDS = 0.9
 _BLINK_SECONDS = 0.15

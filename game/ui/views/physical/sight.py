@@ -7,7 +7,7 @@ from pygame import Vector2
 from game.play.snapshot import Actor
 from game.ui.theme import Colour, Theme, mix
 from game.ui.views.physical.slices import Slice
-from game.worlds.world import Pose
+from game.worlds.env import Pose
 
 
 @dataclass(frozen=True)

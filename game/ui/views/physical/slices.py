@@ -10,15 +10,15 @@ import numpy as np
 import pygame
 from pygame import Surface
 
-from agents.arrays import Array, Bools, Floats
-from game.play.beliefs import Beliefs, row_sum, softmax
+from agents.support.arrays import Array, Bools, Floats, row_sum
+from agents.values.estimates import Estimates, softmax
 from game.play.snapshot import Snapshot
 from game.ui.colour_maps import VALUES, VISITS, Scale, finite_range
 from game.ui.gui import Gui
 from game.ui.overlays import fill_of
 from game.ui.theme import BLUR_SECONDS, Colour, Theme
+from game.worlds.env import Observation
 from game.worlds.physical.world import Physical
-from game.worlds.world import Observation
 
 Axes = tuple[int, int]  # the variable across, and the one up
 
@@ -30,7 +30,7 @@ class Slice:
     axes: Axes
     side: int  # samples along each axis, from one end of its range to the other
     states: Floats
-    beliefs: Beliefs  # a row for each sample
+    estimates: Estimates  # a row for each sample
     overlays: tuple[str, ...]
     theme: Theme
     guesses: bool = False  # whether to show the initial Q where it has never been
@@ -38,7 +38,7 @@ class Slice:
 
     @cached_property
     def known(self) -> Bools:
-        return self.beliefs.known()
+        return self.estimates.known()
 
     @cached_property
     def valued(self) -> Bools:
@@ -48,7 +48,7 @@ class Slice:
     def numbers(self) -> Floats:
         """What the colours stand for."""
         visits = fill_of(self.overlays) == "visits"
-        return row_sum(self.beliefs.tries()).astype(float) if visits else self.beliefs.values()
+        return row_sum(self.estimates.tries()).astype(float) if visits else self.estimates.values()
 
     @cached_property
     def scale(self) -> Scale | None:
@@ -85,14 +85,14 @@ class Slice:
         """Each sample's greedy actions, or none where it has never been or the policy is not shown."""
         best: list[list[int]] = [[] for _ in self.known]
         if "policy" in self.overlays:
-            for sample, action in np.argwhere(self.beliefs.greedy() & self.valued[:, None]).tolist():
+            for sample, action in np.argwhere(self.estimates.greedy() & self.valued[:, None]).tolist():
                 best[sample].append(action)
         return best
 
-    def worths(self, sample: int) -> Floats:
+    def action_values(self, sample: int) -> Floats:
         """Each action's Q, or its probability."""
-        q = self.beliefs.q[sample]
-        return softmax(q) if self.beliefs.stochastic else q
+        q = self.estimates.q[sample]
+        return softmax(q) if self.estimates.stochastic else q
 
     def arrows(self, world: Physical) -> Iterator[tuple[float, float, list[str], Colour]]:
         """The policy at every other sample: x and y from −1 to 1, the best actions, and an ink."""
@@ -137,13 +137,19 @@ class Slicer:
         self._made = 0.0
 
     def slice(
-        self, gui: Gui, snapshot: Snapshot, world: Physical, beliefs: Beliefs, state: Observation, axes: Axes
+        self,
+        gui: Gui,
+        snapshot: Snapshot,
+        world: Physical,
+        estimates: Estimates,
+        state: Observation,
+        axes: Axes,
     ) -> Slice:
         theme = gui.canvas.theme
         # A live run's table changes in place, so only its sum can tell.
         setting, content = (
             (axes, snapshot.overlays, theme, world.actions),
-            (world, state, float(beliefs.q.sum())),
+            (world, state, float(estimates.q.sum())),
         )
         if self._slice and setting == self._setting:
             if content == self._content:
@@ -153,7 +159,7 @@ class Slicer:
                 return self._slice
         states, guesses = cut(world, state, axes, self._side), bool(snapshot.level.agent.initial_q)
         self._slice = Slice(
-            axes, self._side, states, beliefs.at(world.encode(states)), snapshot.overlays, theme, guesses
+            axes, self._side, states, estimates.at(world.encode(states)), snapshot.overlays, theme, guesses
         )
         self._setting, self._content, self._made = setting, content, gui.now
         return self._slice

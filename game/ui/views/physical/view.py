@@ -16,17 +16,17 @@ from game.ui.keys import Command, Key, Press
 from game.ui.layout import inset, take_top
 from game.ui.numbers import fixed
 from game.ui.theme import LARGE, PADDING, SMALL
-from game.ui.views.physical.layout import take_thoughts
+from game.ui.views.physical.layout import take_overlay_panel
 from game.ui.views.physical.motion import FALL_SECONDS, Crowd, Motion
+from game.ui.views.physical.overlay_panel import SIDE, OverlayPanel
 from game.ui.views.physical.shoving import Shoving
 from game.ui.views.physical.sight import Figure, Sight
 from game.ui.views.physical.slices import Axes, Slicer
-from game.ui.views.physical.thoughts import SIDE, Thoughts
 from game.ui.views.view import Hands, View
 from game.worlds.catalogue import world_of
+from game.worlds.env import Observation, Pose
 from game.worlds.level import Level
 from game.worlds.physical.world import Physical
-from game.worlds.world import Observation, Pose
 
 _HEADING = 30
 _GROUND_SIDE = 15
@@ -45,7 +45,7 @@ class PhysicalView(View):
         super().__init__(name)
         first = leader if isinstance(leader, PhysicalView) else None
         self._shoving: Shoving = first._shoving if first else Shoving(self.sideways_only)
-        self._thoughts: Thoughts = first._thoughts if first else Thoughts()
+        self._overlay_panel: OverlayPanel = first._overlay_panel if first else OverlayPanel()
         self._beside, self._ground = Slicer(SIDE), Slicer(_GROUND_SIDE)
         self._state: Observation = ()  # where the main actor is drawn
         self._views: list[PhysicalView] = first._views if first else []  # one for each pane
@@ -77,16 +77,16 @@ class PhysicalView(View):
         canvas, level, rect = gui.canvas, snapshot.level, rect.copy()
         world, sight = self.world(level), self._sight(gui, snapshot, pane)
         self._state = sight.lead[: len(world.variables)]
-        thinkers = sum(other.beliefs is not None for other in snapshot.panes)
+        thinkers = sum(other.estimates is not None for other in snapshot.panes)
         if thinkers and set(self.overlays) & set(snapshot.overlays):
             if not snapshot.scoreboard:  # a match has them in its side panel
-                place = take_thoughts(rect, len(snapshot.panes) if thinkers == 1 else 1)
+                place = take_overlay_panel(rect, len(snapshot.panes) if thinkers == 1 else 1)
                 if not gui.partial:
                     self._think(gui, place, snapshot, thinkers == 1)
             sight = replace(sight, keyed=self.painted)
-            if self.painted and pane.beliefs:
+            if self.painted and pane.estimates:
                 ground = self._ground.slice(
-                    gui, snapshot, world, pane.beliefs, _told(world, pane), world.map_axes
+                    gui, snapshot, world, pane.estimates, _told(world, pane), world.map_axes
                 )
                 sight = replace(sight, ground=ground)
         if gui.partial:
@@ -104,22 +104,22 @@ class PhysicalView(View):
 
     def _think(self, gui: Gui, place: FRect, snapshot: Snapshot, alone: bool) -> None:
         """The last pane draws all the thoughts, so that a lone thinker can have every pane's place."""
-        thoughts, index, count = self._thoughts, self._views.index(self), len(snapshot.panes)
-        thoughts.places[index] = place
+        overlay_panel, index, count = self._overlay_panel, self._views.index(self), len(snapshot.panes)
+        overlay_panel.places[index] = place
         if index != count - 1:
             return
-        places = [thoughts.places.get(other, place) for other in range(count)]
+        places = [overlay_panel.places.get(other, place) for other in range(count)]
         for view, pane, own in zip(self._views, snapshot.panes, places, strict=False):
             view.aside(gui, own.unionall(places) if alone else own, snapshot, pane)
 
     def aside(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane) -> bool:
-        if not pane.beliefs or not set(self.overlays) & set(snapshot.overlays):
+        if not pane.estimates or not set(self.overlays) & set(snapshot.overlays):
             return False
         world, actor = self.world(snapshot.level), _lead(pane)
-        axes = self._thoughts.axes or self.thought_axes or world.map_axes
-        cut = self._beside.slice(gui, snapshot, world, pane.beliefs, _told(world, pane), axes)
+        axes = self._overlay_panel.axes or self.thought_axes or world.map_axes
+        cut = self._beside.slice(gui, snapshot, world, pane.estimates, _told(world, pane), axes)
         colour = gui.canvas.theme.role(actor.role if actor else "agent")
-        self._thoughts.draw(gui, self.name, rect, world, cut, self._state, colour)
+        self._overlay_panel.draw(gui, self.name, rect, world, cut, self._state, colour)
         return True
 
     def handle(self, gui: Gui, rect: FRect, body: Vector2, hands: Hands) -> None:

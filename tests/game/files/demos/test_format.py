@@ -13,16 +13,15 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from msgspec.structs import replace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
+from agents.values.estimates import Estimates
 from game.files.demos.collection import BUNDLED, bundled_path
 from game.files.demos.reader import Demo
 from game.files.demos.records import SIGNATURE, framed, next_record
-from game.files.demos.tables import beliefs_of, table_of
-from game.play.beliefs import Beliefs
-from game.play.demos.bounds import bounds_of
+from game.files.demos.tables import estimates_of, table_of
 from game.play.snapshot import Actor, Counters, Pane, Snapshot
 from game.ui.picture import Painter, rgb
-from game.worlds.catalogue import level_from
+from game.worlds.catalogue import level_from, outline_of
 from tests.demo_samples import CART, CORRIDOR, demo_of, every_part, moves_in, right, stepped
 from tests.real_window import MAIN
 
@@ -40,13 +39,13 @@ def test_a_demo_of_format_1_still_plays():
     assert (demo.duration, demo.cut) == (6, False)
     first = demo.at(1.5).snapshot
     assert (first.level.map, first.level.agent.gamma, first.overlays) == ("S..G\n", 1, ("policy",))
-    assert first.panes[0].beliefs.q[1].tolist() == [0, -0.3, 0, 0]
-    assert first.panes[0].beliefs.known().tolist() == [True, True, False, False]
-    assert (first.panes[0].lit.update.after, first.exact[3, 3]) == (-0.3, -np.inf)
+    assert first.panes[0].estimates.q[1].tolist() == [0, -0.3, 0, 0]
+    assert first.panes[0].estimates.known().tolist() == [True, True, False, False]
+    assert (first.panes[0].step_detail.update.after, first.exact[3, 3]) == (-0.3, -np.inf)
     assert first.chart.series[0].points == ((1, -7), (2, -1))
     assert [demo.at(seconds).snapshot.level.map[:3] for seconds in (2, 3)] == ["S..", "S#."]
     cart = demo.at(4).snapshot.panes[0]
-    assert (cart.actors[0].pose, cart.beliefs.values(6399)) == ((0, 0.2, 0.01, -0.3, 10, 0), 2)
+    assert (cart.actors[0].pose, cart.estimates.values(6399)) == ((0, 0.2, 0.01, -0.3, 10, 0), 2)
     assert demo.at(5).snapshot.scoreboard.wins == (2, 1)
     assert [(move.actor, move.reward) for move in moves_in(demo)] == [("agent", -1)] * 2 + [
         ("agent", 1),
@@ -81,7 +80,7 @@ def test_demos_play_the_same_with_learning_and_physics_disabled():
         command = [sys.executable, "-c", _DIGEST, " ".join(BUNDLED), *disabled]
         return subprocess.check_output(command, cwd=MAIN.parent).split()[-1]
 
-    assert digest("numba", "pymunk", "game.play.drivers", "game.play.run") == digest()
+    assert digest("numba", "pymunk", "game.play.drivers", "game.play.training.run") == digest()
 
 
 def test_the_bundled_racer_is_labelled_as_scripted():
@@ -100,8 +99,8 @@ _NEARLY_EQUAL = st.sampled_from(
     arrays(np.int64, (4, 4), elements=st.integers(0, 1) | st.integers(0, 10**15)),
 )
 def test_quantising_keeps_greedy_actions_unknown_cells_and_infinities(q, visits):
-    before = Beliefs(q, visits)
-    after = beliefs_of(table_of(before), bounds_of(CORRIDOR))
+    before = Estimates(q, visits)
+    after = estimates_of(table_of(before), outline_of(CORRIDOR))
     assert np.array_equal(after.greedy(), before.greedy())
     assert np.array_equal(after.visits > 0, visits > 0)
     assert np.array_equal(np.isinf(after.q), np.isinf(q))
@@ -171,16 +170,16 @@ def places_in(data):
             yield from places_in(value)
 
 
-def mutated(records, dice):
+def mutated(records, rng):
     """One value changed in one record, with the checksum mended."""
     records = list(records)
-    number = dice.choice([n for n, (kind, _) in enumerate(records) for _ in range(8 if kind == b"C" else 1)])
+    number = rng.choice([n for n, (kind, _) in enumerate(records) for _ in range(8 if kind == b"C" else 1)])
     kind, payload = records[number]
     outer = inner = msgspec.msgpack.decode(zlib.decompress(payload) if kind in b"LE" else payload)
-    if nested := kind == b"C" and dice.random() < 0.9:
+    if nested := kind == b"C" and rng.random() < 0.9:
         inner = msgspec.msgpack.decode(zlib.decompress(outer["body"]))
-    parent, key = dice.choice(list(places_in(inner)))
-    parent[key] = dice.choice(_ODD)
+    parent, key = rng.choice(list(places_in(inner)))
+    parent[key] = rng.choice(_ODD)
     if nested:
         outer["body"] = zlib.compress(msgspec.msgpack.encode(inner))
     changed = msgspec.msgpack.encode(outer)
@@ -194,9 +193,9 @@ def mutated(records, dice):
 
 
 def test_a_mutated_demo_draws_or_gives_one_message(tmp_path, count=400):
-    records, dice, refused = records_of(FORMAT_1.read_bytes()), random.Random(0), 0
+    records, rng, refused = records_of(FORMAT_1.read_bytes()), random.Random(0), 0
     for _ in range(count):
-        (path := tmp_path / "mutated.demo").write_bytes(mutated(records, dice))
+        (path := tmp_path / "mutated.demo").write_bytes(mutated(records, rng))
         painter = Painter((320, 180))
         try:
             demo = Demo(path)
@@ -212,10 +211,10 @@ def test_a_mutated_demo_draws_or_gives_one_message(tmp_path, count=400):
 @pytest.mark.parametrize("level", [CORRIDOR, CART], ids=["maze", "cart-pole"])
 @pytest.mark.parametrize("stochastic", [False, True])
 def test_wild_tables_draw_under_every_overlay(tmp_path, level, stochastic):
-    bounds, dice = bounds_of(level), np.random.default_rng(0)
-    q = dice.choice([np.inf, -np.inf, np.nan, 1e300, -1e300, 0], (bounds.rows, len(bounds.actions)))
+    bounds, rng = outline_of(level), np.random.default_rng(0)
+    q = rng.choice([np.inf, -np.inf, np.nan, 1e300, -1e300, 0], (bounds.rows, len(bounds.actions)))
     actor = Actor("", "agent", (0,) * bounds.pose_size)
-    pane = Pane("", (actor,), Beliefs(q, dice.choice([0, 2**59], q.shape), None, q[:, 0], stochastic))
+    pane = Pane("", (actor,), Estimates(q, rng.choice([0, 2**59], q.shape), None, q[:, 0], stochastic))
     demo = Demo(demo_of(tmp_path, [Snapshot(level, (pane,), exact=-q, counters=Counters())]))
     pictures = {
         rgb(Painter((640, 360)).screen(replace(demo.at(0).snapshot, overlays=(overlay,)))).tobytes()

@@ -12,11 +12,11 @@ import pytest
 from openpyxl import Workbook
 from openpyxl.styles import PatternFill
 
-from agents.errors import InputError
 from agents.exact.optimal import optimal_values
+from agents.support.errors import InputError
 from game.files.levels import open_file, open_level, open_text
-from game.worlds.maze.level import Cell
-from game.worlds.maze.world import Maze
+from game.worlds.finite.maze.level import Cell
+from game.worlds.finite.maze.world import Maze
 from tests.commands import answer, refusal
 
 MAPS = Path(__file__).parents[3] / "fixtures" / "maps"
@@ -29,7 +29,7 @@ def rows(text, **options):
 
 
 def value(level, gamma, cell=None):
-    return optimal_values(Maze(level).model, gamma)[cell or level.map.replace("\n", "").index("S")]
+    return optimal_values(Maze(level).mdp, gamma)[cell or level.map.replace("\n", "").index("S")]
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,12 @@ from gymnasium.envs.toy_text.frozen_lake import MAPS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agents.errors import InputError
 from agents.exact.optimal import optimal_values
+from agents.support.errors import InputError
 from game.files.levels import MAP_FORMATS, open_file, open_text
 from game.worlds.catalogue import data_of, level_from
-from game.worlds.maze.level import Cell
-from game.worlds.maze.world import Maze
+from game.worlds.finite.maze.level import Cell
+from game.worlds.finite.maze.world import Maze
 
 # The text, the name of its format in the first note, and the map that it means.
 SAMPLES = [
@@ -93,7 +93,7 @@ def test_frozen_lake_has_the_values_of_gymnasiums_own_table(name):
     for _ in range(3000):
         values = (rewards + 0.99 * moves @ values).max(axis=1)
     maze = Maze(open_text(repr(MAPS[name]), "pasted").level)
-    assert optimal_values(maze.model, 0.99) == pytest.approx(values, abs=1e-6)
+    assert optimal_values(maze.mdp, 0.99) == pytest.approx(values, abs=1e-6)
 
 
 @pytest.mark.parametrize(

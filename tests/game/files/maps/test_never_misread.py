@@ -7,10 +7,10 @@ from collections import Counter
 
 import numpy as np
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.levels import open_text
 from game.files.maps.legend import name_of
-from game.worlds.maze.generators import GENERATORS, generate
+from game.worlds.finite.maze.generators import GENERATORS, generate
 
 GROUNDS = [
     "#.",

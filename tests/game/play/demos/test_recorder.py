@@ -2,15 +2,16 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from agents.declare import changed
+from agents.support.declare import changed
+from agents.values.estimates import Estimates
 from game.files.demos.reader import Demo
 from game.files.levels import open_level
-from game.play.beliefs import Beliefs
 from game.play.demos.recorder import Recorder
 from game.play.demos.transitions import Gap, best_run, transitions
-from game.play.run import Run
+from game.play.move_log import MoveLog
+from game.play.session.trainer import Trainer
 from game.play.snapshot import Counters, Pane, Snapshot
-from game.play.trainer import Trainer
+from game.play.training.run import Run
 from tests.demo_samples import CORRIDOR, demo_of, every_part, moves_in, right, stepped
 
 
@@ -29,10 +30,10 @@ def test_nothing_is_stored_while_nothing_changes(tmp_path):
 
 @pytest.mark.parametrize(("rows", "fewest", "most"), [(72, 40, 51), (90_000, 2, 3)])
 def test_tables_are_copied_at_most_five_times_a_second_and_less_when_big(rows, fewest, most):
-    takes, beliefs = [], Beliefs(np.zeros((rows, 4)), np.zeros((rows, 4), int))
+    takes, estimates = [], Estimates(np.zeros((rows, 4)), np.zeros((rows, 4), int))
     recorder, actors = Recorder(takes.append), stepped(right(0), 0).panes[0].actors
     for frame in range(600):
-        pane = Pane("", (replace(actors[0], serial=frame),), beliefs)
+        pane = Pane("", (replace(actors[0], serial=frame),), estimates)
         recorder.see(frame / 60, Snapshot(CORRIDOR, (pane,)))
     assert fewest <= sum(take.tables[0] is not None for take in takes) <= most
 
@@ -40,7 +41,7 @@ def test_tables_are_copied_at_most_five_times_a_second_and_less_when_big(rows, f
 @pytest.mark.parametrize("name", ["q-learning", "dyna-q", "actor-critic"])
 def test_every_shown_step_replays_with_its_exact_cell_in_any_order(tmp_path, name):
     level = open_level("two-ways-round").level
-    trainer, rows = Trainer([Run(level.replace(agent=changed(level.agent, name=name)))]), []
+    trainer, rows = Trainer([Run(level.replace(agent=changed(level.agent, name=name)))], MoveLog()), []
 
     def watched():
         for frame in range(90):
@@ -50,16 +51,16 @@ def test_every_shown_step_replays_with_its_exact_cell_in_any_order(tmp_path, nam
                 trainer.history.step_back()
             shown = replace(trainer.shown(), pace=0.05)
             row, column = shown.panes[0].actors[0].move.state
-            rows.append((row * 12 + column, shown.panes[0].beliefs.copy(), shown.panes[0].lit))
+            rows.append((row * 12 + column, shown.panes[0].estimates.copy(), shown.panes[0].step_detail))
             yield shown
 
     demo = Demo(demo_of(tmp_path, watched(), 0.05))
     for frame in [*range(90), *np.random.default_rng(0).permutation(90)]:
-        pane, (row, beliefs, lit) = demo.at(frame * 0.05 + 0.01).snapshot.panes[0], rows[frame]
-        assert pane.lit == lit
-        assert pane.beliefs.q[row].tolist() == beliefs.q[row].tolist()
-        assert np.allclose(pane.beliefs.q, beliefs.q, rtol=4e-4)
-        assert np.array_equal(pane.beliefs.known(), beliefs.known())
+        pane, (row, estimates, step_detail) = demo.at(frame * 0.05 + 0.01).snapshot.panes[0], rows[frame]
+        assert pane.step_detail == step_detail
+        assert pane.estimates.q[row].tolist() == estimates.q[row].tolist()
+        assert np.allclose(pane.estimates.q, estimates.q, rtol=4e-4)
+        assert np.array_equal(pane.estimates.known(), estimates.known())
 
 
 def test_fast_training_leaves_one_gap_of_the_steps_not_shown():

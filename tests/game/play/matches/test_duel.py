@@ -2,17 +2,17 @@ from functools import cache
 
 import pytest
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.levels import built_in
-from game.play.matches.fixture import Entrant, arrange, modes_for
-from game.play.run import Run
+from game.play.matches.modes import Entrant, arrange
+from game.play.training.run import Run
 from game.worlds.catalogue import world_of
 from tests.racing import quiet
 from tests.scripted_players import late_player
 
 
 def modes(name):
-    return modes_for(world_of(built_in(name).level))
+    return world_of(built_in(name).level).matches()
 
 
 @cache
@@ -87,4 +87,6 @@ def test_other_worlds_get_duels_too(name):
 
 def test_an_agent_of_another_shape_is_declined():
     with pytest.raises(InputError, match="another kind or size"):
-        arrange(modes("cart-pole")[0], Entrant("mine", Run(built_in("cart-pole").level).trained()), 0, quiet)
+        arrange(
+            modes("cart-pole")[0], Entrant("mine", Run(built_in("cart-pole").level).checkpoint()), 0, quiet
+        )

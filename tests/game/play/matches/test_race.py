@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from agents.errors import InputError
+from agents.support.errors import InputError
 from game.files.levels import built_in
-from game.play.matches.fixture import Entrant, arrange, exact_q, modes_for
+from game.play.matches.modes import Entrant, arrange, exact_q
 from game.play.matches.race import GhostRace
-from game.play.run import Run
+from game.play.training.run import Run
 from game.ui.sounds import _TUNES
 from game.worlds.catalogue import level_from, world_of
 from tests.on_screen import read
@@ -20,7 +20,7 @@ UP, RIGHT, DOWN, LEFT = range(4)
 
 
 def race(level, rival="expert", seed=0):
-    return arrange(modes_for(world_of(level))[0], rival, seed, quiet)(seed)
+    return arrange(world_of(level).matches()[0], rival, seed, quiet)(seed)
 
 
 def test_keys_do_nothing_until_the_countdown_ends():
@@ -56,7 +56,7 @@ def test_two_lost_rounds_end_the_match():
 
 def test_the_kth_move_of_each_side_slips_alike():
     level = level_from({"map": "S....\n.....\n.....", "slip": {"left": 0.2, "right": 0.2, "back": 0.1}})
-    match, dice = race(level, Entrant("fresh", Run(level).trained())), np.random.default_rng(0)
+    match, dice = race(level, Entrant("fresh", Run(level).checkpoint())), np.random.default_rng(0)
     play_round(match, lambda cell: dice.integers(4))
     yours, theirs = (
         [(move.went - move.action) % 4 for move in side.moves] for side in (match.you, match.rival)
@@ -101,11 +101,11 @@ def test_a_newcomer_beats_the_rookie_and_loses_to_the_expert(name):
 
 def test_practice_gives_a_better_opponent_and_leaves_the_first_alone():
     rookie = race(MAZE, "rookie").opponent
-    before = rookie.beliefs.q.copy()
+    before = rookie.estimates.q.copy()
     better = rookie.improved(quiet)
     assert better.run.steps >= 2 * rookie.run.steps
     assert better.epsilon < rookie.epsilon
-    assert np.array_equal(rookie.beliefs.q, before)
+    assert np.array_equal(rookie.estimates.q, before)
 
 
 def test_a_ghost_repeats_its_recording_from_its_own_start():
@@ -120,12 +120,12 @@ def test_a_ghost_repeats_its_recording_from_its_own_start():
 
 
 def test_a_blind_duel_shows_only_visited_cells_until_it_is_over():
-    match = arrange(modes_for(world_of(CORRIDOR))[2], "rookie", 0, quiet)(0)
+    match = arrange(world_of(CORRIDOR).matches()[2], "rookie", 0, quiet)(0)
     match.next_round()
     match.update(2)
     match.steer(*KEYS[RIGHT])
     pane = match.snapshot(("values", "policy")).panes[0]
-    assert (pane.revealed, pane.beliefs, len(pane.actors)) == (((0, 0), (0, 1)), None, 1)
+    assert (pane.revealed, pane.estimates, len(pane.actors)) == (((0, 0), (0, 1)), None, 1)
     finish_round(match, lambda cell: RIGHT)
     while match.phase != "over":
         play_round(match, lambda cell: RIGHT)
@@ -137,12 +137,12 @@ def test_a_blind_duel_shows_only_visited_cells_until_it_is_over():
 
 
 def test_each_secret_maze_is_new():
-    make = arrange(modes_for(world_of(MAZE))[1], "trained", 0, quiet)
+    make = arrange(world_of(MAZE).matches()[1], "trained", 0, quiet)
     assert len({make(seed).level.map for seed in range(3)} | {MAZE.map}) == 4
 
 
 def test_a_forfeit_leaves_a_gap_in_the_agents_curve(monkeypatch):
-    match = arrange(modes_for(world_of(CORRIDOR))[2], "rookie", 0, quiet)(0)
+    match = arrange(world_of(CORRIDOR).matches()[2], "rookie", 0, quiet)(0)
     play_round(match, lambda cell: RIGHT)
     with monkeypatch.context() as broken:
         broken.setattr(Run, "step", Mock(side_effect=InputError("mine.py: line 3")))

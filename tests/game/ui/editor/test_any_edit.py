@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from game.files.level_text import level_text, parse_level
-from game.worlds.maze.edits import new_level
-from game.worlds.maze.level import MazeLevel
+from game.worlds.finite.maze.edits import new_level
+from game.worlds.finite.maze.level import MazeLevel
 
 KEYS = [*"12345678sstg", "up", "right", "down", "left", "shift+up", "end", "delete", "ctrl+z", *["enter"] * 4]
 CONTROLS = {
@@ -14,28 +14,28 @@ CONTROLS = {
 }
 
 
-def act(player, luck):
+def act(player, rng):
     rows, columns = player.live.level.shape
-    if (draw := luck.random()) < 0.5:
-        player.press(luck.choice(KEYS))
+    if (draw := rng.random()) < 0.5:
+        player.press(rng.choice(KEYS))
     elif draw < 0.8:
-        cells = [player.cell(luck.randrange(rows), luck.randrange(columns)) for _ in range(2)]
-        player.drag(*cells, button=luck.choice([1, 1, 1, 3]))
+        cells = [player.cell(rng.randrange(rows), rng.randrange(columns)) for _ in range(2)]
+        player.drag(*cells, button=rng.choice([1, 1, 1, 3]))
     else:
-        player.scene.editor.page = page = luck.choice(list(CONTROLS))
-        rect = player.control(luck.choice(CONTROLS[page])).rect
-        player.drag(*[(rect.x + rect.w * luck.uniform(0.08, 0.3), rect.centery) for _ in range(2)])
+        player.scene.editor.page = page = rng.choice(list(CONTROLS))
+        rect = player.control(rng.choice(CONTROLS[page])).rect
+        player.drag(*[(rect.x + rect.w * rng.uniform(0.08, 0.3), rect.centery) for _ in range(2)])
     while player.app.errands:
         player.frames()
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_any_actions_undo_to_the_original_and_redo_again(player, seed):
-    original, luck = new_level(5, 7), random.Random(seed)
+    original, rng = new_level(5, 7), random.Random(seed)
     live = player.open(original).live
     player.press("e")
     for _ in range(40):
-        act(player, luck)
+        act(player, rng)
         live.run.advance(50)
         assert parse_level(level_text(live.level)) == live.level
     levels = []
@@ -57,7 +57,7 @@ def keeps_learning(player):
         steps = live.run.steps
     player.press("space")
     player.until(lambda: not player.scene.busy)
-    return bool(np.isfinite(live.run.table.q).all()) and not live.fault
+    return bool(np.isfinite(live.run.estimates().q).all()) and not live.fault
 
 
 def test_a_wall_on_the_agent_moves_it_off(player):

@@ -1,6 +1,6 @@
 import pytest
 
-from game.worlds.maze.level import Cell, MazeLevel
+from game.worlds.finite.maze.level import Cell, MazeLevel
 
 BLANK = MazeLevel(map=".....G\n......\n......\nS.....\n")
 

@@ -1,8 +1,8 @@
 import pytest
 
 from game.files.levels import open_level
-from game.worlds.maze.generators import generate
-from game.worlds.maze.level import Slip
+from game.worlds.finite.maze.generators import generate
+from game.worlds.finite.maze.level import Slip
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_cart_pole_gains_an_action_and_saves_as_a_level(player):
     type_number(player, "Gravity", "3.7")
     player.scene.gui.focus = "Coast"
     player.press("enter")
-    assert live.run.table.q.shape[1] == 3
+    assert live.run.estimates().q.shape[1] == 3
     player.press("ctrl+s")
     player.type("Mars")
     player.press("enter")
@@ -74,4 +74,4 @@ def test_a_cart_pole_gains_an_action_and_saves_as_a_level(player):
     saved = open_level("mars").level
     assert (saved.gravity, saved.coast) == (3.7, True)
     player.press("ctrl+z", "ctrl+z")
-    assert live.run.table.q.shape[1] == 2
+    assert live.run.estimates().q.shape[1] == 2

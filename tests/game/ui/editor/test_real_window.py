@@ -1,5 +1,5 @@
 from game.files.levels import open_file
-from game.worlds.maze.level import Slip
+from game.worlds.finite.maze.level import Slip
 from tests.real_window import RealGame, needs_x, virtual_screen, wait_for
 
 BUILT = """\

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from game.play.evaluation.measures import computed_estimates, greedy_returns
 from game.worlds.physical.ball import BallPose
 from tests.physical_checks import greedy_return, trained, world_named
 
@@ -46,9 +47,9 @@ def test_it_starts_at_rest_with_a_random_tilt_and_place():
 
 def test_random_and_idle_policies_drop_it():
     q = np.zeros((WORLD.shape.rows, 9))
-    assert WORLD.greedy_returns(q).mean() < 5  # every action ties
+    assert greedy_returns(WORLD, computed_estimates(q)).mean() < 5  # every action ties
     q[:, HOLD] = 1
-    assert WORLD.greedy_returns(q).mean() < 5
+    assert greedy_returns(WORLD, computed_estimates(q)).mean() < 5
 
 
 def test_defaults_reach_95():

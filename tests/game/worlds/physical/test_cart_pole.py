@@ -2,8 +2,8 @@ import gymnasium
 import numpy as np
 import pytest
 
-from agents.settings import Settings
-from game.play.run import Run
+from agents.catalogue import Settings
+from game.play.training.run import Run
 from tests.physical_checks import greedy_return, trained, world_named
 
 
@@ -90,4 +90,4 @@ def test_in_real_time_the_shown_cart_falls_at_first_and_balances_after_twenty_se
 
 @pytest.mark.parametrize(("gamma", "hope"), [(None, 50), (0.9, 5)])
 def test_q_starts_at_half_the_worth_of_never_falling(gamma, hope):
-    assert (Run(world_named("cart-pole", agent=Settings(gamma=gamma)).level).table.q == hope).all()
+    assert (Run(world_named("cart-pole", agent=Settings(gamma=gamma)).level).estimates().q == hope).all()

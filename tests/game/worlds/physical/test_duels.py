@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from game.files.levels import built_in
-from game.play.run import Run
+from game.play.training.run import Run
 from game.worlds.catalogue import data_of, level_from, world_of
 from tests.physical_checks import greedy_return, world_named
 from tests.scripted_players import late_player, seconds_lasted
@@ -43,13 +43,13 @@ def test_both_sides_get_the_same_gusts_and_noise_whatever_they_do(name):
     sides = world.env(7), world.env(7)
     assert sides[0].pose == sides[1].pose
     for _ in range(8):
-        luck = []
+        rng = []
         for action, env in enumerate(sides):
             env.storm = 0.5
             told = env.step(action).next_state
-            luck.append([*np.take(env.pose, gusts), *np.subtract(told, env.pose[: len(told)])])
-        assert luck[0] == pytest.approx(luck[1])
-        assert luck[0][0] != 0
+            rng.append([*np.take(env.pose, gusts), *np.subtract(told, env.pose[: len(told)])])
+        assert rng[0] == pytest.approx(rng[1])
+        assert rng[0][0] != 0
     assert sides[0].pose != sides[1].pose
 
 

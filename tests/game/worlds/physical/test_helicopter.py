@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from game.play.run import Run
+from game.play.training.run import Run
 from game.worlds.physical.helicopter import TARGET_REACH, HelicopterPose
 from tests.physical_checks import greedy, hover_radii, hover_radius, trained, world_named
 
@@ -74,8 +74,8 @@ def test_the_agent_is_told_noisy_estimates():
 
 
 def test_random_and_idle_policies_stray():
-    dice = np.random.default_rng(0)
-    for policy in (lambda rows: dice.integers(9, size=len(rows)), lambda rows: HOLD):
+    rng = np.random.default_rng(0)
+    for policy in (lambda rows: rng.integers(9, size=len(rows)), lambda rows: HOLD):
         assert (hover_radii(WORLD, policy) <= 2).mean() < 0.05
 
 
@@ -86,20 +86,20 @@ def test_defaults_hover_within_a_metre(pilot):
 @pytest.mark.parametrize("corner", [(1, 1), (-1, 1), (1, -1), (-1, -1)])
 def test_a_trained_pilot_follows_its_target_to_a_corner(pilot, corner):
     moved = world_named("helicopter", target_x=corner[0] * TARGET_REACH, target_y=corner[1] * TARGET_REACH)
-    assert (hover_radii(moved, greedy(pilot.table.q), start_world=WORLD) <= 2).mean() >= 0.95
+    assert (hover_radii(moved, greedy(pilot.estimates().q), start_world=WORLD) <= 2).mean() >= 0.95
 
 
 def test_a_trained_pilot_stays_up_at_either_end_of_every_slider(pilot):
     for changes in [{knob.name: end} for knob in WORLD.level.knobs() for end in knob.slider]:
         world = world_named("helicopter", **changes)
         assert world.flaw() is None
-        assert np.isfinite(hover_radii(world, greedy(pilot.table.q), 40)).mean() >= 0.75, changes
+        assert np.isfinite(hover_radii(world, greedy(pilot.estimates().q), 40)).mean() >= 0.75, changes
 
 
 def test_dragging_the_target_does_not_raise_exploration_but_a_new_mass_does(pilot):
-    run = Run.resume(pilot.trained())
-    settled = run.table.dials.epsilon
+    run = Run.resume(pilot.checkpoint())
+    settled = run.settings.epsilon
     run.edit(run.level.with_setting("target_x", 1.5))
-    assert run.table.dials.epsilon == settled
+    assert run.settings.epsilon == settled
     run.edit(run.level.with_setting("mass", 1.1))
-    assert run.table.dials.epsilon > settled
+    assert run.settings.epsilon > settled

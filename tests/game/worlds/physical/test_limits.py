@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agents.declare import changed, knobs
-from agents.errors import InputError
+from agents.support.declare import changed, knobs
+from agents.support.errors import InputError
 from game.files.levels import built_in
-from game.play.run import Run
+from game.play.training.run import Run
 from game.worlds.catalogue import level_from
 from tests.physical_checks import world_named
 
@@ -26,7 +26,7 @@ def test_no_allowed_level_gives_a_number_that_is_not_finite(name, data):
     run.advance(1000)
     env = run.world.env()
     env.storm = 2.0
-    for numbers in (run.table.q, run.driver.ghosts, run.world.ranges, env.step(0).next_state):
+    for numbers in (run.estimates().q, run.driver.ghosts, run.world.ranges, env.step(0).next_state):
         assert np.isfinite(numbers).all()
 
 

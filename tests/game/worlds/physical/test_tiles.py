@@ -3,7 +3,7 @@ import zlib
 import numpy as np
 import pytest
 
-from agents.luck import Purpose, stream
+from agents.support.random_streams import Purpose, stream
 from game.worlds.physical.fleet import Fleet
 from game.worlds.physical.tiles import Grids, new_tiling
 from tests.physical_checks import world_named

@@ -3,11 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.declare import changed
-from agents.table import Shape, adjust_value, new_table, q_value
+from agents.support.declare import changed
+from agents.support.jit import record
+from agents.values.step_log import new_step_log
+from agents.values.tiles import Bounds, Tiles
 from game.files.levels import built_in
 from game.files.own_agent import load_method, template
-from game.play.run import Run
+from game.play.training.run import Run
 from tests.physical_checks import greedy, greedy_return, trained, value_extremes, value_over_return
 
 # The worst ending, and the best reward ÷ (1 − γ).
@@ -20,9 +22,11 @@ def cart_pole(**settings):
 
 
 def tiles(values):
-    table = new_table(Shape(len(values), 1, width=len(values)), compiled=False)
-    table.q[:, 0], table.dials.highest_value = values, 10.0
-    return table, range(len(values))
+    bounds, weights = record(Bounds, compiled=False), np.array(values, float)[:, None]
+    bounds.lowest, bounds.highest = 0, 10
+    return Tiles(weights, np.zeros_like(weights, int), np.arange(1), new_step_log(False), bounds), np.arange(
+        len(values)
+    )
 
 
 @pytest.mark.parametrize(
@@ -36,15 +40,15 @@ def tiles(values):
 )
 def test_a_change_goes_to_the_tiles_that_have_room(before, change, after):
     table, state = tiles(before)
-    adjust_value(table, state, 0, change)
-    assert table.q[:, 0] == pytest.approx(after)
+    table[state, 0] += change
+    assert table.weights[:, 0] == pytest.approx(after)
 
 
 @given(st.lists(st.floats(-5, 15), min_size=2, max_size=8), st.floats(-20, 20))
 def test_q_changes_by_just_what_was_asked(before, change):
     table, state = tiles(before)
-    adjust_value(table, state, 0, change)
-    assert q_value(table, state, 0) == pytest.approx(np.mean(before) + change, abs=1e-7)
+    table[state, 0] += change
+    assert table[state, 0] == pytest.approx(np.mean(before) + change, abs=1e-7)
 
 
 @pytest.mark.parametrize(("name", "seeds"), [("cart-pole", 3), ("ball", 2), ("helicopter", 1)])
@@ -79,7 +83,7 @@ def test_the_template_agent_does_not_overshoot(tmp_path):
 
 def test_the_update_on_show_adds_up_where_tiles_are_full():
     run = trained("cart-pole", 60_000)
-    assert run.table.q.max() == pytest.approx(100)
+    assert run.estimates().q.max() == pytest.approx(100)
     for _ in range(100):
         run.step()
         shown = run.last[1].update
@@ -89,12 +93,12 @@ def test_the_update_on_show_adds_up_where_tiles_are_full():
 
 def test_a_new_discount_rescales_the_values_and_keeps_the_policy():
     run = trained("cart-pole", 60_000)
-    learned, states = run.table.q.copy(), run.world.encode(run.driver.ghosts[:, :4])
+    learned, states = run.estimates().q.copy(), run.world.encode(run.driver.ghosts[:, :4])
     run.edit(cart_pole(gamma=0.9))
-    assert run.table.q == pytest.approx(learned / 10)
-    assert np.array_equal(greedy(run.table.q)(states), greedy(learned)(states))
+    assert run.estimates().q == pytest.approx(learned / 10)
+    assert np.array_equal(greedy(run.estimates().q)(states), greedy(learned)(states))
     run.edit(cart_pole())
-    assert run.table.q == pytest.approx(learned)
+    assert run.estimates().q == pytest.approx(learned)
 
 
 def test_with_no_discount_it_still_learns_and_a_discount_brings_the_values_back():
@@ -103,11 +107,11 @@ def test_with_no_discount_it_still_learns_and_a_discount_brings_the_values_back(
         run.advance(150_000)
     assert np.median([greedy_return(run, 10) for run in runs]) >= 475
     run.edit(cart_pole(gamma=0.9))
-    assert 0 <= run.table.q.min() + 1e-6 < run.table.q.max() <= 10 + 1e-6
+    assert 0 <= run.estimates().q.min() + 1e-6 < run.estimates().q.max() <= 10 + 1e-6
 
 
 def test_a_table_of_impossible_values_is_mended_by_more_training():
     run = trained("cart-pole", 60_000)
-    run.table.q[:] *= 1.3
+    run.estimates().q[:] *= 1.3
     run.advance(300_000)
     assert value_over_return(run) == pytest.approx(1, abs=0.05)

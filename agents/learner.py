@@ -1,0 +1,216 @@
+"""An agent as the game holds it. Everything else asks it for estimates or for its saved state."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple, get_type_hints
+
+import numpy as np
+
+from agents.agent import Agent, Method
+from agents.exact.mdp import Layout
+from agents.memory.replay import StillTrue
+from agents.parts import Parts
+from agents.support.arrays import Array, Floats, Ints
+from agents.support.declare import changed
+from agents.support.errors import InputError
+from agents.support.jit import inline, record
+from agents.support.random_streams import Purpose, generator
+from agents.support.schedule import LiveSettings, Schedule, Tuning, decay
+from agents.support.settings import CommonSettings
+from agents.support.step import Shape, State, Step
+from agents.values.estimates import Estimates
+from agents.values.values import Values, count_visit, rate_after
+
+_SAMPLED_PAIRS = 2000
+_MARGIN = 0.1  # by which an untried action is put below a route that was shown
+
+
+class Stepper(NamedTuple):
+    """What a world's loop calls for each real step."""
+
+    agent: Agent
+    tried: Values
+    settings: LiveSettings
+
+    @inline
+    def act(self, state: State, lane: int) -> int:
+        return self.agent.act(state, lane)
+
+    @inline
+    def learn(self, step: Step) -> None:
+        self.agent.learn(step)
+        count_visit(self.tried, step.state, step.action)
+        if step.terminated or step.truncated:
+            decay(self.settings)
+
+
+def check_settings(method: Method, settings: CommonSettings) -> None:
+    changed(settings)  # a constructor checks no bounds, and neither do the kernels that read these
+    if objection := method.objection(settings):
+        raise InputError(objection)
+
+
+class Learner:
+    """`tuning` is the world's, and `room` the layout of its MDP, if it has one."""
+
+    def __init__(
+        self,
+        method: Method,
+        shape: Shape,
+        settings: CommonSettings,
+        tuning: Tuning,
+        room: Layout | None = None,
+        seed: int = 0,
+    ) -> None:
+        check_settings(method, settings)
+        self.method, self._shape = method, shape
+        self.settings = record(method.settings, method.compiled)
+        self.tuning = self._take_own_settings(settings, tuning)
+        self._schedule = Schedule(self.settings, settings, self.tuning)
+        self._parts = parts = Parts(
+            shape, self.settings, self._initial_q(settings, seed), room, seed, method.compiled
+        )
+        parts.bounds.lowest, parts.bounds.highest = self.tuning.possible_values
+        self.agent = method.build(parts)
+        self.stepper, self.log = Stepper(self.agent, parts.policy, self.settings), parts.log
+        self._earlier_visits: Ints | None = None  # set aside to raise α again
+
+    def estimates(self) -> Estimates:
+        """Its own arrays, which go on changing."""
+        policy, critic = self._parts.policy, self._parts.critic
+        values = None if critic is None else critic.weights[:, 0]
+        return Estimates(policy.weights, policy.visits, self._earlier_visits, values, self.method.stochastic)
+
+    @property
+    def buffer(self) -> tuple[int, int] | None:
+        """The transitions that it holds for replay, and its room, once it replays any."""
+        buffer = self._parts.buffer
+        return (
+            (int(buffer.ring.held), len(buffer.action))
+            if buffer and self.method.replays(self.settings)
+            else None
+        )
+
+    @property
+    def usual_alpha(self) -> float:
+        """The α of the median step. Where it falls with visits, that is far below the median pair's."""
+        visits = self._parts.learning.visits
+        sample = np.sort(visits.ravel()[:: (visits.size // _SAMPLED_PAIRS) | 1])
+        steps = np.cumsum(sample)
+        return float(rate_after(self.settings, sample[np.searchsorted(steps, steps[-1] / 2)]))
+
+    def configure(self, settings: CommonSettings, tuning: Tuning) -> None:
+        """Go on under other settings, or in an edited world."""
+        check_settings(self.method, settings)
+        self.tuning = self._take_own_settings(settings, tuning)
+        self._schedule.change(settings, self.tuning)
+        self._parts.bounds.lowest, self._parts.bounds.highest = self.tuning.possible_values
+
+    def stretch(self, possible_before: tuple[float, float]) -> None:
+        """Bring its values within those that have become possible."""
+        for values in self._parts.of_returns:
+            values.stretch(possible_before)
+
+    def explore_again(self) -> None:
+        """Raise ε, and an α that falls with visits: to half, so that one unlucky step wipes no value."""
+        self._schedule.rewind()
+        if self._earlier_visits is None:
+            self._earlier_visits = np.zeros_like(self._parts.policy.visits)
+        if fade := self.settings.alpha_fade:
+            kept, visits, learning = (
+                max(1, int(1 / fade)),
+                self._parts.policy.visits.ravel(),
+                self._parts.learning,
+            )
+            busy = np.flatnonzero(visits > kept)
+            self._earlier_visits.ravel()[busy] += visits[busy] - kept
+            visits[busy] = kept
+            if learning is not self._parts.policy:
+                np.minimum(learning.visits, kept, out=learning.visits)
+
+    def drop_false_memories(self, still_true: StillTrue, rows: Ints | None = None) -> None:
+        """If `rows` are given, only states among them need checking."""
+        self.abandon_episode()
+        for memory in (self._parts.buffer, self._parts.model):
+            if memory:
+                memory.revise(still_true, rows)
+
+    def abandon_episode(self) -> None:
+        for state in self._parts.episode_state:
+            state.forget()
+
+    @contextmanager
+    def studying(self, rows: Ints, actions: Ints) -> Iterator[Agent]:
+        """To learn from another's moves, in these (moves, width) rows. Its own episode is left alone."""
+        epsilon, self.settings.epsilon = self.settings.epsilon, 0.0  # they were not exploring
+        try:
+            with ExitStack() as stack:
+                for state in self._parts.episode_state:
+                    stack.enter_context(state.set_aside())
+                yield self.agent
+        finally:
+            self.settings.epsilon = epsilon
+        np.add.at(self._parts.policy.visits, (rows, actions[:, None]), 1)
+
+    def trust(self, routes: Mapping[int, tuple[float, int]]) -> None:
+        """Let nothing untried look better than the return, and the action, that was shown in each state.
+
+        Where every step costs, a move never tried would keep its first value of 0, and beat the route.
+        """
+        for values in self._parts.of_returns:
+            for state, (returned, action) in routes.items():
+                too_hopeful = (values.visits[state] == 0) & (values.weights[state] >= returned)
+                values.weights[state, too_hopeful] = returned - _MARGIN * (abs(returned) or 1.0)
+                if values is not self._parts.critic and too_hopeful[action]:
+                    values.weights[state, action] = returned
+
+    def inherit(self, other: "Learner", ours: Ints, theirs: Ints) -> None:
+        """Take over some states of another agent of its method, as after resizing a maze."""
+        for name, array in self._parts.by_row.items():
+            array[ours] = other._parts.by_row[name][theirs]
+        self._parts.policy.visits[ours] = other.estimates().tries(theirs)
+        self.explore_again()
+
+    def saved(self) -> dict[str, Array]:
+        """All that it has learned, by the names that saved agents use. These are not copies."""
+        earlier, model = self._earlier_visits, self._parts.model
+        arrays = {"earlier_visits": np.zeros_like(self._parts.policy.visits) if earlier is None else earlier}
+        return (
+            arrays
+            | self._parts.by_row
+            | {f"model.{key}": array for key, array in (model.saved() if model else {}).items()}
+        )
+
+    def restore(self, saved: Mapping[str, Array]) -> None:
+        for name, like in self.saved().items():
+            _check(name, saved.get(name), like)
+        for name, array in self._parts.by_row.items():
+            array[:] = saved[name]
+        if model := self._parts.model:
+            model.restore({key: saved[f"model.{key}"] for key in model.saved()})
+        self._earlier_visits = saved["earlier_visits"].copy()
+
+    def _take_own_settings(self, settings: CommonSettings, tuning: Tuning) -> Tuning:
+        """Returns the tuning as the method changes it."""
+        suggested = self.method.suggest(tuning)
+        for name in get_type_hints(self.method.settings).keys() - LiveSettings.__annotations__.keys():
+            given: Any = getattr(settings, name)
+            setattr(self.settings, name, suggested[name] if given is None else given)
+        return self.method.tune(tuning, self._shape, self.settings)
+
+    def _initial_q(self, settings: CommonSettings, seed: int) -> Floats | float:
+        if settings.initial_q == "random":
+            return generator(seed, Purpose.INITIAL_Q).random((self._shape.rows, self._shape.actions))
+        return self.tuning.initial_q if settings.initial_q is None else settings.initial_q
+
+
+def _check(name: str, array: Array | None, like: Array) -> None:
+    """Kernels check no bounds, so nothing may be loaded that is unlike the array it replaces."""
+    if array is None or (array.shape, array.dtype) != (like.shape, like.dtype):
+        raise InputError(f"its table {name} does not fit its level")
+    if array.dtype.kind == "f" and not np.isfinite(array).all():
+        raise InputError(f"its table {name} holds something that is not a number")
+    if name.endswith("visits") and (array < 0).any():
+        raise InputError(f"its table {name} holds a negative count")
+    if name.endswith("visits") and (array > 2**56).any():  # sums of them would overflow
+        raise InputError(f"its table {name} holds a count that is too large")

@@ -1,0 +1,1 @@
+"""Compiling, random streams and declared settings."""

@@ -1,0 +1,1 @@
+"""Where agents keep what they learn, and how they choose from it."""

@@ -1,0 +1,89 @@
+"""What an agent has learned, as overlays and reports read it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from agents.support.arrays import Bools, Floats, Ints, row_max, row_sum
+
+Rows = Any  # anything that indexes the table's rows
+
+
+def row_any(mask: Bools) -> Bools:
+    """`mask.any(axis=-1)`. A maze's four flags are read at once, as one number."""
+    return np.ascontiguousarray(mask).view(np.uint32)[..., 0] != 0 if mask.shape[-1] == 4 else row_max(mask)
+
+
+class Appraisal(NamedTuple):
+    values: Floats
+    shown: Bools  # visited, or given an initial guess other than zero
+    learned: Bools  # the value rests on an action that was tried, and is not just the initial guess
+
+
+@dataclass(frozen=True)
+class Estimates:
+    """In a live run these are the agent's own arrays, not copies."""
+
+    q: Floats  # (rows, actions); preferences if `stochastic`
+    visits: Ints  # (rows, actions)
+    earlier_visits: Ints | None = None  # those that were set aside to raise α again
+    critic: Floats | None = None  # (rows,): state values, where they are not max Q
+    stochastic: bool = False
+
+    @property
+    def computed(self) -> bool:
+        """Whether a solver made them. It has no visits, so one count is broadcast over every row."""
+        return not self.visits.strides[0]
+
+    def values(self, rows: Rows = slice(None)) -> Floats:
+        return row_max(self.q[rows]) if self.critic is None else self.critic[rows]
+
+    def tries(self, rows: Rows = slice(None)) -> Ints:
+        """Visits to each action."""
+        return (
+            self.visits[rows]
+            if self.earlier_visits is None
+            else self.visits[rows] + self.earlier_visits[rows]
+        )
+
+    def known(self, rows: Rows = slice(None)) -> Bools:
+        return row_any(self.visits[rows] > 0)
+
+    def appraise(self, rows: Rows = slice(None)) -> Appraisal:
+        values, tried = self.values(rows), self.visits[rows] > 0
+        learned = known = row_any(tried)
+        if self.critic is None and not self.computed:
+            learned = row_any(tried & (self.q[rows] == values[..., None]))
+        return Appraisal(values, known | (values != 0), learned)
+
+    def greedy(self, rows: Rows = slice(None)) -> Bools:
+        """Every action that ranks first."""
+        q = self.q[rows]
+        return q == row_max(q)[..., None]
+
+    def choose(self, state: Ints, rng: np.random.Generator) -> int:
+        """A greedy action in one encoded state, with ties broken at random."""
+        values = self.q[state].sum(axis=0)
+        best = np.flatnonzero(values == values.max())
+        return int(best[0] if len(best) == 1 else rng.choice(best))
+
+    def summed(self, states: Ints) -> Floats:
+        """Numbers that rank the actions of each of some (count, width) encoded states as Q does."""
+        return self.q.take(states.T, axis=0).sum(axis=0)
+
+    def at(self, states: Ints) -> "Estimates":
+        """One row for each of some (count, width) encoded states."""
+        critic = None if self.critic is None else self.critic[states].mean(axis=1)
+        return Estimates(
+            self.q[states].mean(axis=1), self.tries(states).min(axis=1), None, critic, self.stochastic
+        )
+
+    def copy(self) -> "Estimates":
+        critic = None if self.critic is None else self.critic.copy()
+        return Estimates(self.q.copy(), self.tries().copy(), None, critic, self.stochastic)
+
+
+def softmax(preferences: Floats) -> Floats:
+    weights = np.exp(preferences - row_max(preferences)[..., None])
+    return weights / row_sum(weights)[..., None]

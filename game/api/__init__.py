@@ -1,0 +1,1 @@
+"""What other programs call. The package `qarcade` gives these their public names."""

@@ -1,0 +1,132 @@
+"""Any level as a Gymnasium environment, and any saved agent as a policy for it."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from agents.exact.mdp import MDP
+from agents.support.arrays import Array
+from agents.support.errors import InputError
+from agents.support.random_streams import MAX_SEED, Purpose, generator
+from game.files.levels import open_level
+from game.files.saved_agents import load_agent
+from game.play.snapshot import Actor, Pane, Snapshot, estimate_of
+from game.worlds.catalogue import world_of
+from game.worlds.world import World
+
+if TYPE_CHECKING:
+    from game.ui.picture import Painter
+
+Outcome = tuple[float, int, float, bool]  # probability, next state, reward, terminated
+_TURN_BASED_FPS = 4
+_SHORT_SIDE = 480  # of a rendering, in layout units
+_LARGEST = float(np.finfo(np.float32).max)
+
+
+class Transitions(Mapping[int, dict[int, list[Outcome]]]):
+    """`P[state][action]`, as in Gymnasium's toy-text worlds. Mazes can be huge, so it fills on use."""
+
+    def __init__(self, mdp: MDP) -> None:
+        self._mdp = mdp
+        self._rows: dict[int, dict[int, list[Outcome]]] = {}
+
+    def __len__(self) -> int:
+        return self._mdp.states
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self)))
+
+    def __getitem__(self, state: int) -> dict[int, list[Outcome]]:
+        if state not in self._rows:
+            if not 0 <= state < len(self):
+                raise KeyError(state)
+            feasible = np.flatnonzero(self._mdp.layout.size[state]).tolist()
+            self._rows[state] = {action: self._mdp.outcomes(state, action) for action in feasible}
+        return self._rows[state]
+
+
+class QarcadeEnv(gymnasium.Env[Any, Any]):
+    """A finite world is observed as its state's number, and any other as its state variables."""
+
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": _TURN_BASED_FPS}  # noqa: RUF012
+
+    def __init__(
+        self,
+        level: str | os.PathLike[str] = "cart-pole",
+        render_mode: str | None = None,
+        size: tuple[int, int] = (640, 480),
+    ) -> None:
+        if render_mode not in (None, "rgb_array"):
+            raise InputError(f"render_mode cannot be {render_mode!r}; the only one is rgb_array")
+        self.render_mode, self._size = render_mode, size
+        self.world = world = world_of(open_level(os.fspath(level)).level)
+        self.action_names = world.actions
+        self.action_space = spaces.Discrete(len(world.actions))
+        self.observation_space = _observation_space(world)
+        if world.problem:
+            self.P = Transitions(world.problem.mdp)
+        if world.step_seconds:
+            self.metadata = self.metadata | {"render_fps": round(1 / world.step_seconds)}
+        self._env = world.env()
+        self._painter: Painter | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For copying and pickling, which a drawing surface does not allow."""
+        return vars(self) | {"_painter": None}
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._env.reset(int(self.np_random.integers(MAX_SEED)))
+        return self._observation(), {}
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        move = self._env.step(action)
+        return self._observation(), move.reward, move.terminated, move.truncated, {}
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        from game.ui.picture import Painter, rgb  # pygame loads only for those who draw
+
+        self._painter = self._painter or Painter(self._size, scale=min(self._size) / _SHORT_SIDE)
+        actor = Actor(
+            "", "agent", self._env.pose, estimate=estimate_of(self._env.pose, self._env.observation)
+        )
+        return rgb(self._painter.boards(Snapshot(self.world.level, (Pane(actors=(actor,)),))))
+
+    def _observation(self) -> int | Array:
+        told, problem = self._env.observation, self.world.problem
+        return problem.state_of(told) if problem else np.array(told, np.float32)
+
+
+def _observation_space(world: World) -> spaces.Space[Any]:
+    if world.problem:
+        return spaces.Discrete(world.shape.rows)
+    return spaces.Box(-_LARGEST, _LARGEST, (len(world.variables),), np.float32)
+
+
+def load_policy(path: str | os.PathLike[str], seed: int = 0) -> Callable[[Any], int]:
+    """A saved agent's greedy action for an observation. `seed` decides between actions that tie."""
+    run = load_agent(Path(path))
+    world, estimates, rng = run.world, run.estimates(), generator(seed, Purpose.EVALUATION)
+    space = _observation_space(world)
+
+    def act(observation: Any) -> int:
+        seen = np.asarray(observation)
+        if seen.shape != space.shape or (world.problem and not space.contains(seen)):
+            raise InputError(
+                f"{path}: {observation!r} is not an observation of its {world.level.world} level"
+            )
+        return estimates.choose(seen[None] if world.problem else world.encode(seen[None])[0], rng)
+
+    return act
+
+
+gymnasium.register("Qarcade-v0", entry_point=f"{__name__}:QarcadeEnv")

@@ -1,0 +1,1 @@
+"""Why learning is not working."""

@@ -1,0 +1,85 @@
+"""How well a finished run has learned, as far as that can be worked out."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from agents.exact.graph import Heartbeat
+from agents.support.errors import InputError
+from agents.support.random_streams import Purpose, generator
+from game.play.coach.advice import Advice
+from game.play.coach.coach import advice_on
+from game.play.coach.symptoms import Counts
+from game.play.evaluation.measures import greedy_return, optimum
+from game.play.training.run import Run
+
+T = TypeVar("T")
+SAMPLED_EPISODES = 100
+_PATIENCE = 40.0  # seconds of computing; a million open cells need under half of that
+_HORIZON = 2000  # steps of a sampled episode
+_NEGLIGIBLE = 1e-4  # a discount
+
+
+class Assessment(NamedTuple):
+    greedy: float | None  # the greedy policy's return...
+    estimate: float | None  # ...or else the mean of sampled episodes
+    optimal: float | None
+    advice: Advice | None
+    obstacle: str | None  # why something is missing
+
+
+def assess(run: Run, since: Counts, report: Heartbeat | None = None) -> Assessment:
+    """A level can be trained on and yet be beyond the solver, which must not cost what can be known."""
+    obstacles: list[str] = []
+
+    def attempt(work: Callable[[], T]) -> T | None:
+        try:
+            return work()
+        except InputError as error:
+            obstacles.append(str(error))
+        except MemoryError:
+            obstacles.append("there is not enough free memory to solve the level")
+        return None
+
+    best = attempt(lambda: optimum(run.world, run.gamma, report))
+    greedy = attempt(
+        lambda: greedy_return(run.world, run.estimates(), run.gamma, run.seed, report=_timed(report))
+    )
+    advice = None if greedy is None or obstacles else attempt(lambda: advice_on(run, best, greedy, since))
+    estimate = _sampled_return(run) if greedy is None else None
+    return Assessment(
+        greedy, estimate, best.start_value if best else None, advice, next(iter(obstacles), None)
+    )
+
+
+def _timed(report: Heartbeat | None) -> Callable[[], None]:
+    """Teleports among untried cells can keep the solver busy for many minutes before it gives up."""
+    deadline = time.thread_time() + _PATIENCE
+
+    def timed() -> None:
+        if report:
+            report()
+        if time.thread_time() > deadline:
+            raise InputError("the level is too large and tangled to solve in good time")
+
+    return timed
+
+
+def _sampled_return(run: Run) -> float | None:
+    """Discounted. None if an episode's end lies beyond the horizon and still counts."""
+    world, greedy, rng = run.world, run.estimates().greedy(), generator(run.seed, Purpose.EVALUATION)
+    total = 0.0
+    for seed in rng.integers(2**31, size=SAMPLED_EPISODES).tolist():
+        env, discount = world.env(seed), 1.0
+        for _ in range(_HORIZON):
+            best = np.flatnonzero(greedy[world.encode(np.array([env.observation]))[0, 0]])
+            move = env.step(int(best[rng.integers(len(best))]))
+            total += discount * move.reward
+            discount *= run.gamma
+            if move.terminated or discount < _NEGLIGIBLE:
+                break
+        else:
+            return None
+    return total / SAMPLED_EPISODES

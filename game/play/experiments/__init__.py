@@ -1,0 +1,1 @@
+"""Many runs, for comparing methods and settings."""

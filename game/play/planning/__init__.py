@@ -1,0 +1,1 @@
+"""Dynamic programming, sweep by sweep."""

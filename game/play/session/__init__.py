@@ -1,0 +1,1 @@
+"""Live learning: its pace, its share of the frame, editing, undo and rewind."""

@@ -1,0 +1,42 @@
+"""Learning curves in the form that snapshots carry."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from game.play.snapshot import SPLIT_ROLES, Chart, Points, Series
+from game.play.training.run import Run
+
+
+def _points(pairs: Iterable[Iterable[float]]) -> Points:
+    return tuple((x, y) for x, y in pairs if not math.isnan(y))
+
+
+def until(chart: Chart, episodes: Sequence[int]) -> Chart:
+    """As it stood when each run had finished so many episodes."""
+    reached = dict(zip(SPLIT_ROLES, episodes, strict=False))
+    series = (
+        replace(each, points=tuple(point for point in each.points if point[0] <= reached[each.role]))
+        for each in chart.series
+    )
+    return replace(chart, series=tuple(series))
+
+
+def chart_of(runs: list[Run], greedy: Iterable[Iterable[float]], best: float | None) -> Chart:
+    """One run's returns while exploring and when greedy, or two runs' while exploring."""
+    series = []
+    for role, run in zip(SPLIT_ROLES, runs, strict=False):
+        label = "exploring" if len(runs) == 1 else run.method.title
+        if run.curve_before_edit:
+            series.append(
+                Series(label, _points(run.curve_before_edit.points().tolist()), role, before_edit=True)
+            )
+        series.append(Series(label, _points(run.curve.points().tolist()), role))
+    if len(runs) == 1:
+        series.append(Series("greedy", _points(greedy), greedy=True))
+    discounted = runs[0].world.problem and runs[0].gamma < 1
+    title = ("Discounted return" if discounted else "Return") + (
+        " while exploring" if len(runs) > 1 else " from the start"
+    )
+    return Chart(title, tuple(series), best if best is not None and math.isfinite(best) else None)

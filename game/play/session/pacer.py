@@ -1,0 +1,60 @@
+"""Decides how many steps each frame gets."""
+
+import math
+
+from game.worlds.world import World
+
+WALKING_PACE = 6.0  # steps a second that stand for real time where a world has no clock
+FASTEST_WATCHED = 120.0  # above this, single steps are not shown
+_RAMP_SECONDS, _RAMP_GROWTH = 17.0, 0.75
+_RAMP_AFTER_EDIT = 7.0
+
+
+class Pacer:
+    """Counts in ticks: one step of every copy of the world.
+
+    Left on automatic, it starts slowly enough to follow, speeds up so that the level's whole budget is
+    spent in about 17 seconds, and then slows to real time to show the result.
+    """
+
+    def __init__(self, world: World) -> None:
+        self.paused = False
+        self.chosen: float | None = None  # None is automatic
+        self._ramp_ticks = self._ramp_left = self._clock = self._owed = 0.0
+        self.fit(world)
+
+    def fit(self, world: World) -> None:
+        """Take real time from the world's step, which an edit can change."""
+        self.real_time = 1 / world.step_seconds if world.step_seconds else WALKING_PACE
+        slower = [rate for rate in (1.0, 2.0, 4.0, 10.0, 25.0) if rate < self.real_time]
+        self.ladder = [*slower, *(self.real_time * factor for factor in world.speeds), math.inf]
+
+    def ramp(self, ticks: float, after_edit: bool = False) -> None:
+        """Have the automatic speed spend this many more ticks."""
+        self._ramp_ticks = self._ramp_left = ticks
+        self._clock = (
+            max(min(self._clock, _RAMP_SECONDS - 4), _RAMP_SECONDS - _RAMP_AFTER_EDIT) if after_edit else 0.0
+        )
+
+    @property
+    def rate(self) -> float:
+        if self.chosen is not None:
+            return self.chosen
+        if self._ramp_left <= 0:
+            return self.real_time
+        early = min(self._clock - _RAMP_SECONDS, 5.0)
+        return max(self.real_time, _RAMP_GROWTH * self._ramp_ticks * math.exp(_RAMP_GROWTH * early))
+
+    def choose(self, rung: int) -> None:
+        self.chosen = self.ladder[min(max(rung, 0), len(self.ladder) - 1)]
+
+    def due(self, seconds: float, rate: float) -> float:
+        """Ticks owed after this much more time. What a slow frame leaves undone is not owed later."""
+        self._clock += seconds
+        if rate == math.inf:
+            return rate
+        whole, self._owed = divmod(self._owed + rate * seconds, 1)
+        return whole
+
+    def spent(self, ticks: float) -> None:
+        self._ramp_left -= ticks

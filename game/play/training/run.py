@@ -1,0 +1,175 @@
+"""An agent learning a level. The window, the commands and the tests all train through this."""
+
+import operator
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from agents.agent import Method
+from agents.catalogue import method_named
+from agents.learner import Learner
+from agents.support.arrays import Floats, Ints
+from agents.support.errors import InputError
+from agents.support.schedule import LiveSettings, Tuning
+from agents.values.estimates import Estimates
+from game.play.snapshot import Actor, Role, StepDetail, estimate_of
+from game.play.training.checkpoint import Checkpoint
+from game.play.training.curve import Curve
+from game.play.training.fit import check_fit, kind_of
+from game.play.training.step_detail import detail_of
+from game.worlds.catalogue import world_of
+from game.worlds.env import Move, checked_action
+from game.worlds.episodes import DISCOUNTED, NUMBER, RETURN, new_episode_log
+from game.worlds.level import Level
+
+UNLIMITED = 2**62
+
+
+class Run:
+    """One seed and one step count give one table, however the steps are split over calls.
+
+    Building a run compiles nothing. `prepare` does, and is safe to call from a thread.
+    """
+
+    def __init__(self, level: Level, seed: int = 0, method: Method | None = None, steps: int = 0) -> None:
+        """`steps` were taken in an earlier sitting, whose random numbers must not come round again."""
+        self.level, self.seed = level, seed
+        self.method = method or method_named(level.agent.name)
+        self.world = world = world_of(level)
+        check_fit(self.method, world)
+        fresh = int(np.random.SeedSequence([seed, steps]).generate_state(1)[0]) if steps else seed
+        room = world.problem.mdp.layout if world.problem else None
+        self.learner = Learner(self.method, world.shape, level.agent, world.tuning, room, fresh)
+        self.episode_log = new_episode_log(world.shape.lanes, self.method.compiled)
+        self.episode_log.totals.steps = steps
+        self.driver = world.driver(self.learner, self.episode_log, fresh)
+        self.curve = Curve()
+        self.curve_before_edit: Curve | None = None
+        self.recent: deque[float] = deque(maxlen=100)  # undiscounted returns
+        self.on_episodes: Callable[[Floats], None] | None = None  # gets each counted episode's log row
+        self.last: tuple[Move, StepDetail] | None = None  # if the latest step was watched
+
+    @property
+    def steps(self) -> int:
+        return int(self.episode_log.totals.steps)
+
+    @property
+    def episodes(self) -> int:
+        return int(self.episode_log.totals.episodes)
+
+    @property
+    def settings(self) -> LiveSettings:
+        return self.learner.settings
+
+    @property
+    def tuning(self) -> Tuning:
+        return self.learner.tuning
+
+    @property
+    def gamma(self) -> float:
+        return float(self.settings.gamma)
+
+    @property
+    def recent_return(self) -> float | None:
+        return float(np.mean(self.recent)) if self.recent else None
+
+    def estimates(self) -> Estimates:
+        return self.learner.estimates()
+
+    def prepare(self) -> None:
+        self.driver.prepare()
+
+    def advance(self, steps: int = UNLIMITED, episodes: int = UNLIMITED) -> None:
+        """Train at full speed until either count has been added."""
+        totals = self.episode_log.totals
+        steps, episodes = (min(operator.index(count), UNLIMITED) for count in (steps, episodes))
+        totals.last_step, totals.last_episode = self.steps + steps, self.episodes + episodes
+        while totals.steps < totals.last_step and totals.episodes < totals.last_episode:
+            self.driver.drive()
+            self._take_episodes()
+            self.last = None
+
+    def step(self, action: int | None = None) -> Move:
+        """One watched step of every lane. With an action, a person has the wheel."""
+        action = None if action is None else checked_action(action, len(self.world.actions))
+        notes = self.learner.log.notes
+        notes.watched, notes.updates, notes.changes = True, 0, 0
+        self.episode_log.totals.last_episode = UNLIMITED
+        try:
+            move = self.driver.step(action)
+        finally:
+            notes.watched = False
+        self._take_episodes()
+        self.last = move, detail_of(self.learner, self.world.shape, action is not None)
+        return move
+
+    def touched_rows(self) -> Ints | None:
+        """The rows that the last watched step changed, or None if there were too many to list."""
+        return self.learner.log.changed()
+
+    def edit(self, level: Level) -> None:
+        """Carry on under other settings, or in a changed world of the same size."""
+        old, gamma, possible = self.level, self.gamma, self.tuning.possible_values
+        if kind_of(level) != kind_of(old):
+            raise InputError(f"an agent of {kind_of(old)} cannot carry on in {kind_of(level)}")
+        world = self.world.edited(level)
+        self.learner.configure(level.agent, world.tuning)
+        self.level, self.world = level, world
+        self.driver.change_world(world)
+        world_changed = not level.same_world(old)
+        if gamma != self.gamma or (world_changed and world.needs_relearning(old)):
+            self._restart_curve()
+            if level.agent.adapt:
+                self.learner.stretch(possible)
+                self.learner.explore_again()
+                if world_changed:
+                    self.learner.drop_false_memories(world.still_true, world.edited_rows)
+        elif level.agent != old.agent:  # or the new ε's returns would be lost in a mean of thousands
+            self._restart_curve()
+
+    def resized(self, level: Level) -> "Run":
+        """A run in a world of another size, which keeps what was learned about the states in both."""
+        run = Run(level, self.seed, self.method)
+        if rows := run.world.rows_kept_from(self.world):
+            run.learner.inherit(self.learner, *rows)
+        return run
+
+    def actor(self, role: Role = "agent") -> Actor:
+        episode, move = self.episode_log.lanes[0], self.last[0] if self.last else None
+        pose, told = self.driver.pose, self.driver.observation
+        return Actor(
+            self.method.title, "human" if move and move.actor == "human" else role, pose, move, self.steps,
+            int(episode.steps), float(episode.total), estimate_of(pose, told),
+        )  # fmt: skip
+
+    def checkpoint(self) -> Checkpoint:
+        arrays = {name: array.copy() for name, array in self.learner.saved().items()}
+        rates = float(self.settings.epsilon), float(self.settings.alpha)
+        return Checkpoint(self.level, self.seed, self.steps, self.episodes, *rates, arrays)
+
+    @classmethod
+    def resume(cls, saved: Checkpoint, seed: int | None = None, method: Method | None = None) -> "Run":
+        run = cls(saved.level, saved.seed if seed is None else seed, method, saved.steps)
+        run.learner.restore(saved.arrays)
+        run.episode_log.totals.episodes = saved.episodes
+        run.settings.epsilon, run.settings.alpha = saved.epsilon, saved.alpha
+        return run
+
+    def _restart_curve(self) -> None:
+        # One drag is many edits, and should not push the old curve off the chart.
+        if self.curve.count >= 20 or (self.curve.count and self.curve_before_edit is None):
+            self.curve_before_edit = self.curve
+        self.curve = Curve()
+        self.recent.clear()
+        for episode in self.episode_log.lanes:
+            if episode.steps:  # its return mixes the old rules with the new, so it belongs on neither curve
+                episode.counted = False
+
+    def _take_episodes(self) -> None:
+        if self.episode_log.totals.logged:
+            episodes = self.episode_log.take()
+            self.curve.add(episodes[:, DISCOUNTED if self.world.problem else RETURN], episodes[:, NUMBER])
+            self.recent.extend(episodes[-100:, RETURN].tolist())
+            if self.on_episodes:
+                self.on_episodes(episodes)

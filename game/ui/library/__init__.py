@@ -1,0 +1,1 @@
+"""The open levels, and opening, saving and recording from inside the game."""

@@ -1,0 +1,135 @@
+"""Opening and saving from inside the game. Reading and writing happen off the frame loop."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from agents.support.errors import InputError
+from game.files import library
+from game.files.demos.collection import is_demo
+from game.files.level_text import level_text
+from game.files.levels import MAP_FORMATS, Opened, open_file, read_file, read_text
+from game.files.maps.drawing import Drawing
+from game.files.saved_agents import is_agent, load_agent, save_own_agent
+from game.files.storage import folder, readable
+from game.play.training.run import Run
+from game.ui import clipboard
+from game.ui.dialogs.basic import Ask
+from game.ui.dialogs.browser import Browser
+from game.ui.dialogs.map_key import MapKey
+from game.ui.keys import Command, Key
+from game.ui.library.document import Document, Documents
+from game.ui.library.navigator import Navigator
+from game.ui.library.own_demos import OwnDemos
+from game.ui.library.own_levels import OwnLevels, named
+from game.ui.shell import Shell
+from game.worlds.catalogue import blank_level
+
+
+class Filing:
+    def __init__(
+        self, shell: Shell, go: Navigator, documents: Documents, own: OwnLevels, demos: OwnDemos
+    ) -> None:
+        self._go, self._documents = go, documents
+        self._shell = shell
+        self.own, self.demos = own, demos
+        self._browsed = Path.home()  # where the last file was picked
+        with suppress(OSError):  # the current folder may have been deleted
+            self._browsed = Path.cwd()
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(Key.OPEN, self.browse),
+            Command(Key.NEW, self.new_maze),
+            Command(Key.PASTE, self.paste),
+        ]
+
+    def browse(self) -> None:
+        def choose(path: Path) -> None:
+            self._browsed = path.parent
+            self.open_path(path, browser.map_format)
+
+        browser = Browser(self._shell, self._browsed, choose, formats=MAP_FORMATS)
+        self._shell.open(browser)
+
+    def choose_agent(self) -> None:
+        self._shell.open(Browser(self._shell, folder("agents"), self.open_path))
+
+    def open_path(self, path: Path, map_format: str | None = None) -> None:
+        """A level, a map, a demo or a saved agent. A Python file is never run from here."""
+        if is_agent(path):
+            self._shell.errand(partial(load_agent, path), partial(self._show_agent, path))
+        elif is_demo(path):
+            self.demos.play(path)
+        elif path.parent == folder("trash"):
+            self._open(lambda: open_file(library.restore(path)))
+        else:
+            self._open(partial(read_file, path, map_format))
+
+    def _show_agent(self, path: Path, run: Run) -> None:
+        self._go.level(Opened(run.level, readable(path.stem)), run, afresh=True)
+        self._shell.say(f"Loaded {path.name}: {run.method.title}, after {run.steps:,} steps")
+
+    def paste(self) -> None:
+        text = clipboard.paste()
+        if not text.strip():
+            raise InputError("The clipboard holds no text. Copy a level or a map first.")
+        self._open(partial(read_text, text, "Pasted map"), saved=False)
+
+    def _open(self, read: Callable[[], Opened | Drawing], saved: bool = True) -> None:
+        def prepare() -> Callable[[], object]:
+            found = read()
+            if isinstance(found, Drawing):
+                return partial(self.show_key, found, lambda chosen: self._open(lambda: chosen, saved))
+            run = None if saved and self._documents.of(found) else Run(found.level)
+            return partial(self._go.level, found, run, saved=saved)
+
+        self._shell.errand(prepare, lambda show: show())
+
+    def show_key(self, drawing: Drawing, accept: Callable[[Opened], object]) -> None:
+        """Every map is shown with its key before it opens, so that a wrong guess is seen."""
+        self._shell.open(MapKey(self._shell, drawing, accept))
+
+    def new_maze(self) -> None:
+        level = blank_level()
+        self._go.edit(Document(Opened(level, "New maze"), Run(level)))
+
+    def copy(self, document: Document) -> None:
+        def put(text: str) -> None:
+            clipboard.copy(text)
+            self._shell.say("Copied the level as text")
+
+        self._shell.errand(partial(level_text, document.live.level), put)
+
+    def save_level(self, document: Document) -> None:
+        if document.opened.path is None:
+            self.save_level_as(document)
+        else:
+            self._save(document, partial(library.save, document.opened, document.on_disk))
+
+    def save_level_as(self, document: Document) -> None:
+        def save(title: str) -> None:
+            self._save(document, partial(library.save_as, document.live.level, named(title)))
+
+        self._shell.open(
+            Ask(self._shell, "Save the level as", document.title, save, "It will appear on the home screen.")
+        )
+
+    def _save(self, document: Document, write: Callable[[], Opened]) -> None:
+        def saved(opened: Any) -> None:
+            document.saved_as(opened)
+            self._shell.say(". ".join([f"Saved {opened.path}", *opened.notes]))
+
+        self._shell.errand(write, saved)
+
+    def save_agent(self, document: Document) -> None:
+        def save(title: str) -> None:
+            write = partial(save_own_agent, named(title), document.live.run.checkpoint())
+            self._shell.errand(write, lambda path: self._shell.say(f"Saved {path}"))
+
+        suggestion = f"{document.title} {document.live.run.method.title}"[:200]
+        self._shell.open(
+            Ask(self._shell, "Save the agent as", suggestion, save, "It is saved together with its level.")
+        )

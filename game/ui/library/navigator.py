@@ -1,0 +1,40 @@
+"""How a scene asks for the next one, without knowing it."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from game.files.demos.reader import Demo
+from game.files.levels import Opened
+from game.files.recovery import Draft
+from game.play.demos.playback import Playback
+from game.play.matches.match import Match
+from game.play.matches.modes import Terms
+from game.play.training.run import Run
+from game.ui.keys import Command
+from game.ui.library.document import Document
+from game.worlds.env import Move
+from game.worlds.level import Level
+
+
+class Navigator(Protocol):
+    def level(
+        self,
+        opened: Opened,
+        run: Run | None = None,
+        draft: Draft | None = None,
+        saved: bool = True,
+        afresh: bool = False,
+    ) -> Document:
+        """Watch a level. One that was open before, even before a quit, carries on unless `afresh`."""
+
+    def watch(self, document: Document) -> None: ...
+    def edit(self, document: Document) -> None: ...
+    def match(self, match: Match, terms: Terms, tabs: Callable[[], list[Command]] = list) -> None: ...
+    def ghost(self, level: Level, moves: Sequence[Move], name: str) -> None:
+        """Race one recorded episode."""
+
+    def demos(self, document: Document | None = None) -> None: ...
+    def player(self, demo: Demo, playback: Playback, name: str = "") -> None:
+        """Over the screen that it was opened from."""
+
+    def tabs(self, document: Document) -> list[Command]: ...

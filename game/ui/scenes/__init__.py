@@ -1,1 +1,0 @@
-"""Screens and dialogs. A scene composes widgets and views, and holds no rules."""

@@ -1,0 +1,84 @@
+"""The page for a level's words and its file."""
+
+from functools import partial
+from pathlib import Path
+
+from pygame import FRect
+
+from agents.support.declare import changed
+from game.files.storage import folder
+from game.ui.dialogs.basic import Ask
+from game.ui.gui import Control
+from game.ui.keys import Command, Key
+from game.ui.layout import inset, take_top
+from game.ui.screens.level_screen import LevelScreen
+from game.ui.theme import BUTTON_HEIGHT, CONTROL_RADIUS, SMALL
+from game.ui.widgets.buttons import button_row
+from game.worlds.level import LONGEST
+
+# Each text's height in lines, and where it shows.
+_WORDS = {
+    "title": (1, "Shown at the top, and on the home screen."),
+    "summary": (2, "A line for the level's card on the home screen."),
+    "lesson": (3, "What to watch and what to try. Shown under the board."),
+}
+
+
+class LevelPage:
+    def __init__(self, screen: LevelScreen) -> None:
+        self._filing = screen.filing
+        self._shell, self._document, self._gui = screen.shell, screen.document, screen.gui
+
+    @property
+    def _own_path(self) -> Path | None:
+        """Files from elsewhere can be saved back, but are not ours to move."""
+        path = self._document.opened.path
+        return path if path and path.parent == folder("levels") else None
+
+    def commands(self) -> list[Command]:
+        return [Command(Key.RENAME, self._rename), Command(Key.DUPLICATE, self._duplicate)]
+
+    def draw(self, rest: FRect) -> None:
+        for name, (lines, _) in _WORDS.items():
+            self._text(rest, name, lines)
+        path, filing = self._own_path, self._filing
+        save_as = partial(filing.save_level_as, self._document)
+        delete = partial(self._delete, path) if path else None
+        copying, moving = take_top(rest, BUTTON_HEIGHT, 6), take_top(rest, BUTTON_HEIGHT)
+        button_row(self._gui, copying, [("Save as…", save_as), ("Duplicate", self._duplicate)])
+        button_row(self._gui, moving, [("Rename…", self._rename), ("Delete", delete)])
+
+    def _text(self, rest: FRect, name: str, lines: int) -> None:
+        gui, canvas, theme = self._gui, self._gui.canvas, self._gui.canvas.theme
+        title, text = name.capitalize(), getattr(self._document.live.level, name)
+        canvas.text(title, take_top(rest, 20, 2).midleft, SMALL, theme.muted)
+        box = take_top(rest, 20 * lines + 10, 8)
+        hovered = gui.add(Control(title, box, partial(self._ask, name)))
+        canvas.box(box, theme.background, CONTROL_RADIUS)
+        canvas.box(box, theme.accent if hovered else theme.line, CONTROL_RADIUS, 1)
+        canvas.paragraph(text or "None yet", inset(box, 9, 5), SMALL, theme.text if text else theme.muted)
+        gui.ring(title, box)
+
+    def _ask(self, name: str) -> None:
+        live = self._document.live
+
+        def accept(text: str) -> None:
+            live.edit(changed(live.level, **{name: text}), name)
+
+        dialog = Ask(
+            self._shell, name.capitalize(), getattr(live.level, name), accept, _WORDS[name][1], LONGEST[name]
+        )
+        dialog.field.selected &= name == "title"  # longer texts are more often mended than replaced
+        self._shell.open(dialog)
+
+    def _rename(self) -> None:
+        if path := self._own_path:
+            self._filing.own.rename(path, self._document.title)
+        else:
+            self._ask("title")
+
+    def _duplicate(self) -> None:
+        self._filing.own.duplicate(self._document.opened)
+
+    def _delete(self, path: Path) -> None:
+        self._filing.own.delete(path, self._document.title, self._shell.scene.close)

@@ -1,0 +1,92 @@
+"""What the screens that work on an open level share."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pygame import FRect
+
+from agents.support.declare import Knob
+from game.ui.keys import Command, Key
+from game.ui.library.document import Document
+from game.ui.library.filing import Filing
+from game.ui.library.navigator import Navigator
+from game.ui.overlays import toggled
+from game.ui.panels.bars import overlay_chips, overlay_commands
+from game.ui.screens.screen import Screen
+from game.ui.shell import Shell
+from game.ui.views.view import View
+from game.ui.widgets.slider import slider
+
+
+class LevelScreen(Screen):
+    def __init__(self, shell: Shell, go: Navigator, filing: Filing, document: Document) -> None:
+        super().__init__(shell)
+        self.go, self.filing, self.document, self.live = go, filing, document, document.live
+
+    @property
+    def subtitle(self) -> str:
+        return self.document.title + " · unsaved" * self.document.unsaved
+
+    @property
+    def view(self) -> View:
+        return self.document.stage.view(self.live.level)
+
+    @property
+    def busy(self) -> bool:
+        return self.live.busy
+
+    def tabs(self) -> list[Command]:
+        return self.go.tabs(self.document)
+
+    def update(self, seconds: float, deadline: float) -> None:
+        self.live.update(seconds, deadline)
+
+    def shared_commands(self) -> list[Command]:
+        """Keys that need no hint."""
+        filing, document = self.filing, self.document
+        return [
+            *overlay_commands(self.view.overlays, self.toggle_overlay),
+            *self.view.commands(self.gui, self.live),
+            *(Command(tab.key, tab.action) for tab in self.tabs()),
+            Command(Key.RUN, self.live.toggle_pause),
+            Command(Key.STEP, self.live.step),
+            Command(Key.SLOWER, partial(self.change_speed, -1)),
+            Command(Key.FASTER, partial(self.change_speed, 1)),
+            Command(Key.FORGET, self.forget),
+            Command(Key.UNDO, partial(self.travel, True)),
+            Command(Key.REDO, partial(self.travel, False)),
+            Command(Key.SAVE_AS, partial(filing.save_level_as, document)),
+            Command(Key.COPY, partial(filing.copy, document)),
+        ]
+
+    def chips(self) -> list[tuple[Key, str, bool, Callable[[], object]]]:
+        return overlay_chips(self.view.overlays, self.live.overlays, self.toggle_overlay)
+
+    def toggle_overlay(self, name: str) -> None:
+        self.live.overlays = toggled(self.live.overlays, name)
+
+    def change_speed(self, rungs: int) -> None:
+        self.live.pacer.choose(self.live.rung + rungs)
+
+    def step_back(self) -> None:
+        if not self.live.step_back():
+            self.shell.say("That is the earliest step still kept.")
+
+    def forget(self) -> None:
+        self.live.restart("forgetting")
+        self.shell.say(f"The agent starts again. {Key.UNDO.cap} brings back what it knew.", here=True)
+
+    def travel(self, back: bool) -> None:
+        label, verb = self.live.travel(back), "undo" if back else "redo"
+        self.shell.say(f"{'Undid' if back else 'Redid'}: {label}" if label else f"Nothing to {verb}")
+
+    def world_slider(self, rect: FRect, knob: Knob) -> None:
+        live = self.live
+
+        def set_to(value: float) -> None:
+            live.edit(live.level.with_setting(knob.name, value), knob.title.lower(), self.gui.stroke)
+
+        level = live.level
+        slider(
+            self.gui, rect, knob, level.setting(knob.name), set_to, self.ask_number, level.describe(knob.name)
+        )

@@ -1,0 +1,243 @@
+"""Choosing a match and an opponent."""
+
+import secrets
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pygame import FRect, Vector2
+
+from game.files.records import Record, record_of
+from game.files.saved_agents import load_agent
+from game.files.storage import folder
+from game.play.jobs import Job
+from game.play.matches.match import Match, figure
+from game.play.matches.modes import Entrant, Terms, arrange, match_type, record_name
+from game.play.matches.opponent import GRADES
+from game.ui.dialogs.basic import Option, Wait, option_height, option_row
+from game.ui.dialogs.browser import Browser
+from game.ui.keys import Command, Key
+from game.ui.layout import columns, inset, take_bottom, take_left, take_right, take_top
+from game.ui.library.document import Document
+from game.ui.library.navigator import Navigator
+from game.ui.screens.screen import Screen
+from game.ui.shell import Shell
+from game.ui.theme import BODY, GAP, HUGE, LARGE, PADDING, SIDE_PANEL, SMALL
+from game.ui.thumbnails import Thumbnails
+from game.ui.views.maze.actors import draw_walker
+from game.ui.widgets.buttons import button, switch
+from game.ui.widgets.scroll import scrolling
+from game.worlds.world import MatchOffer
+
+YOURS, SAVED = "yours", "saved"
+_BLIND_ABOUT = {
+    "rookie": "Plain Q-learning.",
+    "trained": "Q-learning with replay.",
+    "expert": "Dyna-Q, planning after each step.",
+}
+
+
+class Lobby(Screen):
+    tab = Key.MATCH
+
+    def __init__(self, shell: Shell, go: Navigator, document: Document) -> None:
+        super().__init__(shell)
+        self._go = go
+        self.document = document
+        self._modes = document.live.run.world.matches()
+        self._mode = self._modes[0]
+        self._rival = "rookie"
+        self._saved: Entrant | None = None
+        self._keeps_learning = False
+        self._record = Record(1)
+        self._thumbnails = Thumbnails()
+        self.gui.focus = "Play"
+
+    @property
+    def subtitle(self) -> str:
+        return self.document.title
+
+    def tabs(self) -> list[Command]:
+        return self._go.tabs(self.document)
+
+    def entered(self) -> None:
+        self._choose_mode(self._mode)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(Key.USE, self._play, "Choose, or play"),
+            Command(Key.MOVE, self._focus_play, "Move"),
+            Command(Key.MATCH, self._play),
+            Command(Key.RUN, self._play),
+            *(Command(tab.key, tab.action) for tab in self.tabs()),
+            Command(Key.BACK, partial(self._go.watch, self.document), "Watch"),
+        ]
+
+    def _focus_play(self) -> None:
+        self.gui.focus = "Play"
+
+    def _choose_mode(self, mode: MatchOffer) -> None:
+        def arrived(record: Record) -> None:
+            if self._mode is mode:
+                self._record = record
+
+        self._mode, self._record = mode, Record(1)
+        if self._rival == YOURS and not self._yours_fits():
+            self._rival = "rookie"
+        self.shell.errand(partial(record_of, mode.level, record_name(mode)), arrived)
+
+    def _yours_fits(self) -> bool:
+        level = self._mode.level
+        return self._mode.kind == "BlindDuel" or (
+            level is not None and level.same_world(self.document.live.level)
+        )
+
+    def _choose_rival(self, rival: str) -> None:
+        self._rival = rival
+
+    def _browse(self) -> None:
+        def arrived(entrant: Entrant) -> None:
+            self._saved, self._rival = entrant, SAVED
+
+        def load(path: Path) -> None:
+            self.shell.errand(lambda: Entrant(path.stem, load_agent(path).checkpoint()), arrived)
+
+        self.shell.open(Browser(self.shell, folder("agents"), load, "Play against a saved agent"))
+
+    def _play(self) -> None:
+        run, mode, seed = self.document.live.run, self._mode, secrets.randbelow(2**31)
+        rival: str | Entrant = self._rival
+        if rival == YOURS:
+            rival = Entrant(run.method.title, run.checkpoint(), run.method)
+        elif rival == SAVED and self._saved:
+            rival = self._saved
+
+        def prepare(job: Job[tuple[Callable[[int], Match], Match]]) -> tuple[Callable[[int], Match], Match]:
+            make = arrange(mode, rival, seed, job.report)
+            return make, make(seed)
+
+        def begin(ready: tuple[Callable[[int], Match], Match]) -> None:
+            self._go.match(ready[1], Terms(ready[0], mode, self._keeps_learning), self.tabs)
+
+        training = isinstance(rival, str) and mode.kind != "BlindDuel"
+        self.shell.open(
+            Wait(self.shell, "Training your opponent" if training else "Getting ready", Job(prepare), begin)
+        )
+
+    def body(self, rect: FRect) -> None:
+        side = take_right(rect, SIDE_PANEL + 40, GAP)
+        left, right = columns(take_bottom(rect, 312, GAP), 2)
+        self._preview(rect)
+        modes = [
+            Option(mode.title, partial(self._choose_mode, mode), mode.about, mode is self._mode)
+            for mode in self._modes
+        ]
+        self._list(left, "Match", modes)
+        self._list(right, "Opponent", self._rivals())
+        self._side(side)
+
+    def _rivals(self) -> list[Option]:
+        blind, run = self._mode.kind == "BlindDuel", self.document.live.run
+        options = [
+            Option(
+                grade.title,
+                partial(self._choose_rival, name),
+                _BLIND_ABOUT[name] if blind else grade.about,
+                name == self._rival,
+            )
+            for name, grade in GRADES.items()
+        ]
+        about = f"{run.method.title}, " + ("starting afresh." if blind else f"after {run.steps:,} steps.")
+        yours = partial(self._choose_rival, YOURS) if self._yours_fits() else None
+        saved = self._saved.name if self._saved else "Choose a file."
+        return [
+            *options,
+            Option(
+                "Your agent",
+                yours,
+                about if yours else "It learned other physics: choose this level.",
+                self._rival == YOURS,
+            ),
+            Option("A saved agent", self._browse, saved, self._rival == SAVED),
+        ]
+
+    def _list(self, rect: FRect, title: str, options: list[Option]) -> None:
+        canvas = self.gui.canvas
+        canvas.panel(rect)
+        area = inset(rect, 8, 10)
+        canvas.text(
+            title, (area.x + 12, take_top(area, 30, 6).centery), BODY, canvas.theme.accent, "Semibold"
+        )
+        for option in options:
+            name = f"{title}: {option.label}"
+            option_row(
+                self.gui,
+                take_top(area, option_height(option)),
+                name,
+                option,
+                option.action or self._focus_play,
+            )
+
+    def _preview(self, rect: FRect) -> None:
+        canvas, level = self.gui.canvas, self._mode.level
+        if level is None or self._mode.kind == "BlindDuel":
+            canvas.panel(rect)
+            canvas.text("?", rect.center, min(2 * HUGE, rect.h * 0.7), canvas.theme.line, "Bold", "center")
+        else:
+            self._thumbnails.draw(self.gui, rect, "preview", level)
+
+    def _side(self, rect: FRect) -> None:
+        gui, canvas = self.gui, self.gui.canvas
+        canvas.panel(rect)
+        area = inset(rect, PADDING + 2)
+        button(gui, take_bottom(area, 52, 12), "Play", self._play, primary=True, icon="play")
+        if self._mode.kind != "BlindDuel":
+            learning = "It keeps learning between rounds"
+            switch(
+                gui,
+                take_bottom(area, 30, 8),
+                learning,
+                self._keeps_learning,
+                partial(setattr, self, "_keeps_learning"),
+            )
+        kind = match_type(self._mode)
+        canvas.text(
+            self._mode.title, take_top(area, 30, 6).midleft, LARGE + 2, None, "Semibold", width=area.w
+        )
+        with scrolling(gui, "billing", area, focusable=True) as rest:
+            self._players(take_top(rest, min(max(area.h - 262, 76), 140), 10))
+            canvas.text(kind.goal, take_top(rest, 24).midleft, BODY + 1, weight="Semibold", width=rest.w)
+            length = f"{kind.rounds} rounds." if kind.plays_every_round else f"Best of {kind.rounds}."
+            take_top(rest, canvas.paragraph(f"{kind.rules} {length}", rest, SMALL, canvas.theme.muted), 12)
+            self._results(rest)
+
+    def _players(self, rect: FRect) -> None:
+        canvas, radius = self.gui.canvas, (rect.h - 44) / 2
+        names = {YOURS: "Your agent", SAVED: self._saved.name if self._saved else ""}
+        rival = GRADES[self._rival].title if self._rival in GRADES else names[self._rival]
+        y = rect.y + 6 + radius
+        canvas.text("vs", (rect.centerx, y), LARGE + 4, canvas.theme.muted, "Semibold", "center")
+        for side, name, role in ((-1, "You", "human"), (1, rival, "agent")):
+            x, ink = rect.centerx + side * rect.w * 0.28, canvas.theme.role(role)
+            draw_walker(canvas, Vector2(x, y), radius, role, Vector2(-side, 0))
+            canvas.text(name, (x, y + radius + 18), BODY + 1, ink, "Semibold", "center", rect.w * 0.42)
+
+    def _results(self, rest: FRect) -> None:
+        """A star for each opponent that has been beaten."""
+        canvas, theme, record = self.gui.canvas, self.gui.canvas.theme, self._record
+        row = take_top(rest, 30)
+        canvas.fill(FRect(row.x, row.y - 3, row.w, 1), theme.line)
+        best = (
+            "none yet"
+            if record.best_round is None
+            else f"{figure(record.best_round)} {match_type(self._mode).unit}"
+        )
+        canvas.text("Your best round", row.midleft, BODY, weight="Semibold")
+        canvas.text(best.strip(), row.midright, BODY + 2, theme.gold, "Semibold", "midright", row.w / 2)
+        unplayed = {grade.title: (0, 0) for grade in GRADES.values()}
+        for name, (wins, played) in (unplayed | record.results).items():
+            row = take_top(rest, 26)
+            canvas.icon("star", take_left(row, 18, 8).center, 18, theme.gold if wins else theme.line)
+            words = f"won {wins} of {played}" if played else "not played"
+            score = canvas.text(words, row.midright, SMALL, theme.muted, anchor="midright")
+            canvas.text(name, row.midleft, BODY, width=row.w - score.w - 12)

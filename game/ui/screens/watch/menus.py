@@ -1,0 +1,119 @@
+"""The lists and questions that Watch opens."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from agents.agent import Method
+from agents.catalogue import METHODS
+from agents.support.declare import Knob
+from agents.support.random_streams import MAX_SEED
+from game.play.planning.sweeps import PLANS
+from game.play.training.fit import why_unfit
+from game.ui.dialogs.basic import Choose, Option
+from game.ui.keys import Key
+from game.ui.screens.level_screen import LevelScreen
+
+_SEED = Knob("seed", "Seed", "starts a new agent; one seed always gives the same run", 0, MAX_SEED, 1, (0, 9))
+
+
+class WatchMenus:
+    def __init__(self, screen: LevelScreen) -> None:
+        self._screen, self._shell, self._document, self._live = (
+            screen,
+            screen.shell,
+            screen.document,
+            screen.live,
+        )
+
+    def _declined(self, method: Method) -> str:
+        return f"Not here: {reason}" if (reason := why_unfit(method, self._live.run.world)) else ""
+
+    def _methods(self) -> list[Method]:
+        return [*METHODS.values(), *([self._document.own_method] if self._document.own_method else [])]
+
+    def agent(self) -> None:
+        options = []
+        for method in self._methods():
+            reason, current = self._declined(method), method.name == self._live.run.method.name
+            options.append(
+                Option(
+                    method.title,
+                    None if reason else partial(self._use, method),
+                    reason or method.about,
+                    current,
+                )
+            )
+        self._shell.open(Choose(self._shell, "Agent", options))
+
+    def turn_agent(self, step: int) -> None:
+        usable = [method for method in self._methods() if not self._declined(method)]
+        place = [method.name for method in usable].index(self._live.run.method.name)
+        self._use(usable[(place + step) % len(usable)])
+
+    def _use(self, method: Method) -> None:
+        if method.name != self._live.run.method.name:
+            self._live.restart("changing the agent", method=method)
+            self._shell.say(
+                f"{method.title} starts afresh. {Key.UNDO.cap} brings back the last agent.", here=True
+            )
+
+    def beside(self) -> None:
+        choices = [("", "Nothing", "")]
+        if self._live.solvable:
+            choices.append(("exact", "The exact optimum", "Q* from the solver, on the same colour scale."))
+        for method in METHODS.values():
+            if not self._declined(method):
+                choices.append((method.name, method.title, "Both start afresh, on the same level and seed."))
+        now = self._live.level.view.beside
+        options = [
+            Option(label, partial(self._show_beside, name), detail, name == now)
+            for name, label, detail in choices
+        ]
+        self._shell.open(Choose(self._shell, "Show beside the agent", options))
+
+    def _show_beside(self, name: str) -> None:
+        level = self._live.level
+        self._live.edit(level.replace(view=replace(level.view, beside=name)), "split view")
+
+    def plan(self) -> None:
+        live = self._live
+        now = live.planning.plan if live.planning else None
+        options = [Option("The learning agent", self._learn, current=now is None)]
+        options += [
+            Option(title, partial(live.plan, plan), current=plan == now) for plan, title in PLANS.items()
+        ]
+        self._shell.open(Choose(self._shell, "Show sweep by sweep", options))
+
+    def _learn(self) -> None:
+        if self._live.planning:
+            self._live.plan(None)
+            self._live.pacer.paused = False  # it was the planner that was paused
+
+    def seed(self) -> None:
+        live = self._live
+        self._screen.ask_number(
+            _SEED, live.run.seed, "", lambda seed: live.restart("changing the seed", seed=int(seed))
+        )
+
+    def files(self) -> None:
+        filing, document = self._screen.filing, self._document
+        options = [
+            Option(
+                "Save the agent", partial(filing.save_agent, document), "What it has learned, with its level."
+            ),
+            Option(
+                "Save the level",
+                partial(filing.save_level, document),
+                "The world and the settings, as one of your levels.",
+            ),
+            Option("Load an agent", filing.choose_agent, "Opens it on its own level."),
+            Option(
+                "Learn from a demo",
+                partial(filing.demos.teach, self._live) if self._live.ready else None,
+                "The agent studies the recorded moves.",
+            ),
+        ]
+        if document.unsaved:
+            options[:2] = options[1], options[0]
+        self._shell.open(Choose(self._shell, "Save or load", options))

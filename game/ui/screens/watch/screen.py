@@ -1,0 +1,129 @@
+"""Watch an agent learn, change its world, or take the wheel."""
+
+from collections.abc import Sequence
+
+from pygame import FRect
+
+from game.play.session.pacer import FASTEST_WATCHED
+from game.ui.keys import Command, Key, Press
+from game.ui.layout import take_bottom, take_right, take_top
+from game.ui.library.document import Document
+from game.ui.library.filing import Filing
+from game.ui.library.navigator import Navigator
+from game.ui.library.recording import Recording
+from game.ui.panels.bars import CHIP_HEIGHT, chip_row
+from game.ui.panels.chart import CHART_HEIGHT, chart_panel
+from game.ui.panels.explainer import Explainer
+from game.ui.panels.status import PILL_ROOM, status_pill
+from game.ui.screens.level_screen import LevelScreen
+from game.ui.screens.watch.controls import Controls
+from game.ui.screens.watch.menus import WatchMenus
+from game.ui.shell import Shell
+from game.ui.theme import BOTTOM_PANEL, GAP, SIDE_PANEL
+from game.ui.widgets.arrow_pad import ArrowPad
+from game.ui.widgets.buttons import chip_width
+
+
+class Watch(LevelScreen):
+    tab = Key.WATCH
+
+    def __init__(
+        self, shell: Shell, go: Navigator, filing: Filing, recording: Recording, document: Document
+    ) -> None:
+        super().__init__(shell, go, filing, document)
+        self._recording = recording
+        self._boards: FRect | None = None
+        self.menus = WatchMenus(self)
+        self.pad = ArrowPad(self._take_wheel)
+        self._controls, self._explainer = Controls(self, self.menus, self.pad), Explainer()
+        self._steering = self._bare = False
+
+    def mouse_hints(self) -> Sequence[tuple[str, str]]:
+        return (self.view.mouse_hint,)
+
+    def commands(self) -> list[Command]:
+        live = self.live
+        return [
+            Command(Key.RUN, live.toggle_pause, "Run" if live.pacer.paused else "Pause"),
+            Command(Key.STEP_BACK, self.step_back, "Back" * live.pacer.paused),
+            Command(Key.STEP, live.step, "One sweep" if live.planning else "One step"),
+            Command(Key.SLOWER, lambda: self.change_speed(-1), "Slower"),
+            Command(Key.FASTER, lambda: self.change_speed(1), "Faster"),
+            Command(Key.MOVE, hint="" if live.planning else "Take the wheel", on_press=self._steer),
+            self._recording.command(hinted=True),
+            Command(Key.FORGET, self.forget, "Forget"),
+            *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
+            Command(Key.PANELS, self._toggle_panels),
+            Command(Key.SAVE, self.menus.files),
+            Command(Key.AGENT, self.menus.agent),
+            Command(Key.BESIDE, self.menus.beside),
+            *([Command(Key.PLAN, self.menus.plan)] if live.solvable else []),
+            Command(Key.LESSON, self._explainer.turn),
+            Command(Key.FORMULA, self._explainer.toggle_form),
+            *self.shared_commands(),
+            Command(Key.BACK, self.close, "Levels"),
+        ]
+
+    def update(self, seconds: float, deadline: float) -> None:
+        if self._steering:
+            held = self.pad.held or self.shell.window.held
+            self.live.steer(*held)
+            self._steering = held != (0, 0)
+        super().update(seconds, deadline)
+
+    def _steer(self, press: Press) -> None:
+        if self.live.planning:
+            self.view.point(self.live, press)
+        else:
+            self._take_wheel(press.direction)
+
+    def _take_wheel(self, direction: tuple[int, int]) -> None:
+        self._steering = self.live.run.world.real_time
+        self.live.steer(*direction)
+
+    def _toggle_panels(self) -> None:
+        self._bare = not self._bare
+
+    def _chips(self, rect: FRect) -> None:
+        live = self.live
+        chips = [*self.chips(), (Key.BESIDE, "Split", bool(live.level.view.beside), self.menus.beside)]
+        if live.solvable:
+            chips.append((Key.PLAN, "Plan", live.planning is not None, self.menus.plan))
+        chips.append((Key.PANELS, "Hide panels", self._bare, self._toggle_panels))
+        needed = sum(chip_width(self.gui.canvas, key.cap, label) + GAP for key, label, _, _ in chips)
+        if needed > rect.w and not self._bare:
+            chips.pop()  # it is in the menu too
+        chip_row(self.gui, rect, chips)
+
+    def draw_boards_only(self, now: float) -> bool:
+        """At speed the panels' figures are a blur, and the time saved on them goes to training."""
+        gui, live, rect = self.gui, self.live, self._boards
+        floating = gui.late or gui.hovered or gui.focus == self.view.name
+        if rect is None or floating or live.pacer.paused or live.planning or live.rate <= FASTEST_WATCHED:
+            return False
+        controls, gui.controls, gui.now, gui.partial = gui.controls, [], now, True
+        self.snapshot = self.document.snapshot()
+        with gui.canvas.clipped(rect):
+            self.document.stage.draw(gui, rect, self.snapshot, live)
+        gui.controls, gui.partial = controls, False
+        return not gui.late
+
+    def body(self, rect: FRect) -> None:
+        gui, live = self.gui, self.live
+        snapshot = self.snapshot = self.document.snapshot()
+        if not self._bare:
+            side = take_right(rect, SIDE_PANEL, GAP)
+            chart = take_bottom(side, min(CHART_HEIGHT, 0.29 * side.h), GAP)
+            self._controls.draw(side, snapshot)
+            if snapshot.chart:
+                chart_panel(gui.canvas, chart, snapshot.chart, snapshot.counters)
+        self._chips(take_top(rect, CHIP_HEIGHT, GAP))
+        bottom = None if self._bare else take_bottom(rect, BOTTOM_PANEL, GAP)
+        status, self._boards = take_bottom(rect, PILL_ROOM), rect
+        self.document.stage.draw(gui, rect, snapshot, live)
+        if bottom:
+            self._explainer.draw(gui, bottom, live, snapshot, self.view)
+        status_pill(gui.canvas, status, live)
+        if snapshot.pace > 0.1:
+            for move in snapshot.moves:
+                self.shell.sounds.play(self.view.sound(snapshot.level, move))

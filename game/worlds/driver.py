@@ -1,0 +1,56 @@
+"""The thin layer that steps one kind of world for an agent."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from agents.learner import Learner
+from agents.support.arrays import Floats
+from game.worlds.env import Env, Move, Observation, Pose
+from game.worlds.episodes import EpisodeLog
+
+
+class Driver(ABC):
+    """Steps give the same result however they are split over calls. Lane 0 is the one on show."""
+
+    def __init__(self, learner: Learner, log: EpisodeLog) -> None:
+        self.learner, self.log, self.compiled = learner, log, learner.method.compiled
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Compile whatever the other methods need."""
+
+    @abstractmethod
+    def drive(self) -> None:
+        """Step for as long as the episode log allows."""
+
+    @abstractmethod
+    def step(self, action: int | None) -> Move:
+        """Step every lane once, lane 0 first and with `action` if one is given, and return lane 0's move."""
+
+    @abstractmethod
+    def change_world(self, world: Any) -> None:
+        """Carry on in an edited version of the world that made this driver, of the same shape."""
+
+    @property
+    @abstractmethod
+    def pose(self) -> Pose: ...
+
+    @property
+    @abstractmethod
+    def observation(self) -> Observation: ...
+
+    @property
+    def ghosts(self) -> Floats | None:
+        """The poses of a few other lanes."""
+        return None
+
+    def reveal_start(self) -> bool:
+        """Between episodes, begin the next now if a person could not know where. Returns whether it did."""
+        return False
+
+    def begin_like(self, env: Env) -> None:
+        """Begin an episode with the start, and the luck to come, of one that has just been reset."""
+        raise NotImplementedError("a world that offers a blind duel has this")
+
+    def shove(self, horizontal: float, vertical: float) -> None:  # noqa: B027
+        """Disturb lane 0, in worlds with physics. 1 is a firm push."""

@@ -1,0 +1,152 @@
+"""Walks an agent through a finite MDP."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
+
+from agents.learner import Learner, Stepper
+from agents.support.arrays import Bools, Floats, Ints
+from agents.support.jit import inline, kernel, record, unsigned
+from agents.support.random_streams import Purpose, Stream, below, stream, uniform
+from agents.support.step import Step
+from game.worlds.driver import Driver
+from game.worlds.env import Env, Move, Observation, Pose
+from game.worlds.episodes import EpisodeLog, begin_episode, experience, may_continue, out_of_time
+from game.worlds.problem import Problem, Sampler
+
+
+class Walker:
+    state: int
+    placed: bool  # false between episodes
+    forced: int  # a person's action for the next step, or −1
+    # The last step, while it is watched:
+    watched: bool
+    origin: int
+    action: int
+    outcome: int
+    truncated: bool
+
+
+class Walk(NamedTuple):
+    sampler: Sampler
+    next_state: Ints
+    reward: Floats
+    ended: Bools
+    starts: Ints
+    practice_starts: Ints
+    rng: Stream
+    walker: Walker
+
+
+@inline
+def _place(walk: Walk, log: EpisodeLog, random_starts: float) -> None:
+    practice = uniform(walk.rng) < random_starts
+    states = walk.practice_starts if practice else walk.starts
+    walk.walker.state, walk.walker.placed = states[below(walk.rng, len(states))], True
+    begin_episode(log, 0, not practice)
+
+
+@kernel
+def _walk(stepper: Stepper, walk: Walk, log: EpisodeLog) -> None:
+    walker = walk.walker
+    while may_continue(log):
+        if not walker.placed:
+            _place(walk, log, stepper.settings.random_starts)
+        state = unsigned(walker.state)
+        over = False
+        while not over and log.totals.steps < log.totals.last_step:
+            action = unsigned(stepper.act(state, 0) if walker.forced < 0 else walker.forced)
+            outcome = unsigned(walk.sampler.draw(state, action, walk.rng))
+            next_state, terminated = unsigned(walk.next_state[outcome]), walk.ended[outcome]
+            truncated = out_of_time(log, stepper, 0) and not terminated
+            experience(
+                stepper, log, Step(state, action, walk.reward[outcome], next_state, terminated, truncated, 0)
+            )
+            if walker.watched:
+                walker.origin, walker.action, walker.outcome, walker.truncated = (
+                    state,
+                    action,
+                    outcome,
+                    truncated,
+                )
+            state, over = next_state, terminated or truncated
+        walker.state, walker.placed = state, not over
+
+
+class FiniteDriver(Driver):
+    def __init__(self, problem: Problem, learner: Learner, log: EpisodeLog, seed: int) -> None:
+        super().__init__(learner, log)
+        self._walker = record(Walker, self.compiled)
+        self._walker.forced = -1
+        self._rng = stream(seed, Purpose.WORLD, self.compiled)
+        self._problem = problem
+        self._loop: Callable[..., None] | None = None if self.compiled else _walk.python
+        self._begin_at_a_start()
+
+    def _begin_at_a_start(self) -> None:
+        """Now and not at the next step, so that the agent is seen in the state that it will move from."""
+        rng, starts = stream(0, Purpose.WORLD, compiled=False), self._problem.starts
+        rng.position = cast(Any, int(self._rng.position))  # a Python integer, which may overflow
+        uniform(rng)  # every episode takes the same two draws
+        self._begin(int(starts[below(rng, len(starts))]), rng)
+
+    def _begin(self, state: int, rng: Stream) -> None:
+        self._walker.state, self._walker.placed, self._rng.position = state, True, rng.position
+        begin_episode(self.log, 0, True)
+        self.learner.abandon_episode()
+
+    def reveal_start(self) -> bool:
+        unforeseen = not self._walker.placed and len(self._problem.starts) > 1
+        if unforeseen:
+            self._begin_at_a_start()
+        return unforeseen
+
+    def _arguments(self) -> tuple[Stepper, Walk, EpisodeLog]:
+        problem, mdp = self._problem, self._problem.mdp
+        outcomes, starts = (mdp.next_state, mdp.reward, mdp.ended), (problem.starts, problem.practice_starts)
+        return (
+            self.learner.stepper,
+            Walk(problem.sampler, *outcomes, *starts, self._rng, self._walker),
+            self.log,
+        )
+
+    def prepare(self) -> None:
+        arguments = self._arguments()
+        self._loop = self._loop or _walk.prepare(*arguments)
+
+    def drive(self) -> None:
+        arguments = self._arguments()
+        self._loop = self._loop or _walk.prepare(*arguments)
+        self._loop(*arguments)
+
+    def step(self, action: int | None) -> Move:
+        walker, settings = self._walker, self.learner.settings
+        random_starts, walker.watched = settings.random_starts, True
+        if action is not None:
+            # A person cannot steer from a start that they have not seen.
+            walker.forced, settings.random_starts = action, 0.0
+        self.log.totals.last_step = self.log.totals.steps + 1
+        try:
+            self.drive()
+        finally:
+            walker.forced, walker.watched, settings.random_starts = -1, False, random_starts
+        taken = int(walker.origin), int(walker.action), int(walker.outcome), bool(walker.truncated)
+        return self._problem.move(*taken, "agent" if action is None else "human")
+
+    def begin_like(self, env: Env) -> None:
+        self._begin(self._problem.state_of(env.observation), env.rng)
+
+    def change_world(self, world: Problem) -> None:
+        self._problem, walker = world, self._walker
+        start_moved = not self.log.lanes[0].steps and walker.state not in world.starts
+        if not world.exists(walker.state) or (
+            walker.placed and (start_moved or not world.standing[walker.state])
+        ):
+            self._begin_at_a_start()
+
+    @property
+    def pose(self) -> Pose:
+        return self._problem.observation_of(self._walker.state)
+
+    @property
+    def observation(self) -> Observation:
+        return self.pose

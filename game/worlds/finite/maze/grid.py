@@ -1,0 +1,174 @@
+"""A maze level's map as arrays. A cell's number is row × columns + column, walls included."""
+
+from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from agents.support.arrays import Bools, Floats, Ints
+from agents.support.errors import InputError
+from game.worlds.finite.maze.level import FLOOR, START, WALL, Cell, MazeLevel
+
+FLOOR_KIND, WALL_KIND, START_KIND, FIRST_SPECIAL = range(4)
+
+
+class Kinds(NamedTuple):
+    """What each kind of cell does when it fires."""
+
+    reward: Floats
+    ends: Bools
+    target: Ints  # the cell that it moves the agent to, or −1
+
+
+def symbols_of(level: MazeLevel) -> Ints:
+    """The map as code points, shaped (rows, columns)."""
+    rows, columns = level.shape
+    return np.frombuffer(level.map.encode("utf-32-le"), np.uint32).reshape(rows, columns + 1)[:, :-1]
+
+
+def map_of(symbols: Ints) -> str:
+    """The inverse of `symbols_of`."""
+    lines = np.full((symbols.shape[0], symbols.shape[1] + 1), ord("\n"), "<u4")
+    lines[:, :-1] = symbols
+    return str(lines.data, "utf-32-le")
+
+
+class Grid:
+    """Needs no compiled code, so that a level can be drawn at once."""
+
+    def __init__(self, level: MazeLevel) -> None:
+        self.level = level
+        self.shape = level.shape
+        self.symbols = symbols_of(level).ravel()
+        legend = level.legend
+        # What each kind is: None for floor, wall and start.
+        self.cells: list[Cell | None] = [None, None, None, *legend.values()]
+        codes = [ord(symbol) for symbol in (FLOOR, WALL, START, *legend)]
+        kind_of = np.zeros(max(codes) + 1, np.intp)
+        kind_of[codes] = np.arange(len(codes))
+        self.kind: Ints = kind_of.take(self.symbols)
+        self.walls: Bools = self.kind == WALL_KIND
+        self.wind: Ints = np.array(level.wind or [0] * self.shape[1], np.int32)
+
+    @cached_property
+    def special_cells(self) -> Ints:
+        return np.flatnonzero(self.kind >= FIRST_SPECIAL)
+
+    def _where(self, flags: list[bool]) -> Bools:
+        """The special cells whose kind is flagged. They are few, and this runs at every edit."""
+        found = np.zeros(len(self.kind), np.bool_)
+        found[self.special_cells] = np.array(flags).take(self.kind[self.special_cells])
+        return found
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        cells = [cell or Cell(then="continue") for cell in self.cells]
+        for cell in cells:  # a level that was made in Python has not been checked, and kernels check nothing
+            if isinstance(cell.then, tuple) and not all(
+                0 <= at < side for at, side in zip(cell.then, self.shape, strict=True)
+            ):
+                raise InputError(f"a teleport leads to {list(cell.then)}, outside the map")
+        targets = [self.number(cell.then) if isinstance(cell.then, tuple) else -1 for cell in cells]
+        return Kinds(
+            np.array([cell.reward for cell in cells], np.float64),
+            np.array([cell.then == "end" for cell in cells]),
+            np.array(targets, np.int32),
+        )
+
+    @cached_property
+    def on_enter(self) -> Bools:
+        return self._where([cell is not None and cell.on == "enter" for cell in self.cells])
+
+    @cached_property
+    def on_leave(self) -> Bools:
+        return self._where([cell is not None and cell.on == "leave" for cell in self.cells])
+
+    @cached_property
+    def standing(self) -> Bools:
+        """Cells that an agent can be on, and which therefore have a value."""
+        passing = [cell is not None and cell.on == "enter" and cell.then != "continue" for cell in self.cells]
+        return ~(self.walls | self._where(passing))
+
+    @cached_property
+    def goal_kinds(self) -> list[bool]:
+        """Special cells that pay or, on a map with none, the exits that are no worse than a step."""
+        paying = [cell is not None and cell.reward > 0 for cell in self.cells]
+        if self._where(paying).any():
+            return paying
+        fair = min(self.level.step_reward, 0.0)
+        return [cell is not None and cell.then == "end" and cell.reward >= fair for cell in self.cells]
+
+    @cached_property
+    def goals(self) -> Bools:
+        return self._where(self.goal_kinds)
+
+    @cached_property
+    def goal_cells(self) -> Ints:
+        return np.flatnonzero(self.goals)
+
+    @cached_property
+    def teleports(self) -> list[tuple[Cell, Ints]]:
+        """Each kind of teleport on the map, and the cells that hold it."""
+        moving = np.flatnonzero(self._where((self.kinds.target >= 0).tolist()))
+        kinds = self.kind[moving]
+        return [(cell, moving[kinds == kind]) for kind in np.unique(kinds) if (cell := self.cells[kind])]
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where episodes begin. Never empty: mid-edit, anywhere will do."""
+        marked = self.kind == START_KIND
+        if self.level.start == "marked" and marked.any():
+            return np.flatnonzero(marked)
+        for candidates in (marked | (self.kind == FLOOR_KIND), self.standing):
+            if candidates.any():
+                return np.flatnonzero(candidates)
+        return np.zeros(1, np.intp)
+
+    @cached_property
+    def headroom(self) -> tuple[Ints, Ints]:
+        """How many open cells lie straight above, and straight below, each cell."""
+        walls = self.walls.reshape(self.shape)
+        row = np.arange(self.shape[0], dtype=np.int32)[:, None]
+
+        def above(walls: Bools) -> Ints:
+            return np.maximum(row - 1 - np.maximum.accumulate(np.where(walls, row, -1)), 0)
+
+        return above(walls).ravel(), above(walls[::-1])[::-1].ravel()
+
+    @cached_property
+    def _fenced(self) -> Bools:
+        return np.pad(self.walls.reshape(self.shape), 1, constant_values=True)
+
+    def blocked(self, down: int, right: int) -> Bools:
+        """For each cell, whether that neighbour is a wall or beyond the edge."""
+        rows, columns = self.shape
+        return self._fenced[1 + down : 1 + down + rows, 1 + right : 1 + right + columns].ravel()
+
+    def same_rules(self, other: "Grid") -> bool:
+        """Whether the same symbol in the same place does the same in both, slip aside."""
+        ours, theirs = self.level, other.level
+        return (
+            self.shape == other.shape
+            and (ours.step_reward, ours.bump_reward) == (theirs.step_reward, theirs.bump_reward)
+            and ours.wind == theirs.wind
+            and all(theirs.legend.get(symbol, cell) == cell for symbol, cell in ours.cells.items())
+            and all(ours.legend.get(symbol, cell) == cell for symbol, cell in theirs.cells.items())
+        )
+
+    def number(self, position: tuple[float, ...]) -> int:
+        return int(position[0]) * self.shape[1] + int(position[1])
+
+    def position(self, number: int) -> tuple[int, int]:
+        return divmod(int(number), self.shape[1])
+
+
+_in_use: WeakValueDictionary[int, Grid] = WeakValueDictionary()
+
+
+def grid_of(level: MazeLevel) -> Grid:
+    """One grid for each level, so that the learner and the view do not both build it after an edit."""
+    grid = _in_use.get(id(level))  # a grid keeps its level alive, so the id cannot have been reused
+    if grid is None:
+        grid = _in_use[id(level)] = Grid(level)
+    return grid

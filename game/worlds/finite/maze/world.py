@@ -1,0 +1,203 @@
+"""The maze as a world."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TypeVar
+
+import numpy as np
+
+from agents.exact.mdp import MDP, with_shared_chances
+from agents.support.arrays import Bools, Floats, Ints
+from agents.support.schedule import Tuning
+from agents.support.step import Shape
+from game.worlds.env import Observation
+from game.worlds.finite.maze.diagnosis import NO_WAY, diagnose
+from game.worlds.finite.maze.generators import generate
+from game.worlds.finite.maze.grid import grid_of
+from game.worlds.finite.maze.level import MazeLevel
+from game.worlds.finite.maze.reach import walking_distances
+from game.worlds.finite.maze.rules import (
+    ACTIONS,
+    OFFSETS,
+    Moves,
+    affected_states,
+    chances_of,
+    compile_moves,
+    patched_moves,
+)
+from game.worlds.finite.world import FiniteWorld
+from game.worlds.level import Level
+from game.worlds.outline import Outline
+from game.worlds.problem import Sampler
+from game.worlds.world import MatchOffer, World
+
+T = TypeVar("T")
+_SECRET_MAZE = ("braided", 7, 11)
+
+
+class Maze(FiniteWorld):
+    level_type = MazeLevel
+    level: MazeLevel
+    variables = ("row", "column")
+    actions = ACTIONS
+    action_marks = tuple("↑→↓←")
+
+    def __init__(self, level: MazeLevel, earlier: "Maze | None" = None) -> None:
+        self.level = level
+        self.grid = grid_of(level)
+        self._chances, self._probability = chances_of(level.slip)
+        if earlier and (states := affected_states(self.grid, earlier.grid)) is not None:
+            self.moves = patched_moves(earlier.moves, self.grid, self._probability, states)
+            self.edited_rows = states if level.slip == earlier.level.slip else None
+
+    @classmethod
+    def outline(cls, level: Level) -> Outline:
+        assert isinstance(level, MazeLevel)
+        rows, columns = level.shape
+        return Outline(
+            f"a {rows}×{columns} maze", rows * columns, ACTIONS, cls.variables, 2, counts=level.shape
+        )
+
+    @cached_property
+    def moves(self) -> Moves:
+        return compile_moves(self.grid, self._probability)
+
+    @cached_property
+    def mdp(self) -> MDP:
+        moves = self.moves
+        return with_shared_chances(moves.probability, moves.next_state, moves.reward, moves.ended)
+
+    @property
+    def sampler(self) -> Sampler:
+        return self._chances
+
+    @property
+    def starts(self) -> Ints:
+        return self.grid.starts
+
+    @property
+    def standing(self) -> Bools:
+        return self.grid.standing
+
+    def edited(self, level: Level) -> "Maze":
+        assert isinstance(level, MazeLevel)
+        return Maze(level, self)
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(rows=len(self.grid.kind), actions=len(ACTIONS))
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        cells = max(int(np.count_nonzero(self.grid.standing)), 1)
+        # Values must travel the whole route before α fades, and α must fade for them to settle.
+        route = _typical_route(self.grid.standing.reshape(self.grid.shape))
+        return Tuning(
+            budget=min(max(500_000, cells * max(15_000, 40 * route)), 2_000_000_000),
+            alpha_patience=max(20.0, 3.0 * route),
+            episode_limit=max(200, 20 * cells),
+            epsilon_decay=0.1 ** (1 / min(100 + 5 * cells, 1000)),
+            epsilon_floor=0.1,
+            worth_remembering=min(max(2000, 40 * cells), 200_000),
+            reward_size=self._reward_size,
+        )
+
+    @property
+    def _reward_size(self) -> float:
+        """The prize or the cost of a step. Hazards are soon avoided, so they count only if alone."""
+        grid, level = self.grid, self.level
+        special = grid.kinds.reward[grid.kind[grid.special_cells]]
+        usual = max(special.max(initial=0.0), abs(level.step_reward))
+        return max(float(usual or -special.min(initial=level.bump_reward or 0.0) or 1.0), 1e-300)
+
+    def flaw(self) -> tuple[str, str] | None:
+        grid = self.grid
+        if not grid.goals.any():
+            if self.level.step_reward >= 0:
+                return None  # staying alive is the task
+            return f"There is no goal, and every step costs {-self.level.step_reward:g}", "add one"
+        problems, cut_off = diagnose(grid, self.moves)
+        if NO_WAY not in problems:
+            return None
+        reached, cells = np.count_nonzero(grid.standing & ~cut_off), np.count_nonzero(grid.standing)
+        facts = (
+            f"No goal can be reached, since the start leads to only {reached:,} cell{'s' * int(reached != 1)}"
+        )
+        return facts + f" of {cells:,}" * int(reached < cells), "open a way through to it"
+
+    @cached_property
+    def practice_starts(self) -> Ints:
+        """Sealed pockets are left out: a whole episode there teaches nothing."""
+        grid = self.grid
+        anchors = np.concatenate([grid.starts, grid.special_cells, grid.kinds.target])
+        distances = walking_distances(grid.walls.reshape(grid.shape), anchors[anchors >= 0])
+        cells = np.flatnonzero((distances >= 0) & grid.standing)
+        return cells if len(cells) else grid.starts
+
+    def encode(self, observations: Floats) -> Ints:
+        return (observations[:, :1] * self.grid.shape[1] + observations[:, 1:]).astype(np.int32)
+
+    def steer(self, horizontal: int, vertical: int) -> int | None:
+        offset = (-vertical, horizontal)
+        return OFFSETS.index(offset) if offset in OFFSETS[:4] else None
+
+    def could_observe(self, observations: Floats) -> Bools:
+        return ((observations >= 0) & (observations < self.grid.shape) & (observations % 1 == 0)).all(axis=1)
+
+    def rows_kept_from(self, other: World) -> tuple[Ints, Ints] | None:
+        if not isinstance(other, Maze):
+            return None
+        ours, theirs = self.grid.shape, other.grid.shape
+        row, column = np.indices(tuple(map(min, ours, theirs))).reshape(2, -1)
+        return row * ours[1] + column, row * theirs[1] + column
+
+    def matches(self) -> list[MatchOffer]:
+        secret = partial(generate, *_SECRET_MAZE)
+        return [
+            *super().matches(),
+            MatchOffer(
+                "BlindDuel",
+                "Blind duel, secret maze",
+                "Learn a maze that neither of you has seen.",
+                None,
+                made_up=secret,
+            ),
+            MatchOffer(
+                "BlindDuel", "Blind duel, this maze", "Only the cell you are in, and the rewards.", self.level
+            ),
+        ]
+
+    def goal_outcomes(self) -> Bools:
+        moves, grid, level = self.moves, self.grid, self.level
+        # Nobody lands on a paying teleport, so it is known by its reward.
+        paying = moves.reward > max(0.0, level.step_reward, level.bump_reward or 0.0)
+        possible = moves.probability.any(axis=0) & grid.standing[:, None]
+        return ((paying | grid.goals[moves.next_state]) & possible).ravel()
+
+    def exists(self, state: int) -> bool:
+        return not self.grid.walls[state]
+
+    def state_of(self, observation: Observation) -> int:
+        return self.grid.number(observation)
+
+    def observation_of(self, state: int) -> Observation:
+        return self.grid.position(state)
+
+    def went(self, action: int, outcome: int) -> int:
+        return outcome % len(OFFSETS)
+
+    def laid_out(self, entries: list[T], vacant: Callable[[str], T]) -> list[list[T]]:
+        columns, cells = (
+            self.grid.shape[1],
+            zip(entries, self.standing.tolist(), self.grid.symbols.tolist(), strict=True),
+        )
+        shown = [entry if stands else vacant(chr(symbol)) for entry, stands, symbol in cells]
+        return [shown[start : start + columns] for start in range(0, len(shown), columns)]
+
+
+def _typical_route(floor: Bools) -> int:
+    """A rough number of moves across a map, with no search. The fewer its loops, the more its routes wind."""
+    cells = np.count_nonzero(floor)
+    joins = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor[:, 1:] & floor[:, :-1])
+    loops = max(int(joins - cells) + 1, 1)
+    return int(min(cells / loops**0.5, cells**0.8))

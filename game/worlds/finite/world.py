@@ -1,0 +1,61 @@
+"""What the worlds that are finite MDPs share. Each adds its level and its rules."""
+
+import numpy as np
+
+from agents.learner import Learner
+from agents.support.arrays import Bools, Floats, Ints
+from agents.support.random_streams import Purpose, below, stream
+from game.worlds.driver import Driver
+from game.worlds.env import Env, Move, checked_action
+from game.worlds.episodes import EpisodeLog
+from game.worlds.finite.driver import FiniteDriver
+from game.worlds.problem import Problem
+from game.worlds.world import MatchOffer, World
+
+
+class FiniteWorld(World, Problem):
+    speeds = (1, 2, 5, 10, 50, 200, 2000, 20_000, 200_000)
+    trains_without_python = True
+
+    @property
+    def problem(self) -> Problem:
+        return self
+
+    def driver(self, learner: Learner, log: EpisodeLog, seed: int) -> Driver:
+        return FiniteDriver(self, learner, log, seed)
+
+    def env(self, seed: int = 0) -> "FiniteEnv":
+        return FiniteEnv(self, seed)
+
+    def matches(self) -> list[MatchOffer]:
+        return [MatchOffer("Race", "Race", "Same start, same luck, one move a key press.", self.level)]
+
+    def still_true(self, state: Ints, action: Ints, reward: Floats, next_state: Ints, ended: Bools) -> Bools:
+        mdp, true = self.mdp, np.zeros(len(state), np.bool_)
+        start, size, first_chance = (column[state, action] for column in mdp.layout[1:])
+        for index in range(size.max(initial=0)):
+            at = np.minimum(index, size - 1)
+            same = (mdp.next_state[start + at] == next_state) & (mdp.reward[start + at] == reward)
+            true |= same & (mdp.ended[start + at] == ended) & (mdp.probability[first_chance + at] > 0)
+        return true & (size > 0) & self.standing[state]
+
+
+class FiniteEnv(Env):
+    def __init__(self, world: FiniteWorld, seed: int) -> None:
+        self._world = world
+        self.reset(seed)
+
+    def reset(self, seed: int) -> None:
+        starts = self._world.starts
+        self.rng = stream(seed, Purpose.WORLD, compiled=False)
+        self._steps = 0
+        self.observation = self.pose = self._world.observation_of(starts[below(self.rng, len(starts))])
+
+    def step(self, action: int) -> Move:
+        world = self._world
+        state, action = world.state_of(self.observation), checked_action(action, len(world.actions))
+        self._steps += 1
+        outcome = int(world.sampler.draw(state, action, self.rng))
+        move = world.move(state, action, outcome, self._steps >= world.episode_limit)
+        self.observation = self.pose = move.next_state
+        return move

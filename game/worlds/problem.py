@@ -1,0 +1,99 @@
+"""What a world with a finite MDP offers to training, the solver, planning and the coach."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from agents.exact.mdp import MDP
+from agents.support.arrays import Bools, Ints, row_max
+from agents.support.random_streams import Stream
+from game.worlds.env import Move, Observation
+
+T = TypeVar("T")
+
+
+class Sampler(Protocol):
+    """A NamedTuple with this method, marked `@inline`. An MDP is one."""
+
+    def draw(self, state: int, action: int, rng: Stream) -> int:
+        """One of the action's outcomes."""
+
+
+class Problem(ABC):
+    """States are known by their numbers in the MDP."""
+
+    actions: tuple[str, ...]
+
+    @property
+    @abstractmethod
+    def mdp(self) -> MDP: ...
+
+    @property
+    def sampler(self) -> Sampler:
+        """A world may have a quicker one of its own."""
+        return self.mdp
+
+    @property
+    @abstractmethod
+    def starts(self) -> Ints:
+        """Where episodes begin, evenly."""
+
+    @property
+    def practice_starts(self) -> Ints:
+        """Where random starts land."""
+        return np.flatnonzero(self.standing)
+
+    @property
+    def standing(self) -> Bools:
+        """The states that an agent can act in."""
+        return row_max(self.mdp.feasible)
+
+    def exists(self, state: int) -> bool:
+        """Whether an agent may at least be shown there, as at the end of an episode."""
+        return True
+
+    def goal_outcomes(self) -> Bools:
+        """Those that the task is about reaching."""
+        return (self.mdp.reward > 0) & (self.mdp.chances(self.mdp.feasible) > 0)
+
+    @abstractmethod
+    def state_of(self, observation: Observation) -> int: ...
+
+    @abstractmethod
+    def observation_of(self, state: int) -> Observation: ...
+
+    def can_act_at(self, observation: Observation) -> bool:
+        """Even for one that is left over from a larger version of the world."""
+        state = self.state_of(observation)
+        return (
+            0 <= state < self.mdp.states
+            and self.observation_of(state) == observation
+            and self.standing[state]
+        )
+
+    def went(self, action: int, outcome: int) -> int:
+        """What happened when the action was tried, as `Move.went` gives it."""
+        return action
+
+    def move(self, state: int, action: int, outcome: int, out_of_time: bool, actor: str = "agent") -> Move:
+        mdp, seen = self.mdp, self.observation_of
+        ended, reward, landing = (
+            bool(mdp.ended[outcome]),
+            float(mdp.reward[outcome]),
+            int(mdp.next_state[outcome]),
+        )
+        went = self.went(action, outcome)
+        return Move(seen(state), action, reward, seen(landing), ended, out_of_time and not ended, went, actor)
+
+    def laid_out(self, entries: list[T], vacant: Callable[[str], T]) -> list[list[T]]:
+        """An entry for each state, in rows as they lie. Where nobody can stand, `vacant` gets the symbol."""
+        return [
+            [entry if stands else vacant("")] for entry, stands in zip(entries, self.standing, strict=True)
+        ]
+
+    @property
+    def action_marks(self) -> tuple[str, ...]:
+        """As short as can be printed in a grid."""
+        return self.actions

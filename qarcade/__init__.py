@@ -1,0 +1,1 @@
+"""Qarcade's public names. An install puts `agents`, `assets` and `game` inside this package."""

@@ -1,0 +1,45 @@
+"""Kernels check no bounds, so a run checks whatever a Python caller hands it."""
+
+import pytest
+
+from agents.catalogue import Settings
+from agents.support.errors import InputError
+from game.files.levels import built_in
+from game.play.training.run import Run
+from game.worlds.finite.maze.level import Cell, MazeLevel
+
+
+@pytest.mark.parametrize("name", ["cliff", "cart-pole"])
+@pytest.mark.parametrize("action", [4, -1, 1.0, "up", 2**40])
+def test_an_action_that_does_not_exist_is_refused_and_changes_nothing(name, action):
+    run = Run(built_in(name).level)
+    before = run.estimates().q.copy()
+    for step in (run.step, run.world.env().step):
+        with pytest.raises(InputError, match="action must be from 0 to"):
+            step(action)
+    assert run.steps == 0 and (run.estimates().q == before).all()
+
+
+@pytest.mark.parametrize("other", ["labyrinth", "noisy-maze", "cart-pole"])
+def test_an_edit_to_a_world_of_another_size_is_refused_and_the_run_goes_on(other):
+    run = Run(level := built_in("cliff").level)
+    with pytest.raises(InputError, match="an agent of a 4×12 maze cannot carry on in"):
+        run.edit(built_in(other).level)
+    run.advance(100)
+    assert (run.level, run.steps) == (level, 100)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"name": "lookahead", "horizon": 1000}, {"replay": 1, "replay_size": -1}, {"gamma": 7.0}]
+)
+def test_settings_that_were_built_unchecked_are_refused(settings):
+    level = built_in("cliff").level
+    unchecked = level.replace(agent=Settings(**settings))
+    for use in (Run, Run(level).edit):
+        with pytest.raises(InputError, match="must be"):
+            use(unchecked)
+
+
+def test_a_teleport_that_was_built_unchecked_is_refused():
+    with pytest.raises(InputError, match="outside the map"):
+        Run(MazeLevel(map="STG\n", cells={"T": Cell(then=(50, 50))}))
