@@ -153,16 +153,16 @@ class Learner:
         np.add.at(self._parts.policy.visits, (rows, actions[:, None]), 1)
 
     def trust(self, routes: Mapping[int, tuple[float, int]]) -> None:
-        """Let nothing untried look better than the return, and the action, that was shown in each state.
+        """In each state, an untried action that was shown starts at the return that followed it.
 
-        Where every step costs, a move never tried would keep its first value of 0, and beat the route.
+        Other untried actions are put below it. Where every step costs, their first value of 0 would win.
         """
         for values in self._parts.of_returns:
             for state, (returned, action) in routes.items():
-                too_hopeful = (values.visits[state] == 0) & (values.weights[state] >= returned)
-                values.weights[state, too_hopeful] = returned - _MARGIN * (abs(returned) or 1.0)
-                if values is not self._parts.critic and too_hopeful[action]:
-                    values.weights[state, action] = returned
+                untried, row = values.visits[state] == 0, values.weights[state]
+                row[untried & (row >= returned)] = returned - _MARGIN * (abs(returned) or 1.0)
+                if values is not self._parts.critic and untried[action]:
+                    row[action] = returned
 
     def inherit(self, other: "Learner", ours: Ints, theirs: Ints) -> None:
         """Take over some states of another agent of its method, as after resizing a maze."""
