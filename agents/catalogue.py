@@ -6,6 +6,7 @@ import msgspec
 
 from agents.actor_critic import ACTOR_CRITIC
 from agents.agent import Method
+from agents.double_q import DOUBLE_Q
 from agents.dyna_q import DYNA_Q
 from agents.expected_sarsa import EXPECTED_SARSA
 from agents.lookahead import LOOKAHEAD
@@ -25,6 +26,7 @@ _ALL = (
     MONTE_CARLO,
     ACTOR_CRITIC,
     LOOKAHEAD,
+    DOUBLE_Q,
 )
 METHODS = {method.name: method for method in _ALL}
 

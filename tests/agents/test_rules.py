@@ -138,3 +138,14 @@ def test_lookahead_backs_up_the_paths_that_it_shows(start):
     run.step(RIGHT)  # then Q(2, →) = 4 + 0.5 × (−1 − 4), and Q(1, →) = 0.5 × (−1 + 0.9 × 1.5)
     assert run.estimates().q[:4, RIGHT] == approx([-0.5, 0.175, 1.5, 0.0])
     assert run.last[1].paths == ((1, 2, 3),)
+
+
+def test_double_q_asks_one_estimate_which_action_is_best_and_the_other_what_it_is_worth(start):
+    run, seen = start("double-q"), set()
+    first, second = run.learner.agent.first.weights, run.learner.agent.second.weights
+    for _ in range(20):
+        first[:2], second[:2] = [[2] * 4, [8, 0, 4, 0]], [[2] * 4, [-2, 0, 6, 0]]
+        run.step(RIGHT)  # 2 + 0.5 × (−1 + 0.9 × −2 − 2) for the first, or with 4 for the second
+        seen.add(tuple(round(table[0, RIGHT], 9) for table in (first, second, run.estimates().q)))
+        run.step(LEFT)
+    assert seen == {(-0.4, 2, 0.8), (2, 2.3, 2.15)}

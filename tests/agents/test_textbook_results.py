@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from game.worlds.episodes import LENGTH, RETURN
-from tests.method_tools import CLIFF, greedy_steps, level_of, run_of
+from tests.method_tools import CLIFF, RIGHT, greedy_steps, level_of, run_of
 
 BOOK = {"epsilon": 0.1, "random_starts": 0.0, "episode_limit": 10**6}
 FREE_STEPS = {"step_reward": 0, "slip": {}}
@@ -49,3 +49,21 @@ def test_example_8_3_only_the_bonus_finds_the_shortcut(bonus, takes_shortcut):
         shortest.append(episodes_of(run, steps=500)[:, LENGTH].min())
     # The long way takes 16 steps, and the shortcut 10.
     assert np.mean(np.less(shortest, 16)) == approx(takes_shortcut, abs=0.1)
+
+
+def test_double_q_is_free_of_q_learnings_maximisation_bias():
+    """As in example 6.7: every action is a fair bet, so every value is 0, but the highest estimate is not."""
+    exits = {symbol: {"reward": reward} for symbol, reward in zip("ABCD", (1, 1, -1, -1), strict=True)}
+    bets = {
+        "map": "#A#\nCSD\n#B#\n###\n#T#",  # T leads to the bets
+        "slip": {"left": 0.25, "right": 0.25},
+        "step_reward": 0,
+        "cells": exits | {"T": {"on": "leave", "then": [1, 1]}},
+    }
+    found = {}
+    for name in ("q-learning", "double-q"):
+        runs = [run_of(bets, name, seed, gamma=1, alpha=0.2, epsilon=1.0) for seed in range(100)]
+        for run in runs:
+            run.advance(5000)
+        found[name] = np.mean([run.estimates().q[13, RIGHT] for run in runs])
+    assert found["q-learning"] > 0.2 and abs(found["double-q"]) < 0.08
