@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from agents.support.errors import InputError
-from game.cli.endings import ending_like_ctrl_c, explain
+from game.cli.endings import ending_like_ctrl_c, explain, explain_interruption
 from game.cli.level_keys import parse
 
 COMMANDS = {
@@ -42,8 +42,8 @@ def main(argv: list[str] | None = None) -> int:
         with ending_like_ctrl_c():
             _dispatch(sys.argv[1:] if argv is None else argv)
         print(end="", flush=True)  # there is no sys.stdout to flush under pythonw
-    except KeyboardInterrupt:
-        return 130
+    except KeyboardInterrupt as interruption:
+        return explain_interruption(interruption)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again while it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from types import FrameType
 
 from agents.support.errors import InputError
+from game.play.student.watchdog import is_theirs
 
 _GRACE = 1.0  # seconds
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
@@ -69,6 +70,17 @@ def insisting(asked: threading.Event) -> Iterator[None]:
         yield
     finally:
         finished.set()
+
+
+def explain_interruption(interruption: KeyboardInterrupt) -> int:
+    """Name the line of a student's code that was running, in case it is what kept them waiting."""
+    theirs = [
+        (frame, line) for frame, line in traceback.walk_tb(interruption.__traceback__) if is_theirs(frame)
+    ]
+    for frame, line in theirs[-1:]:
+        place = f"{frame.f_code.co_filename}: line {line or frame.f_code.co_firstlineno}"
+        print(f"qarcade: {place}: was still running when told to stop", file=sys.stderr)
+    return 130
 
 
 def explain(error: Exception) -> int:

@@ -15,7 +15,8 @@ from game.play.evaluation.measures import Optimum, computed_estimates, from_star
 from game.worlds.level import Level
 from game.worlds.problem import Problem
 
-_SHORTFALL = 0.05  # of what is at stake
+_SHORTFALL, _LEAST = 0.05, 0.01  # of what is at stake
+_MUCH = 0.25  # of the optimum
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,9 @@ class Analysis:
         return min(largest, from_start(self.problem, turnover) or largest)
 
     def falls_short(self, greedy: float) -> bool:
-        return greedy < self.best.start_value - _SHORTFALL * self.stake
+        best = self.best.start_value
+        # Where a prize barely pays for the walk, a small loss is still much of what is left.
+        return greedy < best - np.clip(_MUCH * abs(best), _LEAST * self.stake, _SHORTFALL * self.stake)
 
     @cached_property
     def goal_pairs(self) -> tuple[Ints, ...]:

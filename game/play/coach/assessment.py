@@ -1,7 +1,7 @@
 """How well a finished run has learned, as far as that can be worked out."""
 
-import time
 from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -17,7 +17,7 @@ from game.play.training.run import Run
 
 T = TypeVar("T")
 SAMPLED_EPISODES = 100
-_PATIENCE = 40.0  # seconds of computing; a million open cells need under half of that
+_PATIENCE = 2500  # slices of the solver's work; a million open cells need half as many
 _HORIZON = 2000  # steps of a sampled episode
 _NEGLIGIBLE = 1e-4  # a discount
 
@@ -45,7 +45,7 @@ def assess(run: Run, since: Counts, report: Heartbeat | None = None) -> Assessme
 
     best = attempt(lambda: optimum(run.world, run.gamma, report))
     greedy = attempt(
-        lambda: greedy_return(run.world, run.estimates(), run.gamma, run.seed, report=_timed(report))
+        lambda: greedy_return(run.world, run.estimates(), run.gamma, run.seed, report=_rationed(report))
     )
     advice = None if greedy is None or obstacles else attempt(lambda: advice_on(run, best, greedy, since))
     estimate = _sampled_return(run) if greedy is None else None
@@ -54,17 +54,17 @@ def assess(run: Run, since: Counts, report: Heartbeat | None = None) -> Assessme
     )
 
 
-def _timed(report: Heartbeat | None) -> Callable[[], None]:
+def _rationed(report: Heartbeat | None) -> Callable[[], None]:
     """Teleports among untried cells can keep the solver busy for many minutes before it gives up."""
-    deadline = time.thread_time() + _PATIENCE
+    slices = count()
 
-    def timed() -> None:
+    def rationed() -> None:
         if report:
             report()
-        if time.thread_time() > deadline:
+        if next(slices) > _PATIENCE:
             raise InputError("the level is too large and tangled to solve in good time")
 
-    return timed
+    return rationed
 
 
 def _sampled_return(run: Run) -> float | None:

@@ -42,6 +42,7 @@ class Progress(NamedTuple):
     tuning: Tuning
     on_policy: bool
     bonus: float
+    resumed: bool  # it had taken steps before these
     ended: bool = False  # no more training will follow
 
     def waited(self, share: float) -> bool:
@@ -70,6 +71,7 @@ def progress_of(run: Run, since: Counts) -> Progress:
         run.tuning,
         method.on_policy,
         bonus,
+        since[0] > 0,
     )
 
 
@@ -240,10 +242,8 @@ def _cautious(
 
 
 def _plain_shortfall(progress: Progress, returns: str) -> Advice:
-    facts, budget = (
-        f"After {counted(progress.steps, 'step')} the greedy policy has {returns}",
-        progress.tuning.budget,
-    )
+    steps = counted(progress.steps, "more step" if progress.resumed else "step")
+    facts, budget = f"After {steps} the greedy policy has {returns}", progress.tuning.budget
     if not progress.waited(_WHOLE_BUDGET):
         return Advice(
             Trouble.TOO_FEW_STEPS, facts, f"train for longer, since {budget:,} steps are usual here"
@@ -252,9 +252,9 @@ def _plain_shortfall(progress: Progress, returns: str) -> Advice:
 
 
 def _explore_more(progress: Progress) -> str:
-    if progress.random_starts >= _PLENTY:
-        return "raise Exploration ε to 0.5" if progress.epsilon is not None else "give it more steps"
     timid = progress.epsilon is not None and progress.epsilon < _PLENTY
+    if progress.random_starts >= _PLENTY:
+        return "raise Exploration ε to 0.5" if timid else "give it more steps"
     return "raise Random starts to 0.8" + " and Exploration ε to 0.5" * timid
 
 

@@ -129,10 +129,11 @@ class Run:
             self._restart_curve()
 
     def resized(self, level: Level) -> "Run":
-        """A run in a world of another size, which keeps what was learned about the states in both."""
+        """A run in a world of another size, with its counts and what it learned of the states in both."""
         run = Run(level, self.seed, self.method)
         if rows := run.world.rows_kept_from(self.world):
             run.learner.inherit(self.learner, *rows)
+            run.episode_log.totals.steps, run.episode_log.totals.episodes = self.steps, self.episodes
         return run
 
     def actor(self, role: Role = "agent") -> Actor:

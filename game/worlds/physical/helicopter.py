@@ -201,6 +201,7 @@ class Helicopter(Physical):
         down, up = ("lower", "raise") if heavy else ("raise", "lower")
         ways = [
             f"{verb} {allowed[name].title} to {value:.3g} {allowed[name].unit}"
+            + " in the editor" * (name not in level.live)
             for verb, name, value in ((down, "mass", mass), (up, "thrust", thrust))
             if allowed[name].low <= value <= allowed[name].high
         ]

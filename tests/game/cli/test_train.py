@@ -198,3 +198,9 @@ def test_levels_lists_built_in_and_own_levels_past_a_broken_one(home, capsys):
     levels = {level["name"]: level for level in answer(capsys, "levels")["levels"]}
     assert {"grid-world", "noisy-maze", "cliff", "windy", "frozen-lake", "cart-pole"} < levels.keys()
     assert (levels["mine"]["title"], levels["ball"]["world"]) == ("Mine", "ball")
+
+
+def test_an_interruption_names_the_line_of_an_agent_that_is_still_being_built(tmp_path, capsys):
+    (path := tmp_path / "mine.py").write_text("import time\nraise KeyboardInterrupt\n")
+    assert main(["train", "cliff", "--agent", str(path)]) == 130
+    assert "mine.py: line 2: was still running" in capsys.readouterr().err

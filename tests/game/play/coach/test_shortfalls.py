@@ -124,3 +124,23 @@ def test_planning_converges_only_once_a_faint_goal_has_reached_the_start(plan, n
         sweep = sweep.following()
     assert sweep.values[0] == pytest.approx(start_value, rel=1e-9, abs=0)
     assert np.flatnonzero(sweep.estimates.greedy(0)).tolist() == [1]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_losing_much_of_a_small_optimum_counts_though_the_rewards_are_huge(seed):
+    found = assessed(level_named("huge-rewards.toml"), seed=seed, steps=15_000)
+    assert (found.advice is not None) == (found.greedy < found.optimal - 1e4)
+
+
+def test_an_agent_that_explores_all_it_can_is_not_told_to_explore_more():
+    advice = assessed(dragged("cliff", epsilon=1.0), steps=100).advice
+    assert (advice.trouble, advice.remedy) == (Trouble.NEVER_REACHED, "give it more steps")
+
+
+def test_sarsa_that_has_stopped_exploring_is_told_so():
+    run = Run(level_named("cliff-sarsa"))
+    run.advance(run.tuning.budget)
+    run.edit(dragged(run.level, epsilon=0.0))
+    since = counts_of(run)
+    run.advance(run.tuning.budget)
+    assert "ε at 0" in assess(run, since).advice.sentence

@@ -6,6 +6,7 @@ from agents.catalogue import Settings
 from agents.support.errors import InputError
 from game.files.levels import built_in
 from game.play.training.run import Run
+from game.worlds.finite.maze.edits import resize
 from game.worlds.finite.maze.level import Cell, MazeLevel
 
 
@@ -43,3 +44,18 @@ def test_settings_that_were_built_unchecked_are_refused(settings):
 def test_a_teleport_that_was_built_unchecked_is_refused():
     with pytest.raises(InputError, match="outside the map"):
         Run(MazeLevel(map="STG\n", cells={"T": Cell(then=(50, 50))}))
+
+
+def test_a_resized_run_keeps_its_counts():
+    run = Run(level := built_in("cliff").level)
+    run.advance(5000)
+    larger = run.resized(resize(level, 6, 14))
+    assert (larger.steps, larger.episodes) == (5000, run.episodes) and run.episodes > 0
+
+
+def test_a_setting_of_another_method_changes_nothing():
+    level = built_in("windy").level
+    runs = [Run(level.replace(agent=Settings(name="sarsa", gamma=1, replay=replay))) for replay in (0, 50)]
+    for run in runs:
+        run.advance(5000)
+    assert (runs[0].estimates().q == runs[1].estimates().q).all()
