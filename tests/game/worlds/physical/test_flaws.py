@@ -13,7 +13,7 @@ def test_the_built_in_levels_and_the_duels_have_no_flaw(name):
 def test_a_helicopter_that_outweighs_its_rotor_is_told_both_ways_out():
     assert world_named("helicopter", mass=1.5).flaw() == (
         "The helicopter weighs 14.7 N, but its rotor pulls 12.8 N at most, so it cannot hover",
-        "lower Mass to 1 kg, or raise Thrust to 14.7 N",
+        "lower Mass to 1 kg, or raise Thrust to 14.7 N in the editor",
     )
 
 
