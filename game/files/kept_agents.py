@@ -27,7 +27,6 @@ from game.files.storage import blaming, file_stem, folder, read_bytes, readable,
 from game.play.training.checkpoint import Checkpoint
 from game.play.training.fit import kind_of
 from game.play.training.run import Run
-from game.worlds.catalogue import world_of
 from game.worlds.level import Level, Opening
 
 BUDGET = 10**9  # bytes
@@ -47,7 +46,7 @@ class KeptAgent(msgspec.Struct, frozen=True):
     learner_title: str
     own_code: bool
     steps: Count
-    experience: Count  # steps, with those that it inherited when its maze was resized
+    experience: Count  # the same as `steps`; format 1 requires it
     time: Annotated[float, msgspec.Meta(ge=0, le=2**34)]  # when it last changed, in seconds since 1970
     beside: bool  # whether the split view's second agent is kept with it
     stem: str = ""  # of its files
@@ -123,15 +122,18 @@ def kept_for(keys: Collection[str], among: Iterable[KeptAgent]) -> list[KeptAgen
     return [kept for kept in among if kept.level in keys or not set(kept.keys).isdisjoint(keys)]
 
 
-def fitting(level: Level, learner: str, among: Iterable[KeptAgent]) -> list[KeptAgent]:
-    return [kept for kept in among if kept.learner == learner and kept.kind == kind_of(level)]
+def at_home(place: Place, learner: str, among: Iterable[KeptAgent]) -> list[KeptAgent]:
+    """Those that learned exactly this level. After a kill, a draft may be a few edits ahead of its own."""
+    key, kind = key_of(place.opened.level), kind_of(place.opened.level)
+    fitting = [kept for kept in among if kept.learner == learner and kept.kind == kind]
+    exact = [kept for kept in fitting if kept.level == key]
+    return exact or [kept for kept in fitting if place.draft and place.draft.stem in kept.keys]
 
 
-def preferred(among: Sequence[KeptAgent], key: str = "") -> KeptAgent:
-    """The latest that is at least half as trained as any, and if possible on exactly this level."""
-    most = max(kept.experience for kept in among)
-    serious = (kept for kept in among if 2 * kept.experience >= most)
-    return max(serious, key=lambda kept: (kept.level == key, kept.time))
+def preferred(among: Sequence[KeptAgent]) -> KeptAgent:
+    """The latest that is at least half as trained as any."""
+    most = max(kept.steps for kept in among)
+    return max((kept for kept in among if 2 * kept.steps >= most), key=lambda kept: kept.time)
 
 
 def keep(
@@ -139,7 +141,6 @@ def keep(
 ) -> KeptAgent:
     """Save an agent, and any beside it, in place of the `earlier` save of the same training."""
     first, title = agents[0], agents[0].level.title or place.opened.name
-    tries = sum(int(first.arrays[name].sum()) for name in ("table.visits", "earlier_visits"))
     kept = KeptAgent(
         format=1,
         name=place.opened.name,
@@ -151,7 +152,7 @@ def keep(
         learner_title=method.name if method.by_student else method.title,
         own_code=method.by_student,
         steps=first.steps,
-        experience=max(first.steps, tries // world_of(first.level).shape.width),
+        experience=first.steps,
         time=time,
         beside=len(agents) > 1,
         stem=f"{file_stem(title)[:40]}-{uuid.uuid4().hex[:8]}",
@@ -165,7 +166,8 @@ def keep(
         except InputError:
             _remove(kept.stem)
             raise
-        if earlier:
+        # The last save from before any edits stays, for the unedited level.
+        if earlier and (earlier.level == kept.level or earlier.level not in earlier.keys):
             _remove(earlier.stem)
         _prune(kept)
     return kept
@@ -210,8 +212,9 @@ def _worth_keeping(every: Sequence[KeptAgent]) -> set[KeptAgent]:
             groups[key, kept.learner].append(kept)
     worthy = set()
     for (key, _), group in groups.items():
-        longest = max(group, key=lambda kept: kept.steps), max(group, key=lambda kept: kept.experience)
-        worthy |= {group[0], *longest, preferred(group, key)}
+        unedited = [kept for kept in group if kept.level == key]
+        for some in filter(None, (group, unedited)):
+            worthy |= {some[0], max(some, key=lambda kept: kept.steps), preferred(some)}
     return worthy
 
 
@@ -229,7 +232,7 @@ def _prune(newest: KeptAgent) -> None:
             _remove(stem)
     used, count = sum(sizes[kept.stem] for kept in worthy), len(worthy)
     # Shorter trainings go before longer ones, by powers of ten, and of those the oldest first.
-    for kept in sorted(worthy - {newest}, key=lambda kept: (len(str(kept.experience)), kept.time)):
+    for kept in sorted(worthy - {newest}, key=lambda kept: (len(str(kept.steps)), kept.time)):
         if used > BUDGET or count > MOST_KEPT:
             _remove(kept.stem)
             used, count = used - sizes[kept.stem], count - 1

@@ -45,7 +45,7 @@ class _Training:
 
     @property
     def blank(self) -> bool:
-        """A resized maze's agent has taken no step, but knows what the one before it knew."""
+        """An agent that has only studied a demo has taken no step, but has something to keep."""
         return not (self.runs[0].steps or self.runs[0].estimates().visits.any())
 
     def copy(self) -> list[Checkpoint]:

@@ -8,9 +8,8 @@ from agents.support.errors import InputError
 from game.files.kept_agents import (
     KeptAgent,
     Place,
-    fitting,
+    at_home,
     kept_agents,
-    kept_for,
     key_of,
     learner_of,
     load_kept,
@@ -28,14 +27,14 @@ from game.ui.shell import Shell
 
 
 def steps_of(kept: KeptAgent) -> str:
-    return f"{count(kept.experience)} step{'s' * (kept.experience != 1)}"
+    return f"{count(kept.steps)} step{'s' * (kept.steps != 1)}"
 
 
 @dataclass(frozen=True)
 class _Loaded:
     kept: KeptAgent
     runs: list[Run]
-    same_level: bool  # if not, the save stays for the level that it was made on
+    same_level: bool  # if not, a kill left it a few edits behind its draft
 
 
 class Resuming:
@@ -74,8 +73,8 @@ class Resuming:
         news = [f"A kept agent could not be loaded: {problem}."] if problem else []
         if loaded and live.run is stand_in and loaded.kept.kind == kind_of(live.level):
             live.carry_on(loaded.runs)
-            self._autosave.resumed(document, stand_in, loaded.kept if loaded.same_level else None)
-            where = "" if loaded.same_level else " on an edited version of this level"
+            self._autosave.resumed(document, stand_in, loaded.kept)
+            where = "" if loaded.same_level else ", from before the latest edits"
             news.append(f"Carrying on after {steps_of(loaded.kept)}{where}. {Key.FORGET.cap} starts afresh.")
         if (
             news
@@ -110,14 +109,13 @@ class Resuming:
 
 
 def _candidates(place: Place, method: Method) -> list[KeptAgent]:
-    return fitting(place.opened.level, learner_of(method), kept_for(place.keys(), kept_agents()))
+    return at_home(place, learner_of(method), kept_agents())
 
 
 def _first_that_loads(found: list[KeptAgent], place: Place, method: Method) -> tuple[_Loaded | None, str]:
     level, problem = place.opened.level, ""
-    key = key_of(level)
     while found:
-        found.remove(kept := preferred(found, key))
+        found.remove(kept := preferred(found))
         try:
             runs = load_kept(kept, method)
             if runs[0].level != level:
@@ -125,6 +123,5 @@ def _first_that_loads(found: list[KeptAgent], place: Place, method: Method) -> t
         except (InputError, MemoryError) as error:
             problem = problem or str(error) or "there is not enough free memory"
         else:
-            own_draft = place.draft is not None and place.draft.stem in kept.keys
-            return _Loaded(kept, runs, kept.level == key or own_draft), problem
+            return _Loaded(kept, runs, kept.level == key_of(level)), problem
     return None, problem

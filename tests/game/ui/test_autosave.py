@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from agents.support.declare import changed
 from game.cli.options import with_agent
 from game.files import kept_agents as store
 from game.files import library
@@ -137,12 +138,33 @@ def test_a_draft_that_was_resized_while_paused_has_its_agent():
         learned = player.live.run.estimates().q.copy()
     for _ in range(2):
         with sitting() as player:
-            assert player.scene.card.draft and player.scene.card.agent.experience == 3000
+            assert player.scene.card.draft and player.scene.card.agent.steps == 3000
             assert (
                 np.array_equal(take(player, player.scene.card).run.estimates().q, learned) and learned.any()
             )
+            assert player.live.run.steps == 3000 and "after 3,000 steps" in player.app.toast.text
     with sitting() as player:
         assert enter(player, CLIFF).run.steps == 3000
+
+
+@pytest.mark.parametrize("saved_before", [0, 500])
+def test_an_agent_of_another_gamma_stays_with_its_draft(saved_before):
+    discount = built_in("discount")
+    with sitting() as player:
+        train(player, discount, saved_before)
+    with sitting() as player:
+        live = enter(player, discount)
+        live.edit(live.level.replace(agent=changed(live.level.agent, gamma=0.7)))
+        live.run.advance(3000)
+    with sitting() as player:
+        [draft, unedited] = [one for one in player.scene.shelf.cards if one.title == discount.title]
+        assert [kept.steps for kept in unedited.edited] == [saved_before + 3000]
+        run = take(player, unedited).run
+        assert (run.gamma, run.steps) == (0.9, saved_before)
+        player.press("escape")
+        quiet(player)
+        run = take(player, draft).run
+        assert (run.gamma, run.steps) == (0.7, saved_before + 3000)
 
 
 def test_after_a_kill_a_draft_has_the_agent_of_the_last_save(home, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agents.support.errors import InputError
 from game.files import library
-from game.files.kept_agents import KeptAgent, Place, fitting, kept_agents, kept_for, key_of, preferred
+from game.files.kept_agents import KeptAgent, Place, at_home, kept_agents, kept_for, key_of, preferred
 from game.files.levels import Opened, built_in, built_in_names, open_file, own_paths
 from game.files.recovery import Draft, drafts
 from game.files.saved_agents import level_of_agent
@@ -28,6 +28,7 @@ class Card:
     draft: Draft | None = None
     agents: tuple[KeptAgent, ...] = ()  # all that are kept for it
     agent: KeptAgent | None = None  # the one that opening it carries on with
+    edited: tuple[KeptAgent, ...] = ()  # those that learned an edited version of it
 
     @property
     def deletable(self) -> bool:
@@ -66,10 +67,12 @@ def _size(opened: Opened) -> str:
 def _with_agents(card: Card, kept: list[KeptAgent]) -> Card:
     if not (kept and card.opened):
         return card
-    level, keys = card.opened.level, Place(card.opened, card.draft.file if card.draft else None).keys()
+    place = Place(card.opened, card.draft.file if card.draft else None)
+    keys = place.keys()
     agents = kept_for(keys, kept)
-    usable = fitting(level, level.agent.name, agents)
-    return replace(card, agents=tuple(agents), agent=preferred(usable, keys[0]) if usable else None)
+    usable = at_home(place, card.opened.level.agent.name, agents)
+    edited = tuple(agent for agent in agents if agent.level != keys[0])
+    return replace(card, agents=tuple(agents), agent=preferred(usable) if usable else None, edited=edited)
 
 
 def _elsewhere(kept: list[KeptAgent]) -> list[Card]:

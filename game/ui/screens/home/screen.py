@@ -19,7 +19,7 @@ from game.ui.library.navigator import Navigator
 from game.ui.library.resuming import steps_of
 from game.ui.panels.chart import CHART_HEIGHT, chart_panel
 from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
-from game.ui.panels.status import status_pill
+from game.ui.panels.status import PILL_ROOM, status_pill
 from game.ui.screens.home.cards import Card
 from game.ui.screens.home.shelf import Shelf
 from game.ui.screens.screen import Screen
@@ -155,7 +155,7 @@ class Home(Screen):
         if snapshot.counters:
             counters_row(canvas, take_bottom(text, COUNTERS_HEIGHT, 10), snapshot.counters)
         first = len(gui.controls)
-        self._stage.draw(gui, text, snapshot)
+        self._stage.draw(gui, FRect(text.x, text.y, text.w, text.h - PILL_ROOM), snapshot)
         del gui.controls[first:]  # it is only for show
         gui.add(Control("show", text, lambda: self._go.level(built_in(built_in_names()[0])), focusable=False))
         status_pill(canvas, text, live)
@@ -199,7 +199,8 @@ class Home(Screen):
         canvas.text(card.title, take_top(area, 26).midleft, BODY + 1, weight="Semibold", width=width)
         if card.agents:
             agent = card.agent or card.agents[0]
-            offer = f"{'Carry on' if card.agent else agent.learner_title} · {steps_of(agent)}"
+            other = "Edited version" if agent in card.edited else agent.learner_title
+            offer = f"{'Carry on' if card.agent else other} · {steps_of(agent)}"
             canvas.text(
                 offer, take_bottom(area, 15).midleft, TINY + 1, theme.accent, "Semibold", width=area.w
             )

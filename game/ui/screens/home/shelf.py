@@ -97,6 +97,7 @@ class Shelf:
         if agent == card.agent:
             return Option(label, partial(self.open, card), when, note=Key.USE.cap)
         note = ". Q-learning takes over its table; --agent runs your code" * agent.own_code
+        note += ". It opens the edited version that it learned" * (agent in card.edited)
         home = None if card.draft else card.opened
         return Option(label, partial(self._resuming.open, agent, home), when + note)
 
