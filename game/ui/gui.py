@@ -31,6 +31,7 @@ class Control:
     focusable: bool = True
     tip: str = ""
     clip: FRect | None = None
+    typing: Callable[[Press], bool] | None = None  # like `key`, while the mouse is aimed at it
 
     def under(self, at: Vector2) -> bool:
         return self.rect.collidepoint(at) and (self.clip is None or self.clip.collidepoint(at))
@@ -48,6 +49,7 @@ class Gui:
         self.mouse: Vector2 | None = None
         self.hovered: Control | None = None
         self.hovered_since = 0.0
+        self.aimed: str | None = None  # the control that the mouse was last on, until keys go elsewhere
         self.dragging: tuple[Control, int] | None = None
         self.stroke = object()  # new with each click or key press; changes within one undo together
         self.scrolls: dict[str, tuple[float, float]] = {}  # offset and content height
@@ -102,6 +104,8 @@ class Gui:
     def mouse_moved(self, at: Vector2 | None) -> None:
         moved = at - self.mouse if at is not None and self.mouse is not None else Vector2()
         self.mouse = at
+        if at is not None and not self.dragging and (control := self._top(at)):
+            self.aimed = control.name
         if self.dragging and at is not None and (handle := self.dragging[0].pointer):
             handle(Pointer("drag", at, moved, self.dragging[1]))
 
@@ -110,7 +114,7 @@ class Gui:
             return
         self.mouse, self.focus, self.stroke = at, None, object()
         if control := self._top(at):
-            self.dragging = control, button
+            self.dragging, self.aimed = (control, button), control.name
             if control.pointer:
                 control.pointer(Pointer("down", at, Vector2(), button))
 
@@ -138,6 +142,11 @@ class Gui:
     def key(self, press: Press) -> bool:
         """Offer a key to the controls. Returns whether they used it."""
         control = self.focused
+        aimed = next((other for other in self.controls if other.name == self.aimed), None)
+        in_use = self.caret or (control and control.typing)
+        if aimed and aimed.typing and not in_use and aimed.typing(press):
+            return True
+        self.aimed = None
         if press.chord in Key.NEXT.chords:
             names = [control.name for control in self.controls if control.focusable]
             step = 1 if press.chord == "tab" else -1

@@ -42,25 +42,31 @@ def slider(
             share = (pointer.at.x - track.x - 7) / (track.w - 14)
             set_to(snapped(low + (high - low) * min(max(share, 0), 1)))
 
-    def key(press: Press) -> bool:
-        if press.chord in _STEPS:
-            set_to(snapped(value + _STEPS[press.chord] * knob.step))
-        elif ask and press.chord in tuple("0123456789-"):
-            ask(knob, value, press.chord, set_to)
-        else:
+    def begin_number(press: Press) -> bool:
+        first = press.also or press.chord
+        if not ask or first not in tuple("0123456789" + "-" * (knob.low < 0)):
             return False
+        ask(knob, value, first, set_to)
+        return True
+
+    def key(press: Press) -> bool:
+        if press.chord not in _STEPS:
+            return begin_number(press)
+        set_to(snapped(value + _STEPS[press.chord] * knob.step))
         return True
 
     typed = partial(ask, knob, value, "", set_to) if ask else None
     tip = knob.help[:1].upper() + knob.help[1:]
     grip = FRect(rect.x - 4, rect.y + 17, rect.w + 8, 21)
-    hovered = gui.add(Control(knob.title, grip, typed, drag, key, tip=tip))
+    hovered = gui.add(Control(knob.title, grip, typed, drag, key, tip=tip, typing=begin_number))
     if gui.hides(rect):
         return
     title = canvas.text(knob.title, (rect.x, rect.y + 9), SMALL, theme.muted, width=rect.w * 0.6)
     number = FRect(title.right + 8, rect.y, rect.right - title.right - 8, 17)
     typing = typed and gui.add(
-        Control(f"type {knob.title}", number, typed, focusable=False, tip="Type a number")
+        Control(
+            f"type {knob.title}", number, typed, focusable=False, tip="Type a number", typing=begin_number
+        )
     )
     ink = theme.accent if typing else theme.text
     canvas.text(

@@ -24,27 +24,25 @@ def _fitting(canvas: Canvas, text: str, widest: float, size: float) -> FRect:
 def tooltip(gui: Gui) -> None:
     """The hovered control's tip, once the mouse has rested on it."""
     control, canvas = gui.hovered, gui.canvas
-    if not control or not control.tip or gui.dragging:
+    if not control or not control.tip or gui.dragging or gui.aimed != control.name:
         return
     if gui.now - gui.hovered_since < _TIP_DELAY:
         gui.animating = True
         return
-    rect = _fitting(canvas, control.tip, 280, SMALL)
-    rect.midtop = control.rect.centerx, control.rect.bottom + 6
-    if rect.bottom > canvas.area.bottom:
-        rect.bottom = control.rect.top - 6
-    rect.clamp_ip(inset(canvas.area, 6))
-    floating(canvas, rect)
-    canvas.paragraph(control.tip, inset(rect, 12, 8), SMALL)
+    _in_hint_bar(canvas, control.tip, control.rect.centerx, canvas.theme.muted)
 
 
 def toast(canvas: Canvas, text: str) -> None:
+    _in_hint_bar(canvas, text, canvas.area.centerx, canvas.theme.accent)
+
+
+def _in_hint_bar(canvas: Canvas, text: str, x: float, edge: Colour) -> None:
     """In the hint bar's place, where no screen has a number. Two lines fit there."""
     widest = canvas.area.w - 2 * MARGIN - 28
     size = BODY if len(canvas.wrap(text, widest, BODY)) == 1 else SMALL
     rect = inset(_fitting(canvas, text, widest, size), 0, 0 if size == BODY else 6)
-    rect.center = canvas.area.centerx, canvas.area.bottom - HINT_BAR / 2
-    rect.clamp_ip(canvas.area)
+    rect.center = x, canvas.area.bottom - HINT_BAR / 2
+    rect.clamp_ip(inset(canvas.area, MARGIN, 0))
     canvas.fill(take_bottom(inset(canvas.area, 2), HINT_BAR - 4), canvas.theme.background)
-    floating(canvas, rect, canvas.theme.accent)
+    floating(canvas, rect, edge)
     canvas.paragraph(text, inset(rect, 12, 8 if size == BODY else 2), size, centred=True)

@@ -173,3 +173,12 @@ def test_a_notice_and_the_status_cover_neither_the_board_nor_the_formula(player)
     assert len(notices) == 2 and all(place.top >= area.bottom - HINT_BAR for place in notices)
     status = dict(lines)["1 step back"]
     assert status.collidelist([player.control(name).rect for name in ("board 0", "formula")]) == -1
+
+
+def test_a_tooltip_keeps_to_the_hint_bar(player, monkeypatch):
+    monkeypatch.setattr("game.ui.widgets.tips._TIP_DELAY", 0)
+    player.open("grid-world")
+    control = player.control("Replay")
+    player.send(pygame.MOUSEMOTION, pos=tuple(control.rect.center))
+    player.frames(2)
+    assert dict(written(player))[control.tip].top >= player.scene.gui.canvas.area.bottom - HINT_BAR

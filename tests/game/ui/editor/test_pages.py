@@ -1,3 +1,4 @@
+import pygame
 import pytest
 
 from game.files.levels import open_level
@@ -75,3 +76,23 @@ def test_a_cart_pole_gains_an_action_and_saves_as_a_level(player):
     assert (saved.gravity, saved.coast) == (3.7, True)
     player.press("ctrl+z", "ctrl+z")
     assert live.run.estimates().q.shape[1] == 2
+
+
+@pytest.mark.parametrize("name", ["Rows", "type Rows"])
+def test_a_number_typed_at_a_slider_goes_to_it_and_paints_nothing(player, live, name):
+    before = live.level.map.split()
+    player.click("tab Maze")
+    for rows in (12, 21):
+        player.send(pygame.MOUSEMOTION, pos=tuple(player.control(name).rect.center))
+        player.press(*str(rows), "enter")
+        assert live.level.shape[0] == rows and live.level.map.split()[:6] == before
+
+
+def test_digits_follow_a_click_on_a_slider_until_the_mouse_is_on_the_board(player, live):
+    player.click("tab Maze")
+    player.click("Rows")
+    player.press("1", "2", "enter")
+    assert live.level.shape[0] == 12
+    player.send(pygame.MOUSEMOTION, pos=tuple(player.cell(1, 1)))
+    player.press("2")
+    assert not player.scene.dialog
