@@ -95,6 +95,7 @@ class Chart(Part, frozen=True):
     series: tuple[Series, ...]
     best: float | None = None
     unit: str = "episodes"
+    bound: bool = False  # no return can pass `best`, but it may be that none can reach it
 
 
 class Counters(Part, frozen=True):
@@ -150,3 +151,4 @@ class Snapshot(Part, frozen=True):
     scoreboard: Scoreboard | None = None
     pace: float = 0.0  # seconds that a move takes on screen; 0 if moves are too quick to follow
     moves: tuple[Move, ...] = ()  # those shown since the last snapshot
+    digits: int = 5  # how many of its tables' digits are worth showing

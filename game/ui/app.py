@@ -115,7 +115,8 @@ class App(Shell):
             self.draw()
         self.window.native.flip()
         self.stale = self.scene.busy  # whatever it does now still has to be shown
-        if self.scene.dialog or not (self.autosave.holding or self.resuming.holds(self.shown_document)):
+        copying = self.autosave.holding or self.recording.copying
+        if self.scene.dialog or not (copying or self.resuming.holds(self.shown_document)):
             deadline = max(began + FRAME_SECONDS - _SPARE, time.perf_counter() + _LEAST_WORK)
             with self.guarded():
                 self.scene.update(seconds, deadline)
@@ -132,9 +133,10 @@ class App(Shell):
             scene.gui.begin(canvas, now)
             scene.draw()
             scene.gui.end()
-        tooltip(self.scene.gui)
         if self.toast:
             toast(canvas, self.toast.text)
+        else:
+            tooltip(self.scene.gui)
         self.recording.draw(canvas)
         self.stale = self.stale_controls = False
         self._drawn_at = now

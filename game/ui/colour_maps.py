@@ -46,7 +46,7 @@ class Scale:
     high: float
     label: str
     logarithmic: bool = False
-    guesses: bool = False  # whether some of its numbers are drawn faint
+    guesses: tuple[float, float] | None = None  # the range of the numbers that are drawn faint, if any are
 
     def shades(self, values: Floats) -> Ints:
         """Infinities take the ends of the map."""

@@ -35,6 +35,10 @@ class BackgroundWriter:
         """Whether to give up. `finish` and `wait` then tell why."""
         return self._job.done or len(self._recorder.waiting) > _MOST_WAITING
 
+    @property
+    def copying(self) -> bool:
+        return self._recorder.copying
+
     def see(self, seconds: float, snapshot: Snapshot) -> None:
         self.saw_moves |= bool(snapshot.moves)
         self._recorder.see(seconds, snapshot, room=self._queue.qsize() < _MOST_QUEUED)

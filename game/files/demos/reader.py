@@ -16,7 +16,7 @@ from game.files.demos.index import read_index
 from game.files.demos.level_records import edited
 from game.files.demos.records import CHUNK, EDIT, LEVEL, TABLE, decoded, inflated, next_record
 from game.files.demos.schema import Body, Chunk, Edit, Frame, Table
-from game.files.demos.tables import estimates_of, put_row
+from game.files.demos.tables import DIGITS, estimates_of, put_row
 from game.files.storage import blaming
 from game.play.demos.bounds import check_chart, check_snapshot, require
 from game.play.demos.playback import Still
@@ -90,7 +90,7 @@ class Demo:
         level, bounds = self._level(frame.level)
         snapshot = Snapshot(
             level, tuple(board.pane for board in frame.boards), frame.overlays, counters=frame.counters,
-            scoreboard=frame.scoreboard, pace=frame.pace, moves=frame.moves,
+            scoreboard=frame.scoreboard, pace=frame.pace, moves=frame.moves, digits=DIGITS,
         )  # fmt: skip
         check_snapshot(snapshot, bounds)
         return snapshot

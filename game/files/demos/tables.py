@@ -15,6 +15,7 @@ from game.worlds.outline import Outline
 
 # How many of a 32-bit float's 23 fraction bits are dropped.
 _VALUE_BITS, _VISIT_BITS = 11, 16
+DIGITS = 4  # about as many as that leaves of a value
 _INFINITY = 0x7F800000
 _MOST_VISITS = 2**60
 
@@ -50,7 +51,7 @@ def _unpacked(packed: Packed, shape: tuple[int, ...], dropped: int) -> Floats:
 
 
 def table_of(estimates: Estimates) -> Table:
-    q = estimates.q.copy()  # a big table may still be learning
+    q = estimates.q
     codes: Array = _codes(q, _VALUE_BITS)
     # A runner-up that rounds to a tie is put one step below the best.
     codes -= (codes == row_max(codes)[:, None]) & (q < row_max(q)[:, None])

@@ -65,6 +65,8 @@ class DemoWriter:
     def add(self, take: Take) -> None:
         if take.seconds > LONGEST_DEMO - 1:
             raise InputError("has reached the limit of a week")
+        for job in take.copying:
+            job.result()
         full = self._bytes > _CHUNK_BYTES or len(self._frames) == MOST_FRAMES
         if full or take.seconds - self._start >= CHUNK_SECONDS:
             self.flush()

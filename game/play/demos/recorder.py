@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import msgspec
+import numpy as np
 from msgspec.structs import replace
 
 from agents.values.estimates import Estimates
+from game.play.jobs import Job
 from game.play.snapshot import Chart, Pane, Snapshot
 from game.worlds.catalogue import outline_of
 from game.worlds.env import Move
@@ -39,6 +41,7 @@ class Take:
     snapshot: Snapshot
     tables: tuple[Estimates | None, ...]  # for each pane, where a whole table is due
     rows: tuple[tuple[Row, ...], ...]  # for each pane, those that the step on show changed
+    copying: tuple[Job[None], ...] = ()  # they fill its big tables: wait for them before reading
 
 
 def table_seconds(entries: int) -> float:
@@ -54,6 +57,11 @@ class Recorder:
         self._panes: list[_Follower] = []
         self._chart: tuple[float, Chart | None] = (-math.inf, None)
         self.waiting: list[Move] = []  # seen, and not yet stored
+
+    @property
+    def copying(self) -> bool:
+        """Whether training must stand still, or a big table would be a mixture of two moments."""
+        return any(follower.copying and not follower.copying.done for follower in self._panes)
 
     def see(self, seconds: float, snapshot: Snapshot, room: bool = True) -> None:
         """Call every frame, even with the same snapshot. With no `room`, only its moves are kept."""
@@ -88,7 +96,8 @@ class Recorder:
         if self._unstored or any(tables):
             rows = tuple(follower.rows(snapshot, pane) for follower, pane in pairs)
             kept = replace(snapshot, chart=self._chart[1], moves=tuple(self.waiting))
-            self._taken, self._unstored, self.waiting = Take(seconds, kept, tables, rows), False, []
+            copying = tuple(follower.copying for follower in self._panes if follower.copying)
+            self._taken, self._unstored, self.waiting = Take(seconds, kept, tables, rows, copying), False, []
             self._store(self._taken)
 
 
@@ -97,6 +106,7 @@ class _Follower:
 
     def __init__(self) -> None:
         self.unchecked = True  # it has been drawn since it was copied
+        self.copying: Job[None] | None = None
         self._estimates: Estimates | None = None
         self._progress: object = None
         self._copied = -math.inf
@@ -115,11 +125,16 @@ class _Follower:
             if not self.unchecked or (seconds - self._copied < wait and not last):
                 return None
         self._estimates, self._progress, self._copied, self.unchecked = estimates, progress, seconds, False
-        # Copying a big table would cost a frame, so it is read a moment later, as it is written.
-        if estimates and estimates.q.size <= _QUICK_TO_COPY:
-            copy = estimates.copy()
-            return Estimates(copy.q, estimates.visits, None, copy.critic) if estimates.computed else copy
-        return estimates
+        if estimates is None:
+            return None
+        visits = estimates.visits if estimates.computed else np.empty_like(estimates.visits)
+        critic = None if estimates.critic is None else np.empty_like(estimates.critic)
+        copy = Estimates(np.empty_like(estimates.q), visits, None, critic, estimates.stochastic)
+        if estimates.q.size <= _QUICK_TO_COPY:
+            _fill(copy, estimates)
+        else:  # it would cost a frame
+            self.copying = Job(lambda job: _fill(copy, estimates))
+        return copy
 
     def rows(self, snapshot: Snapshot, pane: Pane) -> tuple[Row, ...]:
         """So that, between tables, a maze's cells agree with the formula under it."""
@@ -137,6 +152,14 @@ class _Follower:
         values = [None] * len(numbers) if estimates.critic is None else estimates.critic[numbers].tolist()
         q, visits = map(tuple, estimates.q[numbers].tolist()), map(tuple, estimates.tries(numbers).tolist())
         return tuple(map(Row, numbers, q, visits, values))
+
+
+def _fill(copy: Estimates, estimates: Estimates) -> None:
+    copy.q[:] = estimates.q
+    if not estimates.computed:
+        copy.visits[:] = estimates.tries()
+    if copy.critic is not None:
+        copy.critic[:] = estimates.critic
 
 
 def _form(estimates: Estimates) -> object:

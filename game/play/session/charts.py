@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from game.play.matches.review import denoised
 from game.play.snapshot import SPLIT_ROLES, Chart, Points, Series
 from game.play.training.run import Run
 
@@ -39,4 +40,15 @@ def chart_of(runs: list[Run], greedy: Iterable[Iterable[float]], best: float | N
     title = ("Discounted return" if discounted else "Return") + (
         " while exploring" if len(runs) > 1 else " from the start"
     )
-    return Chart(title, tuple(series), best if best is not None and math.isfinite(best) else None)
+    best = best if best is not None and math.isfinite(best) else None
+    return _without_noise(Chart(title, tuple(series), best, bound=not runs[0].world.problem))
+
+
+def _without_noise(chart: Chart) -> Chart:
+    """Rewards that cancel, such as 1 and 25 times −0.04, leave a rounding error and not 0."""
+    returns = [chart.best or 0.0, *(y for each in chart.series for _, y in each.points)]
+    size = max(map(abs, filter(math.isfinite, returns)))
+    series = tuple(
+        replace(each, points=tuple((x, denoised(y, size)) for x, y in each.points)) for each in chart.series
+    )
+    return replace(chart, series=series, best=chart.best and denoised(chart.best, size))

@@ -1,6 +1,7 @@
 """Composes the snapshot of live learning from the trainer, the evaluator and any planner."""
 
 import time
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from game.play.session.charts import chart_of, until
 from game.play.session.evaluator import Evaluator
 from game.play.session.trainer import Trainer
 from game.play.snapshot import Chart, Counters, Pane, Snapshot
+from game.worlds.world import World
 
 _CHART_SECONDS = 0.1
 _QUICK_TO_EVALUATE = 12_000  # cells
@@ -68,12 +70,12 @@ class Presenter:
     def _recent_chart(self, paused: bool) -> Chart:
         now, runs, best = time.perf_counter(), self._trainer.runs, self._evaluator.optimum
         if self._chart is None or paused or now - self._chart[0] > _CHART_SECONDS:
-            self._chart = (
-                now,
-                chart_of(
-                    runs,
-                    self._evaluator.greedy_curve(runs[0]).points,
-                    best.start_value if best else runs[0].world.best_return,
-                ),
-            )
+            greedy = self._evaluator.greedy_curve(runs[0]).points
+            self._chart = now, chart_of(runs, greedy, best.start_value if best else _bound(runs[0].world))
         return self._chart[1]
+
+
+@lru_cache(maxsize=1)
+def _bound(world: World) -> float | None:
+    """None where no agent can come near it."""
+    return None if world.best_return is None or world.flaw() else world.best_return

@@ -39,6 +39,11 @@ class Recording:
         """The file that is being written."""
         return self._writer.path if self._writer else None
 
+    @property
+    def copying(self) -> bool:
+        """Whether training must stand still for a moment."""
+        return bool(self._writer and self._writer.copying)
+
     def command(self, hinted: bool = False) -> Command:
         return Command(Key.RECORD, self.toggle, ("Stop recording" if self.on else "Record") * hinted)
 

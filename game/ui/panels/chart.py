@@ -68,7 +68,8 @@ def _key(canvas: Canvas, rect: FRect, chart: Chart) -> None:
     theme, left, y = canvas.theme, rect.x, rect.centery
     named = [series for series in chart.series if not series.before_edit]
     latest = [f" {brief(series.points[-1][1])}" if series.points else "" for series in named]
-    labels, best = [series.label for series in named], ["best"] * (chart.best is not None)
+    short, long = ("bound", "upper bound") if chart.bound else ("best", "best possible")
+    labels, best = [series.label for series in named], [short] * (chart.best is not None)
     room = rect.w - _SWATCH * (len(named) + len(best)) + 6
     size = max(size_to_fit(canvas, "".join(labels + latest + best), TINY, room), 0.8 * TINY)
     spare = room - canvas.measure("".join(latest + best), size)
@@ -82,7 +83,7 @@ def _key(canvas: Canvas, rect: FRect, chart: Chart) -> None:
         left = canvas.text(figure, (left, y), size, theme.text).right + _SWATCH - 15
     if best:
         canvas.dashed((left, y), (left + 12, y), theme.text, 1, 3)
-        canvas.text("best possible" if rect.right - left > 84 else "best", (left + 15, y), size, theme.muted)
+        canvas.text(long if rect.right - left > 84 else short, (left + 15, y), size, theme.muted)
 
 
 def chart_range(drawn: Sequence[Series], best: float | None) -> tuple[float, float]:

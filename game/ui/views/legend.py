@@ -2,12 +2,13 @@
 
 from functools import lru_cache
 
+import numpy as np
 import pygame
 from pygame import FRect, Surface
 
 from game.ui.canvas import Canvas
 from game.ui.colour_maps import ColourMap, Scale
-from game.ui.layout import take_bottom
+from game.ui.layout import rows, take_bottom
 from game.ui.numbers import brief, count
 from game.ui.theme import TINY
 from game.ui.widgets.figures import size_to_fit
@@ -34,7 +35,12 @@ def legend(canvas: Canvas, rect: FRect, scale: Scale) -> None:
     theme, rect = canvas.theme, rect.copy()
     if scale.guesses and rect.h >= _TALL_ENOUGH_FOR_GUESSES:
         key = take_bottom(rect, 14, 8)
-        canvas.fill(FRect(key.topleft, (10, key.h)), scale.colours.faint(theme.floor)[-1])
+        low_shade, high_shade = scale.shades(np.array(scale.guesses)).tolist()
+        for half, shade in zip(
+            rows(FRect(key.topleft, (10, key.h)), 2, 0), (high_shade, low_shade), strict=True
+        ):
+            canvas.fill(half, scale.colours.faint(theme.floor)[shade])
+        canvas.box(FRect(key.topleft, (10, key.h)).inflate(2, 2), theme.line, 2, 1)
         canvas.text("guess", (key.x + 15, key.centery), TINY + 1, theme.muted, width=key.w - 15)
     bar = canvas.pixels(FRect(rect.x, rect.y, 10, max(rect.h, 1)))
     canvas.surface.blit(_gradient(scale.colours, bar.size), bar)

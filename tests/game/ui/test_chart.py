@@ -5,11 +5,18 @@ import pytest
 from pygame import FRect, Surface
 
 from game.play.demos.bounds import check_chart
+from game.play.move_log import MoveLog
+from game.play.session.charts import chart_of
+from game.play.session.evaluator import Evaluator
+from game.play.session.presenter import Presenter
+from game.play.session.trainer import Trainer
 from game.play.snapshot import Chart, Counters, Series
+from game.play.training.run import Run
 from game.ui.canvas import Canvas
 from game.ui.panels.chart import chart_panel, chart_range
 from game.ui.picture import rgb
 from game.ui.theme import THEMES
+from game.worlds.catalogue import level_from
 from tests.on_screen import read, writing
 
 DARK = THEMES["dark"]
@@ -60,3 +67,20 @@ def test_a_split_view_gives_both_agents_episodes():
 def test_the_key_gives_where_each_line_stands_now():
     lines = list(drawn([-90, -48], [-17, -13], -13)[1])
     assert [lines[lines.index(name) + 1] for name in ("exploring", "greedy")] == [" −48.0", " −13.0"]
+
+
+def test_rewards_that_cancel_read_as_zero_and_small_returns_do_not():
+    run = Run(level_from({"map": "SG"}))
+    run.curve.add(np.array([sum([-0.04] * 25) + 1]), np.array([1.0]))
+    assert run.curve.points()[0, 1] != 0
+    assert [each.points for each in chart_of([run], [(1, 1e-6)], 0.7).series] == [((1, 0),), ((1, 1e-6),)]
+
+
+@pytest.mark.parametrize(("mass", "shown"), [({}, True), ({"mass": 1.5}, False)])
+def test_a_physical_worlds_line_is_a_bound_and_absent_where_it_cannot_fly(mass, shown):
+    trainer = Trainer([Run(level_from({"world": "helicopter"} | mass))], MoveLog())
+    chart = Presenter(trainer, Evaluator()).snapshot(None, True).chart
+    with writing() as lines:
+        chart_panel(Canvas(Surface((400, 170), depth=32), DARK, 1.0), FRect(0, 0, 400, 170), chart)
+    assert ("upper bound" in dict(lines)) == shown == (chart.best is not None)
+    assert "best possible" not in dict(lines)

@@ -95,3 +95,46 @@ def test_a_wreck_never_lies_on_the_legend(name, place):
     legend = Rect(label.x - 14, 60, 56, 360)
     assert (pictures[0] != pictures[-1]).any()
     assert all((part(picture, legend) == part(pictures[0], legend)).all() for picture in pictures)
+
+
+BERRIES = level_from({"map": "Sp.", "cells": {"p": {"reward": 0.2, "then": "continue"}}})
+
+
+@pytest.mark.parametrize("size", [(250, 90), (700, 300)])
+@pytest.mark.parametrize("action", range(4))
+def test_a_badge_hides_no_part_of_an_arrow(action, size):
+    estimates = Estimates(np.eye(4)[[action] * 3], np.ones((3, 4), np.int64))
+    snapshot = Snapshot(BERRIES, (Pane(estimates=estimates),), ("values", "policy"))
+
+    def arrow_pixels():
+        shown = (snapshot, replace(snapshot, overlays=("values",)))
+        with patch.object(Board, "_numbers"):
+            first, second = (rgb(Painter(size, scale=1).boards(one)) for one in shown)
+        return (first != second).any(axis=2).sum()
+
+    with patch.object(Board, "_specials"):
+        whole = arrow_pixels()
+    assert arrow_pixels() == whole > 0
+
+
+@pytest.mark.parametrize("overlay", ["values", "q"])
+def test_a_cell_that_gives_its_reward_flashes_and_does_not_repeat_it(overlay):
+    bite = Move((0, 0), 1, 0.2, (0, 1), False, False, 1)
+    pane = Pane(
+        actors=(Actor("", "agent", (0, 1), bite, 1),), estimates=Estimates(BELIEFS.q[:3], BELIEFS.visits[:3])
+    )
+    painter, snapshot = Painter((700, 300)), Snapshot(BERRIES, (pane,), (overlay,), pace=0.1)
+    with writing() as lines:
+        _, during, after = (rgb(painter.boards(snapshot, seconds)) for seconds in (0, 0.2, 5))
+    assert "+0.2" not in dict(lines) and (during != after).any()
+
+
+def test_the_guess_swatch_has_the_colour_of_the_guessed_cells():
+    q, visits = np.array([[1.0] * 4, [0.5] * 4, [0.0] * 4]), np.array([[1] * 4, [0] * 4, [1] * 4])
+    snapshot = Snapshot(level_from({"map": "S.."}), (Pane(estimates=Estimates(q, visits)),), ("values",))
+    painter = Painter((700, 300), scale=1)
+    with writing() as lines:
+        picture = rgb(painter.boards(snapshot))
+    word, cell = dict(lines)["guess"], painter._stage.view(snapshot.level).handling.frame.rect((0, 1))
+    swatch = picture[int(word.centery) - 3, int(word.x) - 10]
+    assert swatch.tolist() == picture[int(cell.y) + 20, int(cell.centerx)].tolist()

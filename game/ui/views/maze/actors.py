@@ -71,8 +71,10 @@ class Walkers:
             at, size = _position(frame, grid, actor, move, progress)
             labelled = frame.units >= NUMBERS and grid.kind[grid.number(actor.pose)] >= FIRST_SPECIAL
             lifted = numbers == 1 or (labelled and not numbers)
-            radius = max(frame.units * (0.125 if numbers == 4 else 0.27 if lifted else 0.34), 5.5)
-            at.y -= frame.units * 0.11 * lifted
+            between = labelled and numbers == 1 and grid.standing[grid.number(actor.pose)]  # badge and value
+            share = 0.125 if numbers == 4 else 0.16 if between else 0.25 if lifted else 0.34
+            radius = max(frame.units * share, 5.5)
+            at.y -= frame.units * 0.11 * (lifted and not between)
             if sum(other.pose == actor.pose for other in actors) > 1:
                 at.x += (index - (len(actors) - 1) / 2) * radius * 1.1
                 size *= 0.8
@@ -108,10 +110,14 @@ class Walkers:
             gui.animating, age = True, (gui.now - pop.born) / POP_SECONDS
             size = min(max(frame.units * 0.36, 14), 30) * (0.7 if pop.colour == WHITE else 1)
             cell, number, rise = frame.rect(pop.cell), grid.number(pop.cell), math.sqrt(age)
+            special, opacity = grid.cells[grid.kind[number]], min(1.0, 2.5 * (1 - age))
+            if special and (numbers == 4 or (numbers and grid.standing[number])):
+                # There is no room for words, and the cell gives its reward already, so its edge flashes.
+                edge = max(cell.w * 0.07 * opacity, 1)
+                gui.canvas.box(cell.inflate(edge, edge), pop.colour, cell.w * 0.12, edge)
+                continue
             if numbers == 4:  # only the corners are free
                 size, at = frame.units * 0.19, Vector2(cell.topright)
-            elif numbers and grid.kind[number] >= FIRST_SPECIAL and grid.standing[number]:
-                at = Vector2(cell.centerx, cell.top + cell.h * (0.54 - 0.1 * rise))  # under the cell's badge
             elif numbers:  # it stops short of the number of the cell above
                 at = Vector2(
                     cell.centerx, cell.top + cell.h * (0.04 + 0.2 * (1 - rise) * (pop.colour != WHITE))
@@ -123,7 +129,6 @@ class Walkers:
                 )
             at.x = min(at.x, (frame.window[0] + frame.window[2]) / frame.scale - size * 0.2 * len(pop.text))
             at.y = max(at.y, frame.window[1] / frame.scale + size * 0.6)
-            opacity = min(1.0, 2.5 * (1 - age))
             for shift in ((-1.2, 0), (1.2, 0), (0, -1.2), (0, 1.5)):
                 gui.canvas.text(pop.text, at + shift, size, INK, "Bold", "center", opacity=opacity**2)
             gui.canvas.text(pop.text, at, size, pop.colour, "Bold", "center", opacity=opacity)

@@ -57,7 +57,9 @@ class Board:
         self._wind(cells)
         if estimates and arrows:
             choosing = valued[~grid.on_leave[valued]]  # elsewhere every action does the same
-            self._arrows(estimates, choosing, self._bright(choosing), triangles)
+            badged = grid.kind[choosing] >= FIRST_SPECIAL
+            for group, badge in ((choosing[~badged], False), (choosing[badged], True)):
+                self._arrows(estimates, group, *self._arrow_place(triangles, badge))
         if fill and fill.name == "error" and fill.exact is not None:
             self._mistakes(valued[mistaken(fill.estimates.q[valued], fill.exact[valued])])
         self._specials(cells)
@@ -132,10 +134,20 @@ class Board:
         numbers = row_max(per_action(fill.estimates, cells)) if fill.name == "q" else numbers
         return np.where(coloured, fill.scale.colours.bright[fill.scale.shades(numbers)], light_floor)
 
-    def _arrows(self, estimates: Estimates, cells: Ints, bright: Bools, small: bool) -> None:
-        lifted = self._numbered and self._fill is not None and not small
-        side, y = self._size * (0.3 if small else 0.5 if lifted else 0.85), 0.39 if lifted else 0.5
-        greedy = estimates.greedy(cells)
+    def _arrow_place(self, triangles: bool, badge: bool) -> tuple[float, float, float]:
+        """Its size and its middle, as shares of a cell, clear of the cell's badge and numbers."""
+        if badge and not self._numbered:
+            return 0.4, 0.76, 0.76
+        if triangles:
+            return (0.24, 0.5, 0.54) if badge else (0.3, 0.5, 0.5)
+        if badge:
+            return 0.36, 0.5, 0.5
+        return (0.5, 0.5, 0.39) if self._numbered and self._fill else (0.85, 0.5, 0.5)
+
+    def _arrows(self, estimates: Estimates, cells: Ints, share: float, x: float, y: float) -> None:
+        if not len(cells):
+            return
+        side, greedy, bright = self._size * share, estimates.greedy(cells), self._bright(cells)
         # Lengths run from 0, for no arrow, to 4. A lone best action gets a bolder shape.
         lengths = (
             np.ceil(np.sqrt(softmax(estimates.q[cells])) * 4 - 0.8) if estimates.stochastic else greedy * 4
@@ -144,11 +156,11 @@ class Board:
         for ink, inked in ((INK, bright), (WHITE, ~bright)):
             for action in range(4):
                 bold = sprites.icon("arrow", round(side * 0.72), ink, 90 * action)
-                self._stamp(bold, cells[inked & lone & (lengths[:, action] > 0)], y=y)
+                self._stamp(bold, cells[inked & lone & (lengths[:, action] > 0)], x, y)
                 for length in np.unique(lengths[~lone, action]):
                     if length > 0:
                         thin = sprites.icon("tie", round(side * length / 4), ink, 90 * action)
-                        self._stamp(thin, cells[inked & ~lone & (lengths[:, action] == length)], y=y)
+                        self._stamp(thin, cells[inked & ~lone & (lengths[:, action] == length)], x, y)
 
     def _numbers(self, fill: Fill, cells: Ints, lowered: bool) -> None:
         numbers, valued, learned = fill.appraise(cells)

@@ -70,7 +70,7 @@ def fill_for(snapshot: Snapshot, estimates: Estimates | None, grid: Grid, triang
     # An odd stride does not fall in step with the columns of a regular maze.
     sample = np.arange(0, len(grid.kind), (len(grid.kind) // _SAMPLE) | 1)
     sample = sample[grid.standing[sample]]
-    found, guesses = [], False
+    found, guessed = [], []
     for other in (pane.estimates for pane in snapshot.panes if pane.estimates):
         if name == "visits" and other.computed:
             continue
@@ -80,7 +80,7 @@ def fill_for(snapshot: Snapshot, estimates: Estimates | None, grid: Grid, triang
         else:
             numbers, shown, learned = _appraise(name, other, snapshot.exact, sample)
         found.append(numbers[shown])
-        guesses |= not learned[shown].all()
+        guessed.append(numbers[shown & ~learned])
     low, high = finite_range(np.concatenate(found))
     if name == "visits":
         scale = Scale(VISITS, min(low, high / 10), max(high, 1.0), "visits", logarithmic=True)
@@ -95,6 +95,7 @@ def fill_for(snapshot: Snapshot, estimates: Estimates | None, grid: Grid, triang
             best / 1000,
         )
     else:
+        guesses = finite_range(faint) if len(faint := np.concatenate(guessed)) else None
         old = any(pane.old_q and pane.estimates is estimates for pane in snapshot.panes)
         scale = Scale(
             VALUES, low, high, ("old Q" if old else "Q(s, a)") if name == "q" else "V(s)", guesses=guesses

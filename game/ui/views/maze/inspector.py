@@ -4,7 +4,7 @@ from pygame import FRect
 
 from agents.support.arrays import Floats
 from agents.values.estimates import Estimates
-from game.play.snapshot import Pane
+from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.layout import inset
 from game.ui.numbers import count, plain, rounded
@@ -26,7 +26,7 @@ def _special_words(cell: Cell) -> str:
 
 
 def _table(
-    estimates: Estimates, exact: Floats | None, number: int, old_q: bool
+    estimates: Estimates, exact: Floats | None, number: int, old_q: bool, digits: int
 ) -> list[tuple[list[str], bool]]:
     """Rows of text, and whether each is a greedy action."""
     values, tries, greedy = per_action(estimates, number), estimates.tries(number), estimates.greedy(number)
@@ -43,8 +43,8 @@ def _table(
         )
     ]
     for action, name in enumerate(ACTIONS):
-        best = "" if exact is None else rounded(exact[number, action], 5)
-        texts = [name, rounded(values[action], 5), best, count(tries[action], 1e5) * counted]
+        best = "" if exact is None else rounded(exact[number, action], digits)
+        texts = [name, rounded(values[action], digits), best, count(tries[action], 1e5) * counted]
         rows.append((texts, bool(greedy[action])))
     return rows
 
@@ -56,14 +56,16 @@ def inspect(
     grid: Grid,
     cell: Position,
     pane: Pane,
-    exact: Floats | None,
+    snapshot: Snapshot,
 ) -> None:
     """The card stays above `floor`, under which are the formula and the backup."""
     theme, number, estimates = canvas.theme, grid.number(cell), pane.estimates
-    special = grid.cells[grid.kind[number]]
+    special, exact, digits = grid.cells[grid.kind[number]], snapshot.exact, snapshot.digits
     if grid.walls[number] or (estimates is None and special is None):
         return
-    table = _table(estimates, exact, number, pane.old_q) if estimates and grid.standing[number] else []
+    table = (
+        _table(estimates, exact, number, pane.old_q, digits) if estimates and grid.standing[number] else []
+    )
     card = FRect(near.right + 8, near.y, _WIDTH, 20 + _PITCH * (1 + bool(special) + len(table)))
     if card.right > canvas.area.right - 8:
         card.right = near.left - 8
@@ -75,7 +77,9 @@ def inspect(
     canvas.text(f"Cell {cell}", (inner.x, y), SMALL, weight="Semibold")
     if estimates and table:
         worth, shown, learned = estimates.appraise(number)
-        value = f"V = {rounded(float(worth), 5)}{', a guess' * (not learned)}" if shown else "never visited"
+        value = (
+            f"V = {rounded(float(worth), digits)}{', a guess' * (not learned)}" if shown else "never visited"
+        )
         canvas.text(value, (inner.right, y), SMALL, theme.accent, "Semibold", "midright")
     if special:
         y += _PITCH

@@ -99,7 +99,7 @@ class MazeView(View):
         )
         if pointed and handling.tool.inspects and not gui.dragging and pane.revealed is None:
             near = frame.rect(pointed)
-            gui.late.append(partial(inspect, canvas, near, rect.bottom, grid, pointed, pane, snapshot.exact))
+            gui.late.append(partial(inspect, canvas, near, rect.bottom, grid, pointed, pane, snapshot))
 
     def _add_control(self, gui: Gui, window: FRect, frame: Frame, hands: Hands | None) -> bool:
         handling = self.handling

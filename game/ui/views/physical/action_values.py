@@ -28,7 +28,7 @@ def worth_bars(canvas: Canvas, rect: FRect, world: Physical, cut: Slice, colour:
         cut.valued[-1],
         rect.copy(),
     )
-    kind = "Chance of each action" if cut.estimates.stochastic else "Q now, worst to best"
+    kind = "Chance of each action" if cut.estimates.stochastic else "Q of each action now"
     canvas.text(
         kind if known else "Never been here", take_top(area, 18).midleft, TINY, theme.muted, width=area.w
     )

@@ -55,10 +55,11 @@ class Slice:
         fill, (low, high) = fill_of(self.overlays), finite_range(self.numbers[self.valued])
         if fill == "visits":
             return Scale(VISITS, 0, max(high, 1), "Visits", logarithmic=True)
-        return (
-            Scale(VALUES, *_round_ends(low, high), "V(s)", guesses=self.guesses)
-            if fill and self.valued.any()
-            else None
+        if not (fill and self.valued.any()):
+            return None
+        faint = self.numbers[self.valued & ~self.known]
+        return Scale(
+            VALUES, *_round_ends(low, high), "V(s)", guesses=finite_range(faint) if len(faint) else None
         )
 
     @cached_property

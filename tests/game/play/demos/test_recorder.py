@@ -12,6 +12,7 @@ from game.play.move_log import MoveLog
 from game.play.session.trainer import Trainer
 from game.play.snapshot import Counters, Pane, Snapshot
 from game.play.training.run import Run
+from game.ui.numbers import rounded
 from tests.demo_samples import CORRIDOR, demo_of, every_part, moves_in, right, stepped
 
 
@@ -80,3 +81,19 @@ def test_the_ghost_is_a_players_best_whole_episode_before_the_agents():
     assert best(*agent) == agent
     assert best(*agent, *slow) == slow
     assert best(*slow, *human, *slow) == human
+
+
+def test_a_big_table_is_kept_as_it_was_when_training_was_let_go_on():
+    takes, estimates = [], Estimates(np.ones((90_000, 4)), np.ones((90_000, 4), int))
+    recorder = Recorder(takes.append)
+    recorder.see(0, Snapshot(CORRIDOR, (Pane(estimates=estimates),)))
+    while recorder.copying:
+        pass
+    estimates.q[:] = estimates.visits[:] = 2
+    assert (takes[0].tables[0].q == 1).all() and (takes[0].tables[0].visits == 1).all()
+
+
+def test_a_replay_shows_no_more_digits_than_it_kept(tmp_path):
+    estimates = Estimates(np.full((4, 4), 1.23456), np.ones((4, 4), int))
+    replayed = Demo(demo_of(tmp_path, [Snapshot(CORRIDOR, (Pane(estimates=estimates),))])).at(0).snapshot
+    assert rounded(replayed.panes[0].estimates.q[0, 0], replayed.digits) == "1.235"
