@@ -54,7 +54,8 @@ class ActorCritic(NamedTuple):
             self.settings.gamma,
         )
         future = 0.0 if step.terminated else v.possible(v[step.next_state, 0])
-        error = step.reward + gamma * future - v[state, 0]
+        target = step.reward + gamma * future
+        error = target - v[state, 0]
         v[state, 0] += alpha * error
         v.log.note_update(alpha, step.reward, future)
         count_visit(v, state, 0)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, get_type_hints
 
 from agents.parts import Parts
 from agents.support.schedule import LiveSettings, Tuning
@@ -57,7 +57,7 @@ class Method:
     needs_finite: str = ""  # why it cannot run on continuous states, if it cannot
     on_policy: bool = False  # it learns the value of what it does, exploration included
     stochastic: bool = False  # it acts by the softmax of preferences, and ε is not used
-    bonus: Callable[[Any], float] = _always(0.0)  # the factor on any reward that it adds by itself
+    bonus: str = ""  # its setting, if it has one, for a reward that it adds by itself
     extra_updates: str = ""  # what its updates beyond the real step's are called
     replays: Callable[[Any], bool] = _always(False)
     skips_real_step: Callable[[Any], bool] = _always(False)
@@ -67,5 +67,6 @@ class Method:
 
     @property
     def own_settings(self) -> dict[str, Any]:
-        """Their declarations, by name."""
-        return {} if self.settings is LiveSettings else dict(self.settings.__annotations__)
+        """Their declarations, by name. Methods may share some."""
+        declared = get_type_hints(self.settings, include_extras=True)
+        return {name: kind for name, kind in declared.items() if name not in LiveSettings.__annotations__}

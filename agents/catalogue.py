@@ -15,6 +15,7 @@ from agents.q_lambda import Q_LAMBDA
 from agents.q_learning import Q_LEARNING
 from agents.sarsa import SARSA
 from agents.support.errors import InputError
+from agents.support.schedule import LiveSettings, Tuning
 from agents.support.settings import CommonSettings
 
 _ALL = (
@@ -37,8 +38,20 @@ def method_named(name: str) -> Method:
     return METHODS[name]
 
 
-def _field(method: Method, name: str, declared: Any) -> tuple[str, Any, Any]:
-    default = getattr(method.settings, name, None)
+_OWNERS = {name: method for method in _ALL for name in method.own_settings}
+
+
+# For a student's agent, which may read those of any built-in method.
+_DECLARED = {name: method.own_settings[name] for name, method in _OWNERS.items()}
+EverySetting = type("EverySetting", (LiveSettings,), {"__annotations__": _DECLARED, "__module__": __name__})
+
+
+def every_suggestion(tuning: Tuning) -> dict[str, float]:
+    return {name: value for method in _ALL for name, value in method.suggest(tuning).items()}
+
+
+def _field(name: str) -> tuple[str, Any, Any]:
+    declared, default = _DECLARED[name], getattr(_OWNERS[name].settings, name, None)
     return name, declared | None if default is None else declared, default
 
 
@@ -48,7 +61,7 @@ if TYPE_CHECKING:
 else:
     Settings = msgspec.defstruct(
         "Settings",
-        [_field(method, *own) for method in _ALL for own in method.own_settings.items()],
+        list(map(_field, _OWNERS)),
         bases=(CommonSettings,),
         module=__name__,
         kw_only=True,

@@ -90,6 +90,6 @@ DYNA_Q = Method(
     settings=DynaSettings,
     tune=lambda tuning, shape, settings: planning_tuning(tuning, settings.planning_steps),
     needs_finite=NEEDS_FINITE,
-    bonus=lambda settings: settings.bonus,
+    bonus="bonus",
     extra_updates="planned",
 )

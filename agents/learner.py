@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Learner:
         seed: int = 0,
     ) -> None:
         check_settings(method, settings)
-        self.method, self._shape = method, shape
+        self.method, self.shape = method, shape
         self.settings = record(method.settings, method.compiled)
         self.tuning = self._take_own_settings(settings, tuning)
         self._schedule = Schedule(self.settings, settings, self.tuning)
@@ -182,6 +182,8 @@ class Learner:
         )
 
     def restore(self, saved: Mapping[str, Array]) -> None:
+        stand_ins = {name: saved[other] for name, other in self._parts.stand_ins.items() if other in saved}
+        saved = {**stand_ins, **saved}
         for name, like in self.saved().items():
             _check(name, saved.get(name), like)
         for name, array in self._parts.by_row.items():
@@ -193,14 +195,14 @@ class Learner:
     def _take_own_settings(self, settings: CommonSettings, tuning: Tuning) -> Tuning:
         """Returns the tuning as the method changes it."""
         suggested = self.method.suggest(tuning)
-        for name in get_type_hints(self.method.settings).keys() - LiveSettings.__annotations__.keys():
+        for name in self.method.own_settings:
             given: Any = getattr(settings, name)
             setattr(self.settings, name, suggested[name] if given is None else given)
-        return self.method.tune(tuning, self._shape, self.settings)
+        return self.method.tune(tuning, self.shape, self.settings)
 
     def _initial_q(self, settings: CommonSettings, seed: int) -> Floats | float:
         if settings.initial_q == "random":
-            return generator(seed, Purpose.INITIAL_Q).random((self._shape.rows, self._shape.actions))
+            return generator(seed, Purpose.INITIAL_Q).random((self.shape.rows, self.shape.actions))
         return self.tuning.initial_q if settings.initial_q is None else settings.initial_q
 
 

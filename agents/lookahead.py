@@ -1,8 +1,7 @@
 """Planning at decision time, on a learned model (after Sutton & Barto, 2nd ed., sections 8.6 to 8.10).
 
 On reaching a state, the agent imagines one path for each action: that action, then greedy ones up to the
-horizon. It learns from each path backwards, so what it saw ahead is in Q by the time it chooses. Every step,
-real or imagined, gets Q-learning's update: Q(s, a) ← Q(s, a) + α (r + γ max Q(s′, ·) − Q(s, a)).
+horizon. It learns from each path backwards, so what it saw ahead is in Q by the time it chooses.
 """
 
 from typing import Annotated, NamedTuple
@@ -13,15 +12,14 @@ from agents.agent import Formula, Method
 from agents.dyna_q import planning_tuning
 from agents.memory.learned_model import NEEDS_FINITE, LearnedModel, draw_outcome, imagined, observe, tries
 from agents.parts import Parts
-from agents.q_learning import q_learning_update
 from agents.support.arrays import Ints
 from agents.support.declare import number
 from agents.support.jit import inline, unsigned
 from agents.support.random_streams import Stream
 from agents.support.schedule import LiveSettings
 from agents.support.step import State, Step
-from agents.values.policies import epsilon_greedy, greedy
-from agents.values.values import Values
+from agents.values.policies import best_value, epsilon_greedy, greedy
+from agents.values.values import Values, learning_rate
 
 _LONGEST = 32  # horizon
 
@@ -49,7 +47,7 @@ class Lookahead(NamedTuple):
 
     @inline
     def learn(self, step: Step) -> None:
-        q_learning_update(self.q, self.settings, step)
+        _update(self, step)
         observe(self.model, step)
         for path in range(len(self.q.actions)):
             over = step.terminated or step.truncated
@@ -59,6 +57,17 @@ class Lookahead(NamedTuple):
     def paths(self) -> tuple[tuple[int, ...], ...]:
         rows = zip(self.states.tolist(), self.length.tolist(), strict=True)
         return tuple(tuple(states[: length + 1]) for states, length in rows if length)
+
+
+@inline
+def _update(agent: Lookahead, step: Step) -> None:
+    """Q-learning's, for real and imagined steps alike."""
+    q, state, action = agent.q, step.state, step.action
+    alpha, gamma = learning_rate(q, agent.settings, state, action), agent.settings.gamma
+    future = 0.0 if step.terminated else best_value(q, step.next_state)
+    target = step.reward + gamma * future
+    q[state, action] += alpha * (target - q[state, action])
+    q.log.note_update(alpha, step.reward, future)
 
 
 @inline
@@ -84,7 +93,7 @@ def _back_up(agent: Lookahead, path: int) -> None:
     for depth in range(agent.length[path] - 1, -1, -1):
         state, action = unsigned(agent.states[path, depth]), unsigned(agent.actions[path, depth])
         step = imagined(agent.model, state, action, unsigned(agent.outcomes[path, depth]), 0.0)
-        q_learning_update(agent.q, agent.settings, step)
+        _update(agent, step)
 
 
 def _build(parts: Parts) -> Lookahead:

@@ -54,6 +54,7 @@ class Parts:
         self.critic: Values | None = None
         self.of_returns: list[Values] = []  # those that estimate returns, as preferences do not
         self.by_row: dict[str, Array] = {}
+        self.stand_ins: dict[str, str] = {}  # for arrays that a saved agent may lack, the next best
         self.model: LearnedModel | None = None
         self.buffer: Replay | None = None
         self.episode_state: list[EpisodeState] = []
@@ -69,6 +70,7 @@ class Parts:
 
     def with_own_visits(self, name: str) -> Values:
         """Q again, for a rule that counts for itself the updates with which α falls."""
+        self.stand_ins[f"{name}.visits"] = "table.visits"
         self.learning = self._values(self.policy.weights, self._visits(name), self.bounds)
         return self.learning
 

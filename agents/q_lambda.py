@@ -45,7 +45,8 @@ class QLambda(NamedTuple):
             self.trace.length[step.lane] = 0
         alpha, gamma = learning_rate(q, self.settings, state, action), self.settings.gamma
         future = 0.0 if step.terminated else best_value(q, step.next_state)
-        error = step.reward + gamma * future - q[state, action]
+        target = step.reward + gamma * future
+        error = target - q[state, action]
         q[state, action] += alpha * error
         q.log.note_update(alpha, step.reward, future)
         _pass_back(self, step, error)

@@ -16,7 +16,7 @@ from agents.values.values import Values, learning_rate
 
 
 @inline
-def q_learning_update(q: Values, settings: LiveSettings, step: Step) -> None:
+def _update(q: Values, settings: LiveSettings, step: Step) -> None:
     """Learn about the best next action, whichever one is taken: that makes it off-policy."""
     state, action = step.state, step.action
     alpha, gamma = learning_rate(q, settings, state, action), settings.gamma
@@ -55,11 +55,11 @@ class QLearning(NamedTuple):
     def learn(self, step: Step) -> None:
         q, settings = self.q, self.settings
         if not settings.replay_only:
-            q_learning_update(q, settings, step)
+            _update(q, settings, step)
         if settings.replay > 0:
             remember(self.buffer, q, step)
             for _ in range(settings.replay):
-                q_learning_update(q, settings, recall(self.buffer, q))
+                _update(q, settings, recall(self.buffer, q))
 
 
 def _build(parts: Parts) -> QLearning:

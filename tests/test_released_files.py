@@ -5,8 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec.inspect import type_info
 from pytest import approx
 
+from game.files.demos import schema
 from game.files.demos.reader import Demo
 from game.files.levels import built_in, open_level
 from game.files.preferences import load_preferences
@@ -79,3 +81,19 @@ def test_settings_are_kept(released_home):
         False,
         None,
     )
+
+
+def stored_names(described, parent):
+    """Each field as a file names it, after the name of the one that holds it."""
+    for field in () if getattr(described, "array_like", False) else getattr(described, "fields", ()):
+        yield f"{parent}.{field.encode_name}"
+        yield from stored_names(field.type, field.encode_name)
+    inner = [getattr(described, name) for name in ("type", "item_type") if hasattr(described, name)]
+    for each in (*inner, *getattr(described, "types", ()), *getattr(described, "item_types", ())):
+        yield from stored_names(each, parent)
+
+
+def test_no_field_of_a_demo_has_changed_its_name():
+    records = {"Body": schema.Body, "Chunk": schema.Chunk, "Edit": schema.Edit, "Table": schema.Table}
+    names = {name for kind, record in records.items() for name in stored_names(type_info(record), kind)}
+    assert set(json.loads((RELEASED / "demo-fields.json").read_text("utf-8"))) - names == set()

@@ -4,7 +4,7 @@ import numpy as np
 
 from agents.exact.elimination import Chain, chain_values
 from agents.exact.graph import Graph, Heartbeat
-from agents.exact.mdp import MDP
+from agents.exact.mdp import MDP, check_discount
 from agents.support.arrays import Floats
 
 _ROUNDING = 1e-15
@@ -26,6 +26,7 @@ def expected_rewards(mdp: MDP) -> Floats:
 
 
 def _chain(mdp: MDP, gamma: float, policy: Floats) -> Chain:
+    check_discount(gamma)
     mdp.check()
     chance = mdp.chances(policy)
     ending = (1 - gamma) + gamma * mdp.by_state(np.add, chance * mdp.ended)

@@ -54,10 +54,16 @@ class MDP(NamedTuple):
         return self.feasible / np.maximum(self.feasible.sum(axis=1, keepdims=True), 1)
 
     def check(self) -> None:
-        """That outcomes, which a caller may have replaced, still fit the layout."""
+        """That the outcomes, which a caller may replace, fit the layout. Each sum checks the layout."""
         if {column.shape for column in self[2:]} != {(self.layout.first_outcome[-1],)}:
             raise InputError("an MDP needs a next state, a reward and an ending for each of its outcomes")
         check_indices(self.next_state, self.states)
+
+    def _check_layout(self) -> None:
+        first, *by_pair = self.layout
+        shapes = {(len(first) - 1, *by_pair[0].shape[1:2]), *(column.shape for column in by_pair)}
+        if len(shapes) > 1 or first[0] or not _is_laid_out(self.layout, len(self.probability)):
+            raise InputError("an MDP's layout does not fit its outcomes and their probabilities")
 
     @inline
     def draw(self, state: int, action: int, rng: Stream) -> int:
@@ -78,12 +84,14 @@ class MDP(NamedTuple):
 
     def expected(self, of_outcomes: Floats | Bools) -> Floats:
         """Each action's mean of a number for each outcome, shaped (states, actions). +∞ outweighs −∞."""
+        self._check_layout()
         means = np.empty(self.layout.size.shape)
         _expect(self, _fitted(of_outcomes, (self.layout.first_outcome[-1],)), means)
         return means
 
     def chances(self, policy: Floats | Bools) -> Floats:
         """Of each outcome, from its own state, under (states, actions) probabilities."""
+        self._check_layout()
         chances = np.zeros(self.layout.first_outcome[-1])
         _mix(self, _fitted(policy, self.layout.size.shape), chances)
         return chances
@@ -149,6 +157,28 @@ def _fitted(array: Array, shape: tuple[int, ...]) -> Floats:
     if array.shape != shape:
         raise InputError(f"an array of shape {array.shape} was given where the MDP needs {shape}")
     return np.require(array, np.float64, ("C", "W"))
+
+
+def check_discount(gamma: float) -> None:
+    if not 0 <= gamma <= 1:
+        raise InputError(f"γ must be from 0 to 1, not {gamma}")
+
+
+@kernel
+def _is_laid_out(layout: Layout, chances: int) -> bool:
+    fits = True
+    for state in range(len(layout.size)):
+        low, high = layout.first_outcome[state], layout.first_outcome[state + 1]
+        for action in range(layout.size.shape[1]):
+            start, size, first = layout.span(state, action)
+            fits &= (
+                (low <= start)
+                & (size >= 0)
+                & (start + size <= high)
+                & (first >= 0)
+                & (first + size <= chances)
+            )
+    return fits
 
 
 @kernel

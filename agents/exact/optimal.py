@@ -4,13 +4,14 @@ import numpy as np
 
 from agents.exact.graph import Heartbeat, Links, leading_to, links_into, onward_graph
 from agents.exact.improvement import improve
-from agents.exact.mdp import MDP
+from agents.exact.mdp import MDP, check_discount
 from agents.exact.undiscounted import undiscounted_values
 from agents.support.arrays import Floats, Ints
 
 
 def optimal_values(mdp: MDP, gamma: float, tolerance: float = 0.0, report: Heartbeat | None = None) -> Floats:
     """V* of each state, as exact as rounding allows, or sooner to within a `tolerance`."""
+    check_discount(gamma)
     report = report or (lambda: None)
     links = links_into(onward_graph(mdp))
     order = _outward_from_goal(mdp, links)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from agents.agent import Method
-from agents.catalogue import METHODS
+from agents.catalogue import EverySetting, every_suggestion
 from agents.parts import Parts
 from agents.support.errors import InputError
 from agents.support.schedule import LiveSettings, Tuning
@@ -21,12 +21,6 @@ __all__ = ["AgentError", "Watcher", "load_method", "path_of", "reload", "templat
 
 # The built-in budgets have a threefold margin, which plain Python can afford only on small levels.
 _MARGIN, _AFFORDABLE_STEPS, _MOST_STEPS = 3, 1_000_000, 5_000_000
-# A student's agent may read the settings of any built-in method.
-EverySetting = type(
-    "EverySetting",
-    tuple(each.settings for each in METHODS.values() if each.own_settings),
-    {"__module__": __name__},
-)
 
 
 class _Source(OwnCode):
@@ -54,10 +48,6 @@ def _tune(tuning: Tuning, shape: Shape, settings: LiveSettings) -> Tuning:
     return replace(tuning, budget=min(tuning.budget, needed, _MOST_STEPS))
 
 
-def _suggest(tuning: Tuning) -> dict[str, float]:
-    return {name: value for method in METHODS.values() for name, value in method.suggest(tuning).items()}
-
-
 def load_method(path: Path) -> Method:
     """The file is checked for syntax now, and run whenever a `Run` is built with the method."""
     name, title = readable(path.name), readable(path.stem)
@@ -68,7 +58,7 @@ def load_method(path: Path) -> Method:
         _Source(path),
         None,
         settings=EverySetting,
-        suggest=_suggest,
+        suggest=every_suggestion,
         tune=_tune,
         compiled=False,
         by_student=True,

@@ -50,13 +50,13 @@ class _File(_Version):
     arrays: dict[str, Packed]
 
 
-def save_agent(path: Path, trained: Checkpoint) -> None:
-    write_bytes(path, agent_bytes(trained))
+def save_agent(path: Path, checkpoint: Checkpoint) -> None:
+    write_bytes(path, agent_bytes(checkpoint))
 
 
-def save_own_agent(title: str, trained: Checkpoint) -> Path:
+def save_own_agent(title: str, checkpoint: Checkpoint) -> Path:
     """Among the user's agents, under a name that is free."""
-    return write_new(folder("agents"), title, AGENT_SUFFIX, agent_bytes(trained))
+    return write_new(folder("agents"), title, AGENT_SUFFIX, agent_bytes(checkpoint))
 
 
 def save_at_quit(agent: bytes) -> None:
@@ -68,13 +68,13 @@ def save_at_quit(agent: bytes) -> None:
             last.replace(before)
 
 
-def agent_bytes(trained: Checkpoint) -> bytes:
+def agent_bytes(checkpoint: Checkpoint) -> bytes:
     # Such a file would never load, and might replace one that does.
-    if not all(np.isfinite(array).all() for array in trained.arrays.values()):
+    if not all(np.isfinite(array).all() for array in checkpoint.arrays.values()):
         raise InputError("the agent was not saved, because its values have diverged; lower α or γ")
-    arrays = {name: pack(array) for name, array in trained.arrays.items()}
-    numbers = trained.seed, trained.steps, trained.episodes, trained.epsilon, trained.alpha
-    body = msgspec.msgpack.encode(_File(AGENT_FORMAT, data_of(trained.level), *numbers, arrays))
+    arrays = {name: pack(array) for name, array in checkpoint.arrays.items()}
+    numbers = checkpoint.seed, checkpoint.steps, checkpoint.episodes, checkpoint.epsilon, checkpoint.alpha
+    body = msgspec.msgpack.encode(_File(AGENT_FORMAT, data_of(checkpoint.level), *numbers, arrays))
     return b"".join((SIGNATURE, zlib.crc32(body).to_bytes(4), body))  # unlike +, it lets other threads run
 
 
@@ -115,8 +115,4 @@ def _decode(data: bytes) -> Checkpoint:
     if sum(packed.size for packed in file.arrays.values()) > limit:
         raise InputError("is damaged: its tables are too large for its level")
     arrays = {name: unpack(packed, limit) for name, packed in file.arrays.items()}
-    if (
-        "table.visits" in arrays
-    ):  # Monte Carlo's count of returns is optional, and its visits are the next best
-        arrays.setdefault("returns.visits", arrays["table.visits"])
     return Checkpoint(level, file.seed, file.steps, file.episodes, file.epsilon, file.alpha, arrays)

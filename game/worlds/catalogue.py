@@ -52,5 +52,7 @@ def data_of(level: Level) -> dict[str, Any]:
     """The inverse of `level_from`. A world's numbers are all written, in case their defaults ever change."""
     data = msgspec.to_builtins(level)
     return {"format": LEVEL_FORMAT} | {
-        key: value for key, value in data.items() if key == "slip" or value not in (None, "", (), [], {})
+        key: value
+        for key, value in data.items()
+        if key in level.empty_counts or value not in (None, "", (), [], {})
     }

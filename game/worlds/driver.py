@@ -5,7 +5,9 @@ from typing import Any
 
 from agents.learner import Learner
 from agents.support.arrays import Floats
-from game.worlds.env import Env, Move, Observation, Pose
+from agents.support.errors import InputError
+from agents.support.step import Shape
+from game.worlds.env import Env, Move, Observation, Pose, checked_action
 from game.worlds.episodes import EpisodeLog
 
 
@@ -23,9 +25,17 @@ class Driver(ABC):
     def drive(self) -> None:
         """Step for as long as the episode log allows."""
 
-    @abstractmethod
     def step(self, action: int | None) -> Move:
         """Step every lane once, lane 0 first and with `action` if one is given, and return lane 0's move."""
+        return self._step(None if action is None else checked_action(action, self.learner.shape.actions))
+
+    @abstractmethod
+    def _step(self, action: int | None) -> Move: ...
+
+    def _check_fit(self, shape: Shape) -> None:
+        """Kernels check no bounds."""
+        if shape != self.learner.shape or shape.lanes != len(self.log.lanes):
+            raise InputError("the agent was built for a world of another size")
 
     @abstractmethod
     def change_world(self, world: Any) -> None:

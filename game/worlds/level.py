@@ -1,6 +1,6 @@
 """What the levels of all worlds share."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
 
@@ -24,6 +24,9 @@ class Opening(Declaration, frozen=True, kw_only=True, omit_defaults=True):
 class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
     """A level file's contents. Each world adds its own keys, and its name as the tag."""
 
+    drawn_key: ClassVar[str] = ""  # the key, if there is one, whose long text an edit changes in a few places
+    empty_counts: ClassVar[tuple[str, ...]] = ()  # keys for which empty is not the same as left out
+
     title: Annotated[str, msgspec.Meta(max_length=LONGEST["title"])] = ""
     summary: Annotated[str, msgspec.Meta(max_length=LONGEST["summary"])] = ""
     lesson: Annotated[str, msgspec.Meta(max_length=LONGEST["lesson"])] = ""
@@ -43,6 +46,11 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
     def start_missing(self) -> bool:
         """Such a level can be solved and edited, but an episode has nowhere to begin."""
         return False
+
+    @property
+    def randomness(self) -> str:
+        """How much is left to chance, in words that can follow "when"."""
+        return "outcomes are this random"
 
     def cleaned(self) -> Self:
         """This level in its normal form. Raises InputError for what field types alone cannot rule out."""

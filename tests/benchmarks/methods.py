@@ -9,7 +9,7 @@ from agents.support.declare import changed
 from game.play.training.run import Run
 from game.worlds.finite.maze.generators import generate
 
-ONE_STEP = ("sarsa", "expected-sarsa", "actor-critic")
+ONE_STEP = ("sarsa", "expected-sarsa", "double-q", "actor-critic")
 MANY_UPDATES = ("q-lambda", "monte-carlo", "dyna-q", "lookahead")
 SIDES = (10, 30, 100, 300)
 COMPARE = "compare cliff --agents q-learning sarsa --seeds 100 --episodes 500"
@@ -36,7 +36,7 @@ def compare_seconds():
 
 
 def main():
-    print("One-step methods, 30×30   ns a step   speed against Q-learning (target: 0.5 or more)")
+    print("One-step methods, 30×30   ns a step   speed against Q-learning")
     costs = nanoseconds(("q-learning", *ONE_STEP), 30, 3_000_000)
     for name, cost in costs.items():
         print(f"{name:24} {cost:10.1f}   {costs['q-learning'] / cost:.2f}")

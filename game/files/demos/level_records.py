@@ -28,26 +28,26 @@ class LevelWriter:
 
     def write(self, level: Level) -> int:
         """Returns the record's offset."""
-        data, outline = data_of(level), outline_of(level)
-        if "map" in data and self._base and self._base[1] == outline:
-            symbols = _code_points(data["map"])
+        data, outline, key = data_of(level), outline_of(level), level.drawn_key
+        if key and self._base and self._base[1] == outline:
+            symbols = _code_points(data[key])
             places = np.flatnonzero(symbols != _code_points(self._base[2]))
             if len(places) <= _MOST_CHANGED * len(symbols):
-                del data["map"]
+                del data[key]
                 changed = symbols[places].tobytes().decode("utf-32-le")
                 return self._append(
                     EDIT, deflated(Edit(self._base[0], data, tuple(places.tolist()), changed))
                 )
         offset = self._append(LEVEL, deflated(data))
-        self._base = (offset, outline, data["map"]) if "map" in data else None
+        self._base = (offset, outline, data[key]) if key else None
         return offset
 
 
 def edited(base: Level, edit: Edit) -> Level:
-    symbols = _code_points(data_of(base).get("map", "")).copy()
+    symbols = _code_points(data_of(base).get(base.drawn_key, "")).copy()
     require(len(symbols) and len(edit.places) == len(edit.symbols), "an edit")
     require(all(0 <= place < len(symbols) for place in edit.places), "an edited cell")
     symbols[list(edit.places)] = _code_points(edit.symbols)
-    level = level_from(edit.level | {"map": symbols.tobytes().decode("utf-32-le")})
+    level = level_from(edit.level | {base.drawn_key: symbols.tobytes().decode("utf-32-le")})
     require(outline_of(level) == outline_of(base), "an edit")
     return level

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from agents.catalogue import Settings
 from agents.exact.graph import Heartbeat
 from agents.support.arrays import row_max
+from agents.support.declare import knobs
 from agents.support.schedule import Tuning
 from agents.values.estimates import Estimates, softmax
 from game.play.coach.advice import Advice, Trouble, counted, figure
@@ -41,7 +43,7 @@ class Progress(NamedTuple):
     episode_limit: int
     tuning: Tuning
     on_policy: bool
-    bonus: float
+    bonus: tuple[str, float] | None  # the title and the value of that setting, unless it is 0
     resumed: bool  # it had taken steps before these
     ended: bool = False  # no more training will follow
 
@@ -57,7 +59,8 @@ def progress_of(run: Run, since: Counts) -> Progress:
     steps, _, terminated = (now - then for now, then in zip(counts_of(run), since, strict=True))
     settings, method = run.settings, run.method
     # A bonus makes the greedy policy itself explore, and a student's agent need not read the settings.
-    bonus = float(method.bonus(settings))
+    added = float(getattr(settings, method.bonus)) if method.bonus else 0.0
+    bonus = (knobs(Settings)[method.bonus].title, added) if added else None
     ordinary = not (method.by_student or bonus)
     held = not settings.alpha_fade and settings.alpha_decay == 1
     return Progress(
@@ -176,10 +179,8 @@ def _shaken(analysis: Analysis, progress: Progress, returns: str) -> Advice | No
     jitter = analysis.spread * np.sqrt(progress.alpha / (2 - progress.alpha))
     if not (2 * jitter > analysis.lead).any():
         return None
-    slip = analysis.knob("slip")
-    chance = f"{slip:.0%} of moves slip" if slip else "outcomes are this random"
     facts = (
-        f"α = {figure(progress.alpha)} is too high when {chance}, "
+        f"α = {figure(progress.alpha)} is too high when {analysis.level.randomness}, "
         f"so luck keeps turning the arrows, leaving {returns}"
     )
     return Advice(Trouble.ALPHA_TOO_HIGH, facts, "lower Learning rate α to 0.02")
@@ -188,11 +189,12 @@ def _shaken(analysis: Analysis, progress: Progress, returns: str) -> Advice | No
 def _curious(progress: Progress, returns: str) -> Advice | None:
     if not progress.bonus:
         return None
+    title, value = progress.bonus
     facts = (
-        f"The values include the bonus of κ = {figure(progress.bonus)}, "
+        f"The values include the {title} of {figure(value)}, "
         f"which draws even the greedy policy to moves not tried for a while, leaving {returns}"
     )
-    return Advice(Trouble.CURIOUS, facts, "lower Exploration bonus κ to 0")
+    return Advice(Trouble.CURIOUS, facts, f"lower {title} to 0")
 
 
 def _circling(

@@ -19,7 +19,7 @@ from game.play.training.curve import Curve
 from game.play.training.fit import check_fit, kind_of
 from game.play.training.step_detail import detail_of
 from game.worlds.catalogue import world_of
-from game.worlds.env import Move, checked_action
+from game.worlds.env import Move
 from game.worlds.episodes import DISCOUNTED, NUMBER, RETURN, new_episode_log
 from game.worlds.level import Level
 
@@ -92,7 +92,6 @@ class Run:
 
     def step(self, action: int | None = None) -> Move:
         """One watched step of every lane. With an action, a person has the wheel."""
-        action = None if action is None else checked_action(action, len(self.world.actions))
         notes = self.learner.log.notes
         notes.watched, notes.updates, notes.changes = True, 0, 0
         self.episode_log.totals.last_episode = UNLIMITED

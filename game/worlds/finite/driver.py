@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
+from agents.exact.mdp import Layout
 from agents.learner import Learner, Stepper
-from agents.support.arrays import Bools, Floats, Ints
+from agents.support.arrays import Bools, Floats, Ints, check_indices, row_max
+from agents.support.errors import InputError
 from agents.support.jit import inline, kernel, record, unsigned
 from agents.support.random_streams import Purpose, Stream, below, stream, uniform
-from agents.support.step import Step
+from agents.support.step import Shape, Step
 from game.worlds.driver import Driver
 from game.worlds.env import Env, Move, Observation, Pose
 from game.worlds.episodes import EpisodeLog, begin_episode, experience, may_continue, out_of_time
@@ -78,9 +80,25 @@ class FiniteDriver(Driver):
         self._walker = record(Walker, self.compiled)
         self._walker.forced = -1
         self._rng = stream(seed, Purpose.WORLD, self.compiled)
-        self._problem = problem
+        self._checked: Layout | None = None
+        self._take(problem)
         self._loop: Callable[..., None] | None = None if self.compiled else _walk.python
         self._begin_at_a_start()
+
+    def _take(self, problem: Problem) -> None:
+        mdp = problem.mdp
+        self._check_fit(Shape(*mdp.layout.size.shape))
+        check_indices(problem.starts, mdp.states)
+        if mdp.layout is not self._checked:  # an edit keeps it, and has no time for this
+            mdp.check()
+            lacking = row_max(~mdp.feasible)
+            if lacking.any() and (
+                lacking[mdp.next_state[~mdp.ended]].any()
+                or lacking[problem.practice_starts].any()
+                or lacking[problem.starts].any()
+            ):
+                raise InputError("agents try every action, so each must be feasible wherever they can act")
+        self._problem, self._checked = problem, mdp.layout
 
     def _begin_at_a_start(self) -> None:
         """Now and not at the next step, so that the agent is seen in the state that it will move from."""
@@ -118,7 +136,7 @@ class FiniteDriver(Driver):
         self._loop = self._loop or _walk.prepare(*arguments)
         self._loop(*arguments)
 
-    def step(self, action: int | None) -> Move:
+    def _step(self, action: int | None) -> Move:
         walker, settings = self._walker, self.learner.settings
         random_starts, walker.watched = settings.random_starts, True
         if action is not None:
@@ -133,10 +151,13 @@ class FiniteDriver(Driver):
         return self._problem.move(*taken, "agent" if action is None else "human")
 
     def begin_like(self, env: Env) -> None:
-        self._begin(self._problem.state_of(env.observation), env.rng)
+        if (state := self._problem.state_of(env.observation)) not in self._problem.starts:
+            raise InputError(f"no episode begins at {env.observation}")
+        self._begin(state, env.rng)
 
     def change_world(self, world: Problem) -> None:
-        self._problem, walker = world, self._walker
+        self._take(world)
+        walker = self._walker
         start_moved = not self.log.lanes[0].steps and walker.state not in world.starts
         if not world.exists(walker.state) or (
             walker.placed and (start_moved or not world.standing[walker.state])

@@ -4,6 +4,7 @@ import numpy as np
 
 from agents.learner import Learner
 from agents.support.arrays import Bools, Floats, Ints
+from agents.support.errors import InputError
 from agents.support.random_streams import Purpose, below, stream
 from game.worlds.driver import Driver
 from game.worlds.env import Env, Move, checked_action
@@ -54,6 +55,8 @@ class FiniteEnv(Env):
     def step(self, action: int) -> Move:
         world = self._world
         state, action = world.state_of(self.observation), checked_action(action, len(world.actions))
+        if not world.mdp.layout.size[state, action]:
+            raise InputError(f"{world.actions[action]} is not feasible at {self.observation}")
         self._steps += 1
         outcome = int(world.sampler.draw(state, action, self.rng))
         move = world.move(state, action, outcome, self._steps >= world.episode_limit)

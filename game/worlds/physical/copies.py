@@ -1,4 +1,4 @@
-"""The arrays that hold many copies of a physical world, and the luck that all such worlds share."""
+"""The arrays that hold many copies of a physical world, and the randomness that all such worlds share."""
 
 import math
 from typing import NamedTuple

@@ -64,6 +64,7 @@ def _learn_then_act(stepper: Stepper, batch: Batch, log: EpisodeLog) -> bool:
 class PhysicalDriver(Driver):
     def __init__(self, world: Physics, learner: Learner, log: EpisodeLog, seed: int) -> None:
         super().__init__(learner, log)
+        self._check_fit(world.shape)
         self._world = world
         self._loop: Callable[..., bool] | None = None if self.compiled else _learn_then_act.python
         self._fleet = Fleet(world, world.lanes, stream(seed, Purpose.WORLD), learner.settings.random_starts)
@@ -90,7 +91,7 @@ class PhysicalDriver(Driver):
             self._fleet.step(limit, wide_share)
             self._cursor.lane = 0
 
-    def step(self, action: int | None) -> Move:
+    def _step(self, action: int | None) -> Move:
         batch, notes, lanes = self._batch, self.learner.log.notes, self._world.lanes
         self._drive_for(lanes - self._cursor.lane)  # whatever full speed left of its last tick
         state = tuple(self._fleet.copies.observation[0].tolist())
@@ -112,6 +113,7 @@ class PhysicalDriver(Driver):
             self.drive()
 
     def change_world(self, world: Physics) -> None:
+        self._check_fit(world.shape)
         self._world = world
         self._fleet.change_world(world)
 

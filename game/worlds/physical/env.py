@@ -8,7 +8,7 @@ from game.worlds.physical.simulation import Simulation
 
 
 class PhysicalEnv(Env):
-    """Every step draws as much luck as any other, so gusts and noise do not depend on the actions."""
+    """Every step draws as many random numbers, so gusts and noise do not depend on the actions."""
 
     def __init__(self, world: Physics, seed: int) -> None:
         self._world, self._limit = world, world.episode_limit

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from agents.support.arrays import Floats, Ints
 from agents.support.jit import kernel
+from agents.support.step import Shape
 from game.worlds.level import Level
 from game.worlds.physical.copies import Chance, Copies
 from game.worlds.physical.tiles import Tiling
@@ -25,6 +26,8 @@ class Physics(Protocol):
     push_bodies: ClassVar[kernel[[Any, Copies, Floats, float, float], None]]
     read_bodies: ClassVar[kernel[[Any, Copies, Floats], None]]
 
+    @property
+    def shape(self) -> Shape: ...
     @property
     def chance(self) -> Chance: ...
     @property

@@ -112,3 +112,12 @@ def test_arrays_that_do_not_fit_never_reach_a_kernel():
         optimal_values(mdp._replace(reward=np.zeros(0)), 0.9)
     with pytest.raises(InputError, match="shape"):
         policy_values(mdp, 0.9, np.ones((9, 9)))
+    for damaged in (
+        {"probability": np.zeros(0)},
+        {"layout": mdp.layout._replace(start=mdp.layout.start + 99)},
+    ):
+        with pytest.raises(InputError, match="layout does not fit"):
+            optimal_values(mdp._replace(**damaged), 0.9)
+    for gamma in (2, np.nan):
+        with pytest.raises(InputError, match="γ must be from 0 to 1"):
+            optimal_values(mdp, gamma)

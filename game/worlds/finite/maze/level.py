@@ -1,6 +1,6 @@
 """The keys of a maze level, and their checks."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 import msgspec
 
@@ -66,6 +66,9 @@ _SLIP = Knob("slip", "Slip", "chance of not going the intended way", 0, 1, 0.02,
 
 
 class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
+    drawn_key: ClassVar[str] = "map"
+    empty_counts: ClassVar[tuple[str, ...]] = ("slip",)
+
     map: str  # once cleaned: rows of equal length, each ending in a newline
     step_reward: Annotated[float, _reward("Step reward", "paid for an ordinary move", (-3, 0.5))] = -0.04
     bump_reward: Annotated[float, _reward("Bump reward", "paid for a blocked move", (-3, 0.5))] | None = None
@@ -87,6 +90,10 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
     @property
     def start_missing(self) -> bool:
         return self.start == "marked" and START not in self.map
+
+    @property
+    def randomness(self) -> str:
+        return f"{self.slip.total:.0%} of moves slip"
 
     def symbol(self, position: Position) -> str:
         return self.map[position[0] * (self.shape[1] + 1) + position[1]]

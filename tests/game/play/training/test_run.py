@@ -1,11 +1,14 @@
 """Kernels check no bounds, so a run checks whatever a Python caller hands it."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from agents.catalogue import Settings
 from agents.support.errors import InputError
 from game.files.levels import built_in
 from game.play.training.run import Run
+from game.worlds.catalogue import world_of
 from game.worlds.finite.maze.edits import resize
 from game.worlds.finite.maze.level import Cell, MazeLevel
 
@@ -59,3 +62,23 @@ def test_a_setting_of_another_method_changes_nothing():
     for run in runs:
         run.advance(5000)
     assert (runs[0].estimates().q == runs[1].estimates().q).all()
+
+
+@pytest.mark.parametrize(("name", "other"), [("cliff", "labyrinth"), ("cart-pole", "ball")])
+def test_a_driver_checks_for_itself(name, other):
+    run, world = Run(built_in(name).level), world_of(built_in(other).level)
+    for misuse in (
+        lambda: run.driver.step(10**7),
+        lambda: run.driver.change_world(world),
+        lambda: world.driver(run.learner, run.episode_log, 0),
+    ):
+        with pytest.raises(InputError):
+            misuse()
+    run.advance(128)
+    assert run.steps == 128
+
+
+def test_no_episode_begins_off_the_map():
+    run = Run(built_in("cliff").level)
+    with pytest.raises(InputError, match="no episode begins at"):
+        run.driver.begin_like(SimpleNamespace(observation=(99, 99)))

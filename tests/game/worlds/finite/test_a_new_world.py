@@ -8,6 +8,7 @@ import pytest
 from agents.catalogue import METHODS
 from agents.exact.mdp import mdp_of
 from agents.support.declare import changed
+from agents.support.errors import InputError
 from agents.support.schedule import Tuning
 from agents.support.step import Shape
 from game.files.saved_agents import load_agent, save_agent
@@ -94,3 +95,11 @@ def test_it_is_planned_sweep_by_sweep(die, plan):
     while not sweep.converged:
         sweep = sweep.following()
     assert sweep.values[0] == pytest.approx(BEST) and len(sweep.backup(0)[1]) == FACES
+
+
+def test_an_action_that_is_not_feasible_is_never_taken(die, monkeypatch):
+    monkeypatch.setattr(Die, "mdp", mdp_of([(face, 0, face, 1, 0, True) for face in range(9)], 9, 4))
+    with pytest.raises(InputError, match="each must be feasible"):
+        Run(die)
+    with pytest.raises(InputError, match="roll is not feasible"):
+        Die(die).env().step(1)
