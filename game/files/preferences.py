@@ -19,6 +19,7 @@ class Preferences(Declaration, frozen=True, kw_only=True):
     theme: Literal["dark", "light"] = "dark"
     ui_scale: Annotated[float, number("Interface size", "size of text and controls", 0.7, 1.25, 0.05)] = 1.0
     sound: bool = True
+    map_keys: dict[str, str] = msgspec.field(default_factory=dict)  # corrected legends, by the map's digest
 
 
 def _path() -> Path:

@@ -58,7 +58,13 @@ def grid_in_text(text: str, map_format: str | None) -> SymbolGrid:
     if headers.has_size_line(lines):
         notes.append(f"line {lines[0].number} is taken for the map's size")
         lines = without_blank_ends(lines[1:])
-    grid = _in_lines(lines, map_format).noting(*notes)
+    try:
+        grid = _in_lines(lines, map_format).noting(*notes)
+    except InputError:
+        headers.refuse_number_lines(lines)
+        raise
+    if not grid.delimited:  # where spaces are cells, a header can pass for rows
+        headers.refuse_number_lines(lines)
     return replace(grid, prose="\n".join([grid.prose, *(line.text for line in caption)]))
 
 

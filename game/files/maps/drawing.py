@@ -1,5 +1,6 @@
 """From a grid and its key to a level."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -33,6 +34,7 @@ class Drawing:
     grid: SymbolGrid
     key: Key
     notes: tuple[str, ...] = ()
+    has_legend: bool = False  # from the user
 
     @property
     def title(self) -> str:
@@ -57,12 +59,21 @@ class Drawing:
     def flag(self) -> str:
         return legend_flag({symbol: self.key.meanings[symbol] for symbol in self.listed})
 
+    @property
+    def digest(self) -> str:
+        """The same for the same cells in the same format, wherever they came from."""
+        heading = ascii((self.grid.symbols, self.grid.codes.shape, self.key.map_format)).encode()
+        return hashlib.sha256(heading + self.grid.codes.astype("<u4").tobytes()).hexdigest()[:20]
+
 
 def drawing_of(name: str, grid: SymbolGrid, map_format: str | None, legend: str | None) -> Drawing:
     check_size(*grid.codes.shape)
     told, absent = matched(parse_legend(legend or ""), grid.symbols)
     notes = [f"the legend names {', '.join(absent)}, which the map does not have"] * bool(absent)
-    return Drawing(name, grid, key_for(grid, map_format, told), tuple(notes))
+    key = key_for(grid, map_format, told)
+    if key.unread:
+        notes.append(f"the text beside the grid has {key.unread[:60]!r}, which is not understood")
+    return Drawing(name, grid, key, tuple(notes), bool(legend))
 
 
 def check_settled(drawing: Drawing) -> None:
@@ -74,9 +85,11 @@ def check_settled(drawing: Drawing) -> None:
     if unsure:
         names = " and ".join(", ".join(map(_shown, unsure)).rsplit(", ", 1))
         counts = ", ".join(f"{_shown(symbol)} ×{grid.counts[symbol]:,}" for symbol in drawing.listed)
+        notes = "".join(f"; {note}" for note in drawing.notes)
         raise InputError(
-            f"{grid.place_of(unsure[0])}: the map does not settle the meaning of {names}. Its symbols are "
-            f"{counts}. Correct this guess where it is wrong, and add it to the command: {drawing.flag}"
+            f"{grid.place_of(unsure[0])}: the map does not settle the meaning of {names}{notes}. "
+            f"Its symbols are {counts}. "
+            f"Correct this guess where it is wrong, and add it to the command: {drawing.flag}"
         )
 
 
@@ -91,12 +104,28 @@ def finished(drawing: Drawing) -> tuple[MazeLevel, tuple[str, ...]]:
     rewards = dict.fromkeys(meaning for meaning in meanings if not isinstance(meaning, str))
     exits = dict(zip(rewards, spare_symbols(), strict=False))
     ours = [ord(_OURS[meaning] if isinstance(meaning, str) else exits[meaning]) for meaning in meanings]
-    level, placed = _with_start_and_goal(MazeLevel(map=map_of(np.array(ours, np.uint32).take(grid.codes))))
+    symbols = np.array(ours, np.uint32).take(grid.codes)
+    stated = [_mark(symbols, role, *place) for role, place in key.places.items()]
+    level, placed = _with_start_and_goal(MazeLevel(map=map_of(symbols)))
     level, rules = _with_rules(level, drawing, {symbol: reward for reward, symbol in exits.items()})
     notes = ["read as {}, {}×{} cells".format(drawing.title, *level.shape), f"its key is {drawing.flag}"]
     if key.map_format and FORMATS[key.map_format].note and _is_usual(key):
         notes.append(FORMATS[key.map_format].note)
-    return level, (*notes, *drawing.notes, *grid.notes, *placed, rules)
+    return level, (*notes, *drawing.notes, *grid.notes, *stated, *placed, rules)
+
+
+def _mark(symbols: Ints, role: str, row: int, column: int) -> str:
+    """Puts the start or the goal where the text beside the grid says, and returns a note."""
+    place, ours = f"row {row}, column {column} (from 0)", ord(_OURS[role])
+    here = symbols[row : row + 1, column : column + 1]
+    if ours in symbols and ours not in here:
+        return f"the {role} that is marked is used, though the text puts it at {place}"
+    if not here.size or chr(here.item()) in {WALL, START, "G", "H"} - {chr(ours)}:
+        cause = "not a free cell" if here.size else "outside the grid"
+        raise InputError(f"puts the {role} at {place}, which is {cause}; write it as (row, column) from 0")
+    if role == "start" or here.item() == ord(FLOOR):  # an exit keeps its reward
+        here[:] = ours
+    return f"the text puts the {role} at {place}"
 
 
 def _is_usual(key: Key) -> bool:

@@ -23,6 +23,13 @@ def encloses(cells: Bools, marks: Bools) -> bool:
     return len(border) > 0 and bool(corners.all()) and bool(np.count_nonzero(~border) <= doors)
 
 
+def out_of_reach(cells: Bools, floor: Bools) -> bool:
+    """Whether any of them has no floor beside it."""
+    around = np.pad(floor, 1)
+    beside = around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:]
+    return bool((cells & ~beside).any())
+
+
 def find_floor(
     grid: SymbolGrid, usual: str, other: str, known: Mapping[str, Meaning], by_custom: bool
 ) -> tuple[str, bool]:
@@ -106,7 +113,19 @@ class _Layout:
             return True if theirs == 1 and ours < _WHOLE and counts[wall] >= counts[floor] / 2 else None
         if ours < _WHOLE and theirs > ours and counts[wall] > _FEW:
             return True if theirs == 1 and not self._is_marked else None
+        is_plausible = ours >= _WHOLE and counts[wall] < counts[floor]
+        if not self._is_marked and self._holds_corners(wall, must_join=is_plausible):
+            return None
         return None if theirs >= ours and counts[wall] > 1.5 * counts[floor] else False
+
+    def _holds_corners(self, symbol: str, must_join: bool) -> bool:
+        """A maze without marks usually runs from one corner to the opposite one."""
+        cells = self._open(symbol)
+        return any(
+            not must_join or walking_distances(~side, np.zeros(1, np.intp))[-1] >= 0
+            for side in (cells, cells[::-1])
+            if side[0, 0] and side[-1, -1]
+        )
 
 
 def _is_lattice(floor: Bools) -> bool:

@@ -1,6 +1,7 @@
 """Files that say something about their grid: MovingAI's maps, Berkeley's tests, a first line of sizes."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from agents.support.errors import InputError
@@ -14,6 +15,7 @@ from game.worlds.finite.maze.level import check_size
 MOVING_AI = re.compile(r"\s*+type[ \t]++\w++[ \t]*+\n\s*+(?:height|width)\b", re.IGNORECASE)
 _SIZE_FIELD = re.compile(r"\s*+(?:type\s+\w+|(height|width)\s+([0-9]{1,9}))?\s*", re.IGNORECASE)
 _SIZE_LINE = re.compile(r"\s*+([0-9]{1,4})[ \t,x×]++([0-9]{1,4})\s*+")
+_NUMBERS = re.compile(r"\s*+(?:[0-9]{1,4}+(?:[\s,;x×]++|$)){1,6}+")
 _NAMED_BLOCK = re.compile(r'''^[ \t]*+(?:grid|layout):[ \t]*+(""")?[ \t]*+$''', re.MULTILINE | re.IGNORECASE)
 _ANY_BLOCK = re.compile(r'''^[ \t]*+[\w.]{1,40}+[ \t]*+=[ \t]*+r?("""|\'\'\')\\?''', re.MULTILINE)
 _NEXT_FIELD = re.compile(r"^[ \t]*+\w++:|\Z", re.MULTILINE)
@@ -47,6 +49,26 @@ def has_size_line(lines: list[Line]) -> bool:
         return False
     widths = (len(rows[0].text.strip()), len(re.split(r"[,;\t]| +", rows[0].text.replace(", ", ",").strip())))
     return any(sorted(map(int, size.groups())) == sorted((len(rows), width)) for width in widths)
+
+
+def refuse_number_lines(lines: list[Line]) -> None:
+    """Short lines of numbers above even rows. Nothing says which is a size, a start or a goal."""
+    lines = [line for line in lines if line.text.strip()]
+    header = list(takewhile(lambda line: _shape(line) != _shape(lines[-1]), lines))
+    rows = lines[len(header) :]
+    if not header or len(rows) < 2 or not all(_NUMBERS.fullmatch(line.text) for line in header):
+        return
+    is_even = len(set(map(_shape, rows))) == 1 or len({len(row.text) for row in rows}) == 1
+    # One line that does not give the number of rows is more likely a row that has lost a cell.
+    if is_even and (len(header) > 1 or str(len(rows)) in re.findall(r"\d+", header[0].text)):
+        cause = f"the numbers above line {rows[0].number} look like a header (a size, a start, a goal)"
+        raise error_at(header[0].number, 1, f"{cause}; delete them, and write S and G in the grid")
+
+
+def _shape(line: Line) -> tuple[int, int]:
+    """How many words it has, and the length of a lone one."""
+    words = re.split(r"[\s,;]+", line.text.strip(" \t,;"))
+    return len(words), len(words[0]) if len(words) == 1 else 0
 
 
 def block_opening(text: str) -> re.Match[str] | None:

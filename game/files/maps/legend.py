@@ -1,11 +1,11 @@
-"""Legends as text: the one that a user types, the one that we print, and one that a map's comments give."""
+"""Legends as text: the one that a user types, and the one that we print."""
 
 import re
 from collections.abc import Mapping, Sequence
 
 from agents.support.errors import InputError
 from agents.support.settings import LARGEST_REWARD
-from game.files.maps.symbols import FLOOR, MEANINGS, PLAIN, WALL, Meaning, number_in, number_text, symbol_in
+from game.files.maps.symbols import MEANINGS, Meaning, number_in, number_text, symbol_in
 
 # Inside double quotes, sh, PowerShell or cmd would still act on most of these.
 _NAMES = {
@@ -22,11 +22,6 @@ _NAMES = {
 }
 _UNSAFE = re.compile(r"""[^ -~]|[,=%$!"`\\]""")
 _ENTRY = re.compile(r"(\s*+[,=]\s*+|[^,=]*+)=([^,=]*+)(?:,|$)")
-_SYMBOL = r"""['"]?(?P<symbol>-?\d++|[^\s'"])['"]?"""
-_SAYS = r"s? *+(?:[=:→]|->?|(?:is|are|for|means|represents)\b) *+(?:an? |the )?"
-_STATED = re.compile(rf"(?<![^\s,;(]){_SYMBOL}{_SAYS}(?P<word>\w++)")  # 0 = wall
-_CONSTANT = re.compile(rf"\b(?P<word>[A-Za-z]++) *+= *+{_SYMBOL}(?![^\s,;)])")  # WALL = 0
-_OTHER = {WALL: FLOOR, FLOOR: WALL}
 
 
 def name_of(symbol: str) -> str:
@@ -38,10 +33,15 @@ def meaning_text(meaning: Meaning) -> str:
     return meaning if isinstance(meaning, str) else number_text(meaning)
 
 
-def legend_flag(meanings: Mapping[str, Meaning]) -> str:
-    """Ready to paste. What begins with a dash would be taken for another flag, so it goes last."""
+def legend_text(meanings: Mapping[str, Meaning]) -> str:
+    """What begins with a dash would be taken for another flag, so it goes last."""
     symbols = sorted(meanings, key=lambda symbol: symbol.startswith("-"))
-    text = ",".join(f"{name_of(symbol)}={meaning_text(meanings[symbol])}" for symbol in symbols)
+    return ",".join(f"{name_of(symbol)}={meaning_text(meanings[symbol])}" for symbol in symbols)
+
+
+def legend_flag(meanings: Mapping[str, Meaning]) -> str:
+    """Ready to paste."""
+    text = legend_text(meanings)
     return f'--legend="{text}"' if text.startswith("-") else f'--legend "{text}"'
 
 
@@ -70,23 +70,6 @@ def parse_legend(text: str) -> dict[str, Meaning]:
         if legend.setdefault(name, meaning) != meaning:
             raise InputError(f"--legend gives {name} two meanings")
     return legend
-
-
-def stated_legend(prose: str) -> dict[str, Meaning]:
-    """From words such as "0 = wall, 1 = path". One pair alone could be a title: "Maze 1: goal"."""
-    prose = prose[:4000]
-    # In code, `start = 0` is more likely the number of a state than a symbol.
-    constants = [pair for pair in _CONSTANT.finditer(prose) if PLAIN.get(pair["word"].lower()) in _OTHER]
-    pairs = [
-        (name_of(pair["symbol"]), pair["word"].lower()) for pair in (*constants, *_STATED.finditer(prose))
-    ]
-    legend = {name: PLAIN[word] for name, word in pairs if word in PLAIN}
-    if len(legend) < 2 and "=" not in prose:
-        return {}
-    if not legend.keys() - {"0", "1"}:  # naming one of the two says what the other is
-        implied = {other: _OTHER[legend[one]] for one, other in ("01", "10") if legend.get(one) in _OTHER}
-        return {**implied, **legend}
-    return {**legend}
 
 
 def matched(legend: Mapping[str, Meaning], symbols: Sequence[str]) -> tuple[dict[str, Meaning], list[str]]:

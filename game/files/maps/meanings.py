@@ -1,12 +1,13 @@
 """What does each symbol mean? A known key if one fits, then common letters, then the map's own evidence."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from agents.support.errors import InputError
-from game.files.maps.evidence import encloses, find_floor
+from game.files.maps.evidence import encloses, find_floor, out_of_reach
 from game.files.maps.grid import SymbolGrid, border_of, coded
-from game.files.maps.legend import matched, reward_in, stated_legend
+from game.files.maps.legend import reward_in
+from game.files.maps.prose import Statements, statements_about
 from game.files.maps.symbols import (
     FLOOR,
     FORMATS,
@@ -31,6 +32,8 @@ class Key:
     map_format: str | None  # whose rules apply
     meanings: dict[str, Meaning]  # of every symbol
     unsure: tuple[str, ...] = ()  # symbols whose meaning is only a guess
+    places: dict[str, tuple[int, int]] = field(default_factory=dict)  # of start and goal, if text gives them
+    unread: str = ""  # text beside the grid that may say something else
 
     def told(self, legend: Mapping[str, Meaning]) -> "Key":
         unsure = tuple(symbol for symbol in self.unsure if symbol not in legend)
@@ -41,16 +44,45 @@ def key_for(grid: SymbolGrid, map_format: str | None, legend: Mapping[str, Meani
     """`legend` overrides the symbols that it names. It changes no other, unless that one was in doubt."""
     if named := map_format or grid.map_format:
         known = _by_format(grid, named)
-        key = _completed(grid, named, known)
-        return replace(key, unsure=tuple(symbol for symbol in grid.symbols if symbol not in known)).told(
-            legend
-        )
-    legend = matched(stated_legend(grid.prose), grid.symbols)[0] | dict(legend)
-    key = _in_either_case(grid).told(legend)
-    if key.unsure and legend:
-        sure = {symbol: meaning for symbol, meaning in key.meanings.items() if symbol not in key.unsure}
-        key = _completed(grid, key.map_format, sure)
-    return key
+        unsure = tuple(symbol for symbol in grid.symbols if symbol not in known)
+        key = replace(_completed(grid, named, known), unsure=unsure)
+    else:
+        key = _in_either_case(grid)
+    exits = {symbol: pays for symbol, pays in key.meanings.items() if not isinstance(pays, str)}
+    said = statements_about(grid, {} if key.unsure else exits)
+    told = ({} if map_format else said.legend) | dict(legend)
+    key = key.told(told)
+    if not named:
+        if key.unsure and told:
+            sure = {symbol: meaning for symbol, meaning in key.meanings.items() if symbol not in key.unsure}
+            key = _completed(grid, key.map_format, sure)
+        key = _doubting(grid, key, said, legend)
+    found = {
+        *said.places,
+        *(meaning if isinstance(meaning, str) else GOAL for meaning in key.meanings.values()),
+    }
+    unread = said.unread * (not named) + [line for role, line in said.unplaced.items() if role not in found]
+    if unread:
+        key = replace(key, unsure=grid.symbols, unread=unread[0])
+    return replace(key, places=said.places).told(legend)
+
+
+def _doubting(grid: SymbolGrid, key: Key, said: Statements, legend: Mapping[str, Meaning]) -> Key:
+    """Custom settles nothing that the text beside the grid tells against."""
+    rows, columns = grid.codes.shape
+    under = {
+        role: grid.symbols[grid.codes[row, column]]
+        for role, (row, column) in said.places.items()
+        if row < rows and column < columns
+    }
+    told = {*said.legend, *legend}
+    usual = {one: key.meanings[one] for one in grid.symbols if one not in told and folded(one) not in PLAIN}
+    taken = {*said.legend.values(), *(role for role in under if key.meanings[under[role]] != role)}
+    guesses = {symbol: meaning for symbol, meaning in usual.items() if meaning in taken}
+    if any(usual.get(symbol) == WALL for symbol in under.values()):
+        swapped: dict[Meaning, Meaning] = {WALL: FLOOR, FLOOR: WALL}
+        guesses |= {symbol: swapped[meaning] for symbol, meaning in usual.items() if meaning in swapped}
+    return replace(key.told(guesses), unsure=tuple(dict.fromkeys([*key.unsure, *guesses])))
 
 
 def _by_format(grid: SymbolGrid, name: str) -> dict[str, Meaning]:
@@ -133,25 +165,38 @@ def _digits(grid: SymbolGrid) -> Key:
 
 
 def _rewards(grid: SymbolGrid) -> Key:
-    """A number in a table is an exit. But where nothing else is floor, one of the numbers may be."""
+    """A number in a table is an exit, unless the map suggests that some are floor or wall."""
     known, symbols = _by_format(grid, "spreadsheet"), set(map(folded, grid.symbols))
-    exits = _exits(grid)
-    has_floor = not _lacks_floor(symbols) or any(MANY.get(one) == FLOOR for one in symbols - {"0"})
-    if has_floor or ("0" not in exits and "s" in symbols):
-        return _completed(grid, "spreadsheet", known)
-    floor = "0" if "0" in exits else max(exits, key=grid.counts.__getitem__)
-    guess: dict[str, Meaning] = {floor: FLOOR}
-    repeated = [
-        symbol for symbol in exits if grid.counts[symbol] > 1 and symbol in ("1", "-1") and symbol != floor
-    ]
-    if "#" not in symbols and repeated:
-        guess[max(repeated, key=grid.counts.__getitem__)] = WALL
+    exits, counts = _exits(grid), grid.counts
+    floors = [one for one in grid.symbols if one not in exits and FLOOR in _customs(one)]
+    repeated = [symbol for symbol in exits if counts[symbol] > 1]
+    # A step costs little, so a big number that fills many cells is a cliff.
+    small = [symbol for symbol in repeated if abs(float(symbol)) <= 1]
+    is_crowded = not floors or sum(map(counts.__getitem__, small)) > sum(map(counts.__getitem__, floors))
+    ends = grid.where([one for one in grid.symbols if one in exits or known.get(one) == GOAL])
+    is_buried = out_of_reach(ends & ~grid.where(small), ~ends & ~grid.where(["#"]))
+    guess: dict[str, Meaning] = {}
+    floor = None
+    if is_crowded and (is_buried or "0" in (small if floors else exits) or not (floors or "s" in symbols)):
+        nearest = min(repeated or exits, key=lambda symbol: (abs(float(symbol)), -counts[symbol]))
+        floor = "0" if "0" in exits else nearest
+        guess[floor] = WALL if floors and floor == "1" else FLOOR
+    # G is how to write an exit that pays 1, so a 1 beside it is something else.
+    if "#" not in symbols and (guess or ("1" in repeated and "g" in symbols)):
+        others = [symbol for symbol in repeated if symbol != floor]
+        walls = [symbol for symbol in others if symbol in ("1", "-1") or _encloses(grid, symbol, known)]
+        if walls:
+            guess[max(walls, key=counts.__getitem__)] = WALL
     key = _completed(grid, "spreadsheet", known | guess)
     # Nobody writes a wall or a start as a fraction.
     is_sure = (
         floor == "0" and len(guess) == 1 and len(exits) == len(symbols) and any("." in one for one in exits)
     )
     return key if is_sure else replace(key, unsure=(*guess, *key.unsure))
+
+
+def _customs(symbol: str) -> tuple[str | None, ...]:
+    return PLAIN.get(folded(symbol)), MANY.get(folded(symbol))
 
 
 def _completed(grid: SymbolGrid, map_format: str | None, known: Mapping[str, Meaning]) -> Key:
@@ -246,4 +291,7 @@ def _guess(grid: SymbolGrid, symbol: str, others: Mapping[str, Meaning]) -> Mean
     if grid.counts[symbol] == 1 and missing and folded(symbol) not in ("nan", "none", "na"):
         usual = GOAL if is_digit(symbol) else START if folded(symbol) == "e" else LONE.get(folded(symbol))
         return usual if usual in missing else missing[0]
+    # Where something else is the floor, a line of F is the finish.
+    if MANY.get(folded(symbol)) in others.values() and LONE.get(folded(symbol)) in missing:
+        return LONE[folded(symbol)]
     return MANY.get(folded(symbol)) or (PIT if WALL in others.values() else WALL)

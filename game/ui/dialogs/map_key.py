@@ -1,6 +1,7 @@
 """Shows an imported map as it was read, beside a key that the user can correct."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from agents.support.errors import InputError
 from game.files.levels import Opened
 from game.files.maps.drawing import Drawing, drawing_of, finished
 from game.files.maps.grid import Doubt
-from game.files.maps.legend import meaning_text, reward_in
+from game.files.maps.legend import legend_text, matched, meaning_text, parse_legend, reward_in
 from game.files.maps.symbols import MEANINGS, Meaning, number_in
 from game.play.jobs import Job
 from game.ui.dialogs.basic import Ask, Dialog
@@ -24,6 +25,7 @@ from game.ui.widgets.scroll import scrolling
 from game.worlds.finite.maze.level import MazeLevel
 
 _KEY_WIDTH, _ROW, _NOTES = 560, 36, 124
+_MOST_REMEMBERED = 100  # maps
 
 
 def _attempt(drawing: Drawing) -> tuple[MazeLevel, tuple[str, ...]] | str:
@@ -43,7 +45,24 @@ class MapKey(Dialog):
         self._preview = MapPreview()
         self._accepting = False  # Open was pressed before the level was ready
         self.gui.focus = "Open"
+        self._begin(drawing)
+
+    def _begin(self, drawing: Drawing) -> None:
+        """With the corrections that were made when this map was last opened."""
+        self._as_read, self._digest = drawing.key, drawing.digest
+        earlier = "" if drawing.has_legend else self.shell.preferences.map_keys.get(self._digest, "")
+        with suppress(InputError):  # the settings can be edited by hand
+            if told := matched(parse_legend(earlier), drawing.grid.symbols)[0]:
+                notes = ("the key is as you last corrected it", *drawing.notes)
+                drawing = replace(drawing, key=drawing.key.told(told), notes=notes)
         self._show(drawing)
+
+    def _remember(self) -> None:
+        changes = dict(self.drawing.key.meanings.items() - self._as_read.meanings.items())
+        keys = self.shell.preferences.map_keys
+        if changes or (self._digest in keys and not self.drawing.has_legend):
+            others = [pair for pair in keys.items() if pair[0] != self._digest][1 - _MOST_REMEMBERED :]
+            self.shell.prefer(map_keys=dict(others + [(self._digest, legend_text(changes))] * bool(changes)))
 
     def _show(self, drawing: Drawing) -> None:
         self.drawing, self._flag = drawing, drawing.flag
@@ -65,6 +84,7 @@ class MapKey(Dialog):
     def _open(self) -> None:
         self._accepting = self.outcome is None
         if isinstance(self.outcome, tuple):
+            self._remember()
             self.finish(partial(self._accept, Opened(self.outcome[0], self.drawing.name)))
 
     def key(self, press: Press) -> bool:
@@ -89,7 +109,7 @@ class MapKey(Dialog):
 
     def _keep_edge(self, doubt: Doubt) -> None:
         self.gui.focus = "Open"
-        self._show(drawing_of(self.drawing.name, doubt.kept, doubt.keeping, None))
+        self._begin(drawing_of(self.drawing.name, doubt.kept, doubt.keeping, None))
 
     def height(self, width: float) -> float:
         return 520
@@ -123,6 +143,8 @@ class MapKey(Dialog):
     def _question(self) -> str:
         if doubt := self.drawing.grid.doubt:
             return f"The numbers that begin at {doubt.place} look like {doubt.labels}, and are left out."
+        if self.drawing.key.unsure and self.drawing.key.unread:
+            return "Some text beside the grid is not understood. Check the key against it."
         if self.drawing.key.unsure:
             return "The map does not settle the symbols marked “guess”. Check them before you open it."
         return "This is what each symbol is taken to mean. Choose another meaning to change it."
@@ -152,8 +174,10 @@ class MapKey(Dialog):
         if isinstance(self.outcome, str):
             canvas.paragraph(self.outcome, rect, BODY, canvas.theme.bad)
         elif self.outcome:
-            notes = [note for note in self.outcome[1] if self._flag not in note]
+            urgent = self.drawing.notes  # about the key, so they must not be scrolled out of sight
+            notes = dict.fromkeys([*urgent, *(note for note in self.outcome[1] if self._flag not in note)])
             with scrolling(self.gui, "notes", rect, focusable=True) as rest:
                 for note in notes:
                     text = f"{note[0].upper()}{note[1:]}."
-                    take_top(rest, canvas.paragraph(text, rest, SMALL, canvas.theme.muted))
+                    ink = canvas.theme.gold if note in urgent else canvas.theme.muted
+                    take_top(rest, canvas.paragraph(text, rest, SMALL, ink))

@@ -3,6 +3,8 @@ import pytest
 
 from game.cli import main
 from game.cli import play as play_command
+from game.files.levels import read_file
+from game.files.preferences import load_preferences
 from game.ui.dialogs.map_key import MapKey
 
 
@@ -33,6 +35,18 @@ def test_a_click_changes_a_meaning(player, tmp_path):
     player.click("Open")
     player.until(lambda: player.app.documents.all)
     assert player.live.level.map == "..A\n.HB\nS..\n"
+
+
+def test_a_corrected_key_is_remembered_unless_a_legend_is_given(player, tmp_path):
+    drop(player, tmp_path, "0,0,1\n0,3,2\n0,0,0")
+    for name in ("goal 1", "wall 2", "pit 3", "Open"):
+        player.click(name)
+        ready(player) if name != "Open" else player.settle()
+    player.app.preferences, problem = load_preferences()  # as the next start does
+    drop(player, tmp_path, "0,0,1\n0,3,2\n0,0,0")
+    assert not problem and player.scene.outcome[0].map == "S.G\n.#H\n...\n"
+    player.app.filing.show_key(read_file(tmp_path / "grid.csv", legend="1=wall"), print)
+    assert player.scene.drawing.key.meanings["1"] == "wall"
 
 
 def test_the_keyboard_alone_makes_an_exit_of_a_pasted_symbol(player):
