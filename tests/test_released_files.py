@@ -15,7 +15,9 @@ from game.files.preferences import load_preferences
 from game.files.records import record_of
 from game.files.recovery import drafts
 from game.files.saved_agents import load_agent
+from game.play.demos.recorder import Row
 from game.worlds.catalogue import world_of
+from game.worlds.env import Move
 
 RELEASED = Path(__file__).parent / "fixtures" / "release-0.1.0"
 CONTENTS = json.loads((RELEASED / "contents.json").read_text("utf-8"))
@@ -97,3 +99,9 @@ def test_no_field_of_a_demo_has_changed_its_name():
     records = {"Body": schema.Body, "Chunk": schema.Chunk, "Edit": schema.Edit, "Table": schema.Table}
     names = {name for kind, record in records.items() for name in stored_names(type_info(record), kind)}
     assert set(json.loads((RELEASED / "demo-fields.json").read_text("utf-8"))) - names == set()
+
+
+def test_records_that_a_demo_stores_by_position_keep_their_order():
+    move = ("state", "action", "reward", "next_state", "terminated", "truncated", "went", "actor")
+    assert Move.__struct_fields__[: len(move)] == move
+    assert Row.__struct_fields__[:4] == ("number", "q", "visits", "value")

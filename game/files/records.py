@@ -24,7 +24,9 @@ class Record(msgspec.Struct, frozen=True):
 def _path(level: Level | None, mode: str) -> Path:
     """Named by the world's rules, so that renaming a level keeps its results and editing it does not."""
     data = data_of(level) if level else {}
-    rules = {key: value for key, value in data.items() if key not in (*Level.__struct_fields__, "format")}
+    rules = {
+        key: value for key, value in data.items() if key not in (*Level.__struct_encode_fields__, "format")
+    }
     digest = hashlib.sha256(msgspec.json.encode([mode, rules], order="sorted")).hexdigest()[:20]
     return folder("settings") / "records" / f"{digest}.json"
 

@@ -44,7 +44,7 @@ class Entrant:
     """An agent that has learned already: the user's own, or a saved one."""
 
     name: str
-    trained: Checkpoint
+    checkpoint: Checkpoint
     method: Method | None = None
 
 
@@ -72,7 +72,7 @@ def arrange(
     level = mode.level if mode.kind == "Duel" else with_limit(mode.level)
     opponent: Opponent
     if isinstance(rival, Entrant):
-        opponent = guest(rival.name, rival.trained, level, rival.method)
+        opponent = guest(rival.name, rival.checkpoint, level, rival.method)
     else:
         opponent = trained_to(GRADES[rival], level, seed, report)
     if mode.kind == "Duel":
@@ -87,7 +87,7 @@ def _blind_duel(mode: MatchOffer, rival: str | Entrant, seed: int, player: str) 
     assert hidden and problem
     level = with_limit(hidden, min(max(80, 3 * int(problem.standing.sum())), _LONGEST_RACE))
     if isinstance(rival, Entrant):
-        name, learner = rival.name, blind_learner(level, rival.trained.level.agent, seed, rival.method)
+        name, learner = rival.name, blind_learner(level, rival.checkpoint.level.agent, seed, rival.method)
     else:
         name, learner = GRADES[rival].title, blind_learner(level, LEARNERS[rival], seed)
     return BlindDuel(level, seed, name, learner, player)

@@ -29,8 +29,8 @@ class Grade:
     title: str
     about: str
     skill: float  # the share of the way from knowing nothing to the best return at which training stops
-    epsilon: float  # in mazes, it goes on exploring this much
-    storm: float = 0.0  # elsewhere, it trains in this much of a duel's storm
+    epsilon: float  # where it moves in turns, it goes on exploring this much
+    storm: float = 0.0  # in real time, it trains in this much of a duel's storm
     seconds: float = np.inf  # and stops early once it lasts this long
 
 
@@ -66,12 +66,12 @@ class Opponent:
         return Opponent(self.name, run, self.epsilon / 2)
 
 
-def guest(name: str, trained: Checkpoint, level: Level, method: Method | None = None) -> Opponent:
+def guest(name: str, checkpoint: Checkpoint, level: Level, method: Method | None = None) -> Opponent:
     """An agent that has already learned, moved to the match's level."""
-    if kind_of(trained.level) != kind_of(level):
+    if kind_of(checkpoint.level) != kind_of(level):
         raise InputError(f"{name} was trained on a level of another kind or size, and cannot play this one.")
-    run = Run.resume(trained, method=method)
-    run.edit(level.replace(agent=trained.level.agent))  # or it would practise on a model of the old level
+    run = Run.resume(checkpoint, method=method)
+    run.edit(level.replace(agent=checkpoint.level.agent))  # or it would practise on a model of the old level
     return Opponent(name, run)
 
 

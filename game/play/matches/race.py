@@ -75,11 +75,11 @@ class Race(Match):
         while self._owed >= 1 and self.phase == "playing":
             self._owed -= 1
             if self.rival.finished:
-                self._judge()
+                self._review_round()
             else:
                 self._move_rival()
 
-    def _judge(self) -> None:
+    def _review_round(self) -> None:
         sides = self.you, self.rival
         assert self.world.problem
         self._reviews = [review(self.world.problem, self._exact, self._gamma, side.moves) for side in sides]

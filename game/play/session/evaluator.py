@@ -36,7 +36,7 @@ class Evaluation:
 
 
 class _Sample:
-    """What a evaluation is made from: each run's table as it was between two steps.
+    """What an evaluation is made from: each run's table as it was between two steps.
 
     Worlds with no MDP play their test episodes first, in turns with the frame. Stepping physics holds the
     GIL, so in a thread it would only fight with drawing and training.
@@ -81,7 +81,7 @@ class Evaluator:
     def __init__(self) -> None:
         self.optimum: Optimum | None = None
         self.evaluation: Evaluation | None = None
-        self.problem: str | None = None  # why nothing more will be measured
+        self.failure: str | None = None  # why nothing more will be measured
         self._solved = False
         self._solving: Job[Optimum | None] | None = None
         self._evaluating: Job[Evaluation] | None = None
@@ -100,7 +100,7 @@ class Evaluator:
         """Forget results that no longer apply."""
         if self._evaluating:
             self._evaluating.cancel()
-        self._evaluating = self._sample = self.evaluation = self._since = self.problem = None
+        self._evaluating = self._sample = self.evaluation = self._since = self.failure = None
         self._advice = SteadyAdvice()
         self._next = time.perf_counter() + _QUIET_AFTER_EDIT
         if not keep_optimum:
@@ -115,14 +115,14 @@ class Evaluator:
         return bool(self._sample and self._sample.copying)
 
     def behind(self, runs: list[Run]) -> bool:
-        return not self.problem and (self.evaluation is None or self.evaluation.steps != runs[0].steps)
+        return not self.failure and (self.evaluation is None or self.evaluation.steps != runs[0].steps)
 
     def update(self, runs: list[Run]) -> None:
         try:
-            if self.problem is None:
+            if self.failure is None:
                 self._update(runs)
         except InputError as error:  # past the solver's limit; learning goes on without it
-            self.problem = str(error)
+            self.failure = str(error)
 
     def _update(self, runs: list[Run]) -> None:
         now = time.perf_counter()

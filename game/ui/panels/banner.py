@@ -9,7 +9,7 @@ from game.play.snapshot import Scoreboard
 from game.ui.canvas import Canvas
 from game.ui.layout import centred
 from game.ui.theme import GLIDE_SECONDS, HUGE, LARGE, TITLE
-from game.ui.views.maze.actors import draw_walker
+from game.ui.walker import draw_walker
 
 _CONFETTI = np.random.default_rng(0).uniform((120, -80), (640, 80), (110, 2)).tolist()  # speed and angle
 _GRAVITY = 400  # units a second squared

@@ -7,7 +7,7 @@ from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.layout import columns, inset, take_left, take_right, take_top
 from game.ui.theme import BODY, HUGE, PADDING, SMALL, mix
-from game.ui.views.maze.actors import draw_walker
+from game.ui.walker import draw_walker
 from game.ui.widgets.scroll import scrolling
 
 SCORE_HEIGHT, METER_HEIGHT = 150, 36

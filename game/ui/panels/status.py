@@ -27,4 +27,4 @@ def status_pill(canvas: Canvas, over: FRect, live: Live) -> None:
     elif back:
         pill(canvas, over, f"{back} step{'s' * (back > 1)} back", theme.accent)
     elif "error" in live.overlays and live.evaluator.optimum is None:
-        pill(canvas, over, live.evaluator.problem or "Solving the maze exactly…", theme.accent)
+        pill(canvas, over, live.evaluator.failure or "Solving the maze exactly…", theme.accent)

@@ -24,7 +24,7 @@ from game.ui.screens.screen import Screen
 from game.ui.shell import Shell
 from game.ui.theme import BODY, GAP, HUGE, LARGE, PADDING, SIDE_PANEL, SMALL
 from game.ui.thumbnails import Thumbnails
-from game.ui.views.maze.actors import draw_walker
+from game.ui.walker import draw_walker
 from game.ui.widgets.buttons import button, switch
 from game.ui.widgets.scroll import scrolling
 from game.worlds.world import MatchOffer

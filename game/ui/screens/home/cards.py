@@ -61,7 +61,7 @@ def _own_card(path: Path) -> Card:
 
 def _size(opened: Opened) -> str:
     shape = opened.level.shape
-    return f"{shape[0]}×{shape[1]} maze" if shape else opened.level.world
+    return f"{shape[0]}×{shape[1]} {opened.level.world}" if shape else opened.level.world
 
 
 def _with_agents(card: Card, kept: list[KeptAgent]) -> Card:

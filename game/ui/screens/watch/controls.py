@@ -89,7 +89,8 @@ class Controls:
 
     def _method_settings(self, rest: FRect) -> None:
         run = self._live.run
-        for name in (*run.method.own_settings, "random_starts", "episode_limit", "adapt"):
+        own = () if run.method.by_student else run.method.own_settings  # a student's is offered them all
+        for name in (*own, "random_starts", "episode_limit", "adapt"):
             if title := switches(Settings).get(name):
                 on, tip = getattr(run.level.agent, name), helps(Settings)[name].capitalize()
                 switch(self._gui, take_top(rest, _ROW), title, on, partial(self._set, name), tip)

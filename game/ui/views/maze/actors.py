@@ -4,7 +4,7 @@ import math
 import operator
 from dataclasses import dataclass
 
-from pygame import FRect, Vector2
+from pygame import Vector2
 
 from game.play.snapshot import Actor, Pane
 from game.ui.canvas import Canvas
@@ -13,6 +13,7 @@ from game.ui.numbers import reward_label
 from game.ui.theme import GLIDE_SECONDS, INK, POP_SECONDS, THEMES, WHITE, Colour
 from game.ui.views.maze.board import NUMBERS
 from game.ui.views.maze.camera import Frame
+from game.ui.walker import draw_walker
 from game.worlds.env import Move
 from game.worlds.finite.maze.grid import FIRST_SPECIAL, Grid
 from game.worlds.finite.maze.rules import OFFSETS
@@ -167,19 +168,3 @@ def _skid(canvas: Canvas, frame: Frame, move: Move, numbers: int) -> None:
     radius = min(frame.units * (0.12 if numbers else 0.17), 16)
     canvas.disc(at, radius, INK)
     canvas.icon("pointer", at, radius * 1.35, _BRIGHT.bad, 90 * move.action)
-
-
-def draw_walker(canvas: Canvas, at: Vector2, radius: float, role: str, gaze: Vector2) -> None:
-    """The agent is round and a person is square, so that colour is not all that tells them apart."""
-    opacity, edge = 0.6 if role == "ghost" else 1.0, max(radius * 0.1, 1.2)
-    for colour, reach in ((INK, radius + edge), (WHITE if role == "ghost" else _BRIGHT.role(role), radius)):
-        if role == "human":
-            half = reach * 0.92
-            canvas.box(FRect(at.x - half, at.y - half, 2 * half, 2 * half), colour, half * 0.5)
-        else:
-            canvas.disc(at, reach, colour, opacity=opacity)
-    if radius >= 7:
-        for side in (-1, 1):
-            eye = at + Vector2(side * 0.36, -0.16) * radius + gaze * radius * 0.1
-            canvas.disc(eye, radius * 0.28, WHITE)
-            canvas.disc(eye + gaze * radius * 0.11, radius * 0.14, INK)

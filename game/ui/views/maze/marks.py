@@ -18,7 +18,7 @@ from game.worlds.env import Observation
 from game.worlds.finite.maze.grid import Grid
 
 _BRIGHT = THEMES["dark"]
-_MOST_LIT, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 40
+_MOST_UPDATES, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 40
 _MOST_PORTALS = 8
 _TAG_PLACES = ((0, -0.37), (0.15, -0.12), (0, 0.37), (-0.15, 0.12))  # each action on a line of its own
 _MOST_DOTS = 300
@@ -67,7 +67,7 @@ def draw_step_detail(
     canvas: Canvas, frame: Frame, grid: Grid, step_detail: StepDetail, origin: tuple[float, ...] | None
 ) -> None:
     """Every cell that the step updated, and every path that it simulated."""
-    for row in step_detail.rows[:_MOST_LIT]:
+    for row in step_detail.rows[:_MOST_UPDATES]:
         if (cell := grid.position(row)) != origin:
             outline(canvas, frame, cell, _BRIGHT.violet, 2)
     for index, path in enumerate(step_detail.paths[:24]):

@@ -80,7 +80,7 @@ def _draw_slab(canvas: Canvas, plate: Plate) -> None:
 
 class BallView(PhysicalView):
     painted = True
-    thought_axes = (BALL_X, VELOCITY_X)
+    panel_axes = (BALL_X, VELOCITY_X)
 
     def paint(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> Vector2:
         assert isinstance(level, BallLevel)

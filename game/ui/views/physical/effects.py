@@ -29,7 +29,7 @@ def streaks(canvas: Canvas, area: FRect, wind: Vector2, drift: Vector2, colour: 
     ink = colour or mix(canvas.theme.panel, canvas.theme.muted, 0.2 + 0.5 * strength)
     with canvas.clipped(area):
         for index in range(_STREAKS):
-            # Irrational steps scatter them evenly, with no luck to keep.
+            # Irrational steps scatter them evenly, with no random state to keep.
             across, down, nearness = index * 0.7549, index * 0.5698, 0.6 + index * 0.382 % 0.7
             x, y = (across + drift.x * nearness) % 1, (down + drift.y * nearness) % 1
             middle = Vector2(area.x + x * area.w, area.y + y * area.h)

@@ -38,7 +38,7 @@ _ROTOR_SPEED = 23  # radians a second: any quicker would strobe
 
 class HelicopterView(PhysicalView):
     painted = True
-    thought_axes = (VELOCITY_Y, BODY_Y)
+    panel_axes = (VELOCITY_Y, BODY_Y)
     _sky = FRect(0, 0, 1, 1)  # where the area was last drawn
 
     def _at(self, x: float, y: float) -> Vector2:

@@ -1,4 +1,4 @@
-"""Shares panes out between their worlds and the agents' thoughts."""
+"""Shares panes out between their worlds and their overlay panels."""
 
 from pygame import FRect
 

@@ -1,4 +1,4 @@
-"""What the views of physical worlds share: the pane, the motion, shoves and the agent's thoughts."""
+"""What the views of physical worlds share: the pane, the motion, shoves and the overlays."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ class PhysicalView(View):
     mouse_hint = ("Drag", "Flick")
     sideways_only: ClassVar[bool] = False
     painted: ClassVar[bool] = False  # whether the world itself wears a value map
-    thought_axes: ClassVar[Axes | None] = None  # for the map beside it, so as not to show the same twice
+    panel_axes: ClassVar[Axes | None] = None  # for the map beside it, so as not to show the same twice
 
     def __init__(self, name: str, leader: View | None = None) -> None:
         super().__init__(name)
@@ -77,12 +77,12 @@ class PhysicalView(View):
         canvas, level, rect = gui.canvas, snapshot.level, rect.copy()
         world, sight = self.world(level), self._sight(gui, snapshot, pane)
         self._state = sight.lead[: len(world.variables)]
-        thinkers = sum(other.estimates is not None for other in snapshot.panes)
-        if thinkers and set(self.overlays) & set(snapshot.overlays):
+        agents = sum(other.estimates is not None for other in snapshot.panes)
+        if agents and set(self.overlays) & set(snapshot.overlays):
             if not snapshot.scoreboard:  # a match has them in its side panel
-                place = take_overlay_panel(rect, len(snapshot.panes) if thinkers == 1 else 1)
+                place = take_overlay_panel(rect, len(snapshot.panes) if agents == 1 else 1)
                 if not gui.partial:
-                    self._think(gui, place, snapshot, thinkers == 1)
+                    self._overlay_panels(gui, place, snapshot, agents == 1)
             sight = replace(sight, keyed=self.painted)
             if self.painted and pane.estimates:
                 ground = self._ground.slice(
@@ -102,8 +102,8 @@ class PhysicalView(View):
                 self.handle(gui, rect, body, hands)
         self._heading(canvas, heading, level, pane)
 
-    def _think(self, gui: Gui, place: FRect, snapshot: Snapshot, alone: bool) -> None:
-        """The last pane draws all the thoughts, so that a lone thinker can have every pane's place."""
+    def _overlay_panels(self, gui: Gui, place: FRect, snapshot: Snapshot, alone: bool) -> None:
+        """The last pane draws them all, so that a lone agent's can have every pane's place."""
         overlay_panel, index, count = self._overlay_panel, self._views.index(self), len(snapshot.panes)
         overlay_panel.places[index] = place
         if index != count - 1:
@@ -116,7 +116,7 @@ class PhysicalView(View):
         if not pane.estimates or not set(self.overlays) & set(snapshot.overlays):
             return False
         world, actor = self.world(snapshot.level), _lead(pane)
-        axes = self._overlay_panel.axes or self.thought_axes or world.map_axes
+        axes = self._overlay_panel.axes or self.panel_axes or world.map_axes
         cut = self._beside.slice(gui, snapshot, world, pane.estimates, _told(world, pane), axes)
         colour = gui.canvas.theme.role(actor.role if actor else "agent")
         self._overlay_panel.draw(gui, self.name, rect, world, cut, self._state, colour)

@@ -1,4 +1,4 @@
-"""Writes a demo on a simulated clock, for scripts and tests."""
+"""Writes a demo on a simulated clock."""
 
 from collections.abc import Iterable
 from pathlib import Path
