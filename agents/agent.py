@@ -29,6 +29,7 @@ class Formula:
     future: str | None  # None where the target is the reward term alone
     entry: str = "Q(s, a)"
     reward: str = "r"
+    note: str = ""  # what the names leave unsaid
 
 
 def _always(answer: T) -> Callable[..., T]:
@@ -61,6 +62,7 @@ class Method:
     extra_updates: str = ""  # what its updates beyond the real step's are called
     replays: Callable[[Any], bool] = _always(False)
     skips_real_step: Callable[[Any], bool] = _always(False)
+    waits: bool = False  # it learns from a step only when the episode is over
     imagined_paths: Callable[[Any], tuple[tuple[int, ...], ...]] = _always(())  # in its last step
     compiled: bool = True
     by_student: bool = False  # so nothing is known of its rule, or of which settings it reads

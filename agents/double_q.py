@@ -65,6 +65,10 @@ DOUBLE_Q = Method(
     title="Double Q-learning",
     about="Keeps two estimates, so that luck in one does not pass for a good move.",
     build=_build,
-    formula=Formula("Q₂(s′, argmax Q₁)", entry="Q₁(s, a)"),
+    formula=Formula(
+        "Q₂(s′, argmax Q₁)",
+        entry="Q₁(s, a)",
+        note="A coin picks which of two estimates is Q₁ in each step. The board shows the mean of Q₁ and Q₂.",
+    ),
     tune=_tune,
 )

@@ -79,7 +79,11 @@ class Learner:
         """Its own arrays, which go on changing."""
         policy, critic = self._parts.policy, self._parts.critic
         values = None if critic is None else critic.weights[:, 0]
-        return Estimates(policy.weights, policy.visits, self._earlier_visits, values, self.method.stochastic)
+        method = self.method
+        initial = self._parts.initial_q if method.waits or method.skips_real_step(self.settings) else None
+        return Estimates(
+            policy.weights, policy.visits, self._earlier_visits, values, method.stochastic, initial
+        )
 
     @property
     def buffer(self) -> tuple[int, int] | None:

@@ -94,5 +94,6 @@ MONTE_CARLO = Method(
     formula=Formula(None, reward="G"),
     tune=_tune,
     on_policy=True,
+    waits=True,
     extra_updates="earlier in the episode",
 )

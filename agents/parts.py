@@ -47,7 +47,7 @@ class Parts:
         self.shape, self.settings, self.seed = shape, settings, seed
         self.rng = stream(seed, Purpose.EXPLORATION, compiled)
         self.log, self.bounds = new_step_log(compiled), record(Bounds, compiled)
-        self._initial_q, self._room, self._compiled = initial_q, room, compiled
+        self.initial_q, self._room, self._compiled = np.asarray(initial_q, float), room, compiled
         # What has been asked for:
         self.policy: Values  # whose highest entries are the greedy actions
         self.learning: Values  # whose visits set α
@@ -106,8 +106,8 @@ class Parts:
 
     def _estimate(self, name: str, actions: int, visits: Ints) -> Values:
         weights = self.by_row[f"{name}.q"] = np.zeros((self.shape.rows, actions))
-        if np.any(self._initial_q):  # untouched zeros take no memory
-            weights[:] = np.broadcast_to(self._initial_q, (self.shape.rows, self.shape.actions))[:, :actions]
+        if np.any(self.initial_q):  # untouched zeros take no memory
+            weights[:] = np.broadcast_to(self.initial_q, (self.shape.rows, self.shape.actions))[:, :actions]
         self.of_returns.append(self._values(weights, visits, self.bounds))
         return self.of_returns[-1]
 

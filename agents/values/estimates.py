@@ -30,6 +30,7 @@ class Estimates:
     earlier_visits: Ints | None = None  # those that were set aside to raise α again
     critic: Floats | None = None  # (rows,): state values, where they are not max Q
     stochastic: bool = False
+    initial: Floats | None = None  # Q's first guess, if an action can be tried and not yet be updated
 
     @property
     def computed(self) -> bool:
@@ -50,12 +51,19 @@ class Estimates:
     def known(self, rows: Rows = slice(None)) -> Bools:
         return row_any(self.visits[rows] > 0)
 
+    def learned(self, rows: Rows = slice(None)) -> Bools:
+        """For each action, whether its value is more than the first guess."""
+        tried, initial = self.visits[rows] > 0, self.initial
+        if initial is None:
+            return tried
+        return tried & (self.q[rows] != np.broadcast_to(initial, self.q.shape)[rows])
+
     def appraise(self, rows: Rows = slice(None)) -> Appraisal:
-        values, tried = self.values(rows), self.visits[rows] > 0
-        learned = known = row_any(tried)
+        values, learned = self.values(rows), self.known(rows)
+        shown = learned | (values != 0)
         if self.critic is None and not self.computed:
-            learned = row_any(tried & (self.q[rows] == values[..., None]))
-        return Appraisal(values, known | (values != 0), learned)
+            learned = row_any(self.learned(rows) & (self.q[rows] == values[..., None]))
+        return Appraisal(values, shown, learned)
 
     def greedy(self, rows: Rows = slice(None)) -> Bools:
         """Every action that ranks first."""
@@ -81,7 +89,7 @@ class Estimates:
 
     def copy(self) -> "Estimates":
         critic = None if self.critic is None else self.critic.copy()
-        return Estimates(self.q.copy(), self.tries().copy(), None, critic, self.stochastic)
+        return Estimates(self.q.copy(), self.tries().copy(), None, critic, self.stochastic, self.initial)
 
 
 def softmax(preferences: Floats) -> Floats:

@@ -46,6 +46,7 @@ class Update(Part, frozen=True):
     gamma: float
     future: float
     after: float
+    note: str = ""  # what the names leave unsaid
 
 
 class StepDetail(Part, frozen=True):

@@ -39,6 +39,7 @@ class Table(Part, frozen=True):
     visits: Packed | None = None  # a solver's table has none
     critic: Packed | None = None
     stochastic: bool = False
+    initial: float | None = None
 
 
 class Board(Part, frozen=True):

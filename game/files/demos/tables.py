@@ -57,7 +57,8 @@ def table_of(estimates: Estimates) -> Table:
     codes -= (codes == row_max(codes)[:, None]) & (q < row_max(q)[:, None])
     visits = None if estimates.computed else _packed(_codes(estimates.tries(), _VISIT_BITS))
     critic = None if estimates.critic is None else _packed(_codes(estimates.critic, _VALUE_BITS))
-    return Table(_packed(codes), visits, critic, estimates.stochastic)
+    initial = None if estimates.initial is None or estimates.initial.ndim else float(estimates.initial)
+    return Table(_packed(codes), visits, critic, estimates.stochastic, initial)
 
 
 def estimates_of(table: Table, bounds: Outline) -> Estimates:
@@ -71,7 +72,8 @@ def estimates_of(table: Table, bounds: Outline) -> Estimates:
         return replace(computed_estimates(q, critic), stochastic=table.stochastic)
     visits = _unpacked(table.visits, shape, _VISIT_BITS)
     require(visits.min() >= 0 and visits.max() <= _MOST_VISITS, "a count of visits")
-    return Estimates(q, visits.astype(np.int64), None, critic, table.stochastic)
+    initial = None if table.initial is None else coarse(np.array([table.initial])).reshape(())
+    return Estimates(q, visits.astype(np.int64), None, critic, table.stochastic, initial)
 
 
 def put_row(estimates: Estimates, row: Row) -> None:

@@ -129,7 +129,9 @@ class _Follower:
             return None
         visits = estimates.visits if estimates.computed else np.empty_like(estimates.visits)
         critic = None if estimates.critic is None else np.empty_like(estimates.critic)
-        copy = Estimates(np.empty_like(estimates.q), visits, None, critic, estimates.stochastic)
+        copy = Estimates(
+            np.empty_like(estimates.q), visits, None, critic, estimates.stochastic, estimates.initial
+        )
         if estimates.q.size <= _QUICK_TO_COPY:
             _fill(copy, estimates)
         else:  # it would cost a frame

@@ -11,7 +11,9 @@ def detail_of(learner: Learner, shape: Shape, steered: bool) -> StepDetail:
     method, notes, update, change = learner.method, learner.log.notes, None, None
     if (formula := method.formula) and notes.updates:
         numbers = notes.before, notes.alpha, notes.reward, learner.settings.gamma, notes.future, notes.after
-        update = Update(formula.entry, formula.reward, formula.future, *map(float, numbers))
+        before, alpha, reward, gamma, future, after = map(float, numbers)
+        names = formula.entry, formula.reward, formula.future
+        update = Update(*names, before, alpha, reward, gamma, future, after, formula.note)
     elif notes.updates:
         change = float(notes.before), float(notes.after)
     explored = None if steered or method.stochastic or method.by_student else bool(notes.explored)

@@ -7,6 +7,7 @@ from pygame import FRect
 
 from game.play.snapshot import Pane, Snapshot, StepDetail, Update
 from game.ui.canvas import Canvas
+from game.ui.layout import take_bottom
 from game.ui.numbers import rounded, setting
 from game.ui.theme import BODY, LARGE, SMALL, TINY, Colour
 from game.ui.views.view import View
@@ -55,7 +56,9 @@ def alpha_text(alpha: float) -> str:
 
 
 def formula(canvas: Canvas, rect: FRect, update: Update, blended: bool) -> None:
-    terms = terms_of(update, blended)
+    terms, rect = terms_of(update, blended), rect.copy()
+    if update.note:
+        canvas.text(update.note, take_bottom(rect, 12).center, TINY, canvas.theme.muted, "", "center", rect.w)
     # All but the longest numbers get the same room, so that nothing shifts from step to step.
     needed = [canvas.measure(term.number, LARGE + 1, "Semibold") - 10 for term in terms]
     widths = [

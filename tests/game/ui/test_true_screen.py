@@ -23,7 +23,7 @@ SCALES = {
 }
 
 
-def level_with(name, **settings):
+def level_with(name, /, **settings):
     level = built_in(name).level
     return level.replace(agent=changed(level.agent, **settings))
 
@@ -182,3 +182,24 @@ def test_a_tooltip_keeps_to_the_hint_bar(player, monkeypatch):
     player.send(pygame.MOUSEMOTION, pos=tuple(control.rect.center))
     player.frames(2)
     assert dict(written(player))[control.tip].top >= player.scene.gui.canvas.area.bottom - HINT_BAR
+
+
+@pytest.mark.parametrize("initial", [0.3, "random"])
+@pytest.mark.parametrize("settings", [{"name": "monte-carlo"}, {"replay": 1, "replay_only": True}])
+def test_an_action_that_was_tried_but_not_updated_is_still_a_guess(settings, initial):
+    run = Run(level_with("labyrinth", initial_q=initial, **settings))
+    first = run.estimates().q.copy()
+    run.advance(50)
+    now = run.estimates()
+    assert np.array_equal(now.learned(), now.q != first)
+    assert now.learned().sum() < np.count_nonzero(now.visits)
+    assert not now.appraise().learned[(now.q == first).all(axis=1)].any()
+
+
+def test_double_q_fits_and_says_what_the_board_shows(player):
+    player.resize((1024, 600))
+    player.open(level_with("noisy-maze", name="double-q"))
+    for key in ".f":
+        player.press(key)
+        shown = texts(player)
+        assert "Q₂(s′, argmax Q₁)" in shown and any(text.endswith("mean of Q₁ and Q₂.") for text in shown)

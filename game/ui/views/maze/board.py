@@ -177,7 +177,7 @@ class Board:
         if estimates.stochastic:
             tried = guessed = estimates.known(cells)[:, None]
         else:
-            tried, guessed = estimates.visits[cells] > 0, values != 0
+            tried, guessed = estimates.learned(cells), values != 0
         shades = fill.scale.shades(values)
         return values, np.where(tried, shades, np.where(guessed, shades + SHADES, -1))
 

@@ -75,7 +75,7 @@ def fill_for(snapshot: Snapshot, estimates: Estimates | None, grid: Grid, triang
         if name == "visits" and other.computed:
             continue
         if name == "q" and not other.stochastic:
-            q, learned = other.q[sample], other.visits[sample] > 0
+            q, learned = other.q[sample], other.learned(sample)
             numbers, shown = q, learned | (q != 0)
         else:
             numbers, shown, learned = _appraise(name, other, snapshot.exact, sample)
