@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec.structs import asdict, fields, replace
+from msgspec.structs import astuple, fields, replace
 
 from agents.agent import Method
 from agents.support.errors import InputError
@@ -33,6 +33,7 @@ BUDGET = 10**9  # bytes
 MOST_KEPT = 500
 _MOST_KEYS = 16
 _LOCK = "agents"
+_fields = cache(fields)
 
 
 class KeptAgent(msgspec.Struct, frozen=True):
@@ -91,16 +92,11 @@ def key_of(level: Level) -> str:
 def _plain(value: object) -> object:
     """The same for equal values, and after a later version has added fields with defaults."""
     if isinstance(value, msgspec.Struct):
-        defaults = _defaults(type(value))
-        value = {name: part for name, part in asdict(value).items() if part != defaults[name]}
+        parts = zip(_fields(type(value)), astuple(value), strict=True)
+        value = {field.encode_name: part for field, part in parts if part != field.default}
     if isinstance(value, dict):
         return {name: _plain(part) for name, part in value.items()}
     return float(value) if isinstance(value, int | float) else value
-
-
-@cache
-def _defaults(kind: type[msgspec.Struct]) -> dict[str, object]:
-    return {field.name: field.default for field in fields(kind)}
 
 
 def learner_of(method: Method) -> str:
