@@ -19,6 +19,7 @@ from game.play.session.presenter import Presenter
 from game.play.session.trainer import Trainer
 from game.play.session.wheel import Wheel
 from game.play.snapshot import Snapshot
+from game.play.training.fit import kind_of
 from game.play.training.run import Run
 from game.worlds.level import Level, Plan
 
@@ -239,6 +240,8 @@ class Live(Editing):
         self.pacer.fit(self.run.world)
         if runs is not old_runs:
             self._begin()
+            if kind_of(level) != kind_of(old_level):  # its steps so far were spent on another size
+                self.pacer.ramp(self._budget())
         elif self.run.curve is not old_curve:  # which the run restarts when it has something to relearn
             self.pacer.ramp(self._budget(), after_edit=True)
         if self.planning and (runs is not old_runs or not same_problem):

@@ -33,7 +33,7 @@ class MazePage:
         self.kind, self.seed = "braided", 0  # no seed until one is generated
         self.generating = False
         self._wanted: tuple[int, int] | None = None  # a size too slow to follow the slider
-        self._base: tuple[object, MazeLevel] | None = None  # the level as this drag found it
+        self._base: tuple[MazeLevel, MazeLevel] | None = None  # the latest resize's result, and its source
 
     @property
     def _level(self) -> MazeLevel:
@@ -63,7 +63,7 @@ class MazePage:
     def update(self) -> None:
         if self._wanted and not self._gui.dragging:
             run, level, shape, self._wanted = self._live.run, self._level, self._wanted, None
-            job = Job(lambda job: Run.resized(run, resize(level, *shape)))
+            job = Job(lambda job: Run.resized(run, self._resized(level, *shape)))
             self._shell.open(Wait(self._shell, "Resizing", job, partial(self._live.adopt, label="resizing")))
 
     def another(self) -> None:
@@ -71,8 +71,6 @@ class MazePage:
 
     def _set_side(self, axis: int, side: float) -> None:
         level, stroke = self._level, self._gui.stroke
-        if self._base is None or self._base[0] is not stroke:
-            self._base = stroke, level
         rows, columns = (level.shape[0], int(side)) if axis else (int(side), level.shape[1])
         self._wanted = None
         if (rows, columns) == level.shape:
@@ -80,8 +78,13 @@ class MazePage:
         if rows * columns > _QUICK:
             self._wanted = rows, columns
         else:
-            # From the drag's first level, so that shrinking and growing again cuts nothing off.
-            self._live.edit(resize(self._base[1], rows, columns), "resizing", stroke)
+            self._live.edit(self._resized(level, rows, columns), "resizing", stroke)
+
+    def _resized(self, level: MazeLevel, rows: int, columns: int) -> MazeLevel:
+        """From the level before a run of resizes, so that shrinking and growing again cuts nothing off."""
+        source = self._base[1] if self._base and self._base[0] == level else level
+        self._base = resize(source, rows, columns), source
+        return self._base[0]
 
     def _ask_seed(self) -> None:
         self._screen.ask_number(_SEED, self.seed or 1, "", lambda seed: self._generate(self.kind, int(seed)))

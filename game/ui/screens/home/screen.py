@@ -142,6 +142,7 @@ class Home(Screen):
         spare = (
             text.h
             - COUNTERS_HEIGHT
+            - PILL_ROOM
             - 20
             - (text.w - LEGEND_WIDTH) / self._stage.view(live.level).aspect(live.level)
         )

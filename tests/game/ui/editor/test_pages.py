@@ -90,9 +90,19 @@ def test_a_number_typed_at_a_slider_goes_to_it_and_paints_nothing(player, live, 
 
 def test_digits_follow_a_click_on_a_slider_until_the_mouse_is_on_the_board(player, live):
     player.click("tab Maze")
-    player.click("Rows")
+    before, track = live.level.map.split(), player.control("Rows").rect
+    player.drag((track.x + 14, track.centery))
+    assert live.level.shape[0] < 6
     player.press("1", "2", "enter")
-    assert live.level.shape[0] == 12
+    assert live.level.shape[0] == 12 and live.level.map.split()[:6] == before
     player.send(pygame.MOUSEMOTION, pos=tuple(player.cell(1, 1)))
     player.press("2")
     assert not player.scene.dialog
+
+
+def test_a_resize_after_long_training_gets_its_burst_of_speed(player, live):
+    live.run.advance(10 * live.run.tuning.budget)
+    player.click("tab Maze")
+    type_number(player, "Rows", "7")
+    live.pacer.due(15, 0)
+    assert live.pacer.rate > 100 * live.pacer.real_time
