@@ -84,8 +84,8 @@ class MapKey(Dialog):
     def _open(self) -> None:
         self._accepting = self.outcome is None
         if isinstance(self.outcome, tuple):
-            self._remember()
             self.finish(partial(self._accept, Opened(self.outcome[0], self.drawing.name)))
+            self._remember()  # last, so that settings that cannot be written do not keep the map shut
 
     def key(self, press: Press) -> bool:
         """After a click nothing has the focus, and Enter should still open."""
