@@ -47,7 +47,6 @@ class KeptAgent(msgspec.Struct, frozen=True):
     learner_title: str
     own_code: bool
     steps: Count
-    experience: Count  # the same as `steps`; format 1 requires it
     time: Annotated[float, msgspec.Meta(ge=0, le=2**34)]  # when it last changed, in seconds since 1970
     beside: bool  # whether the split view's second agent is kept with it
     stem: str = ""  # of its files
@@ -148,7 +147,6 @@ def keep(
         learner_title=method.name if method.by_student else method.title,
         own_code=method.by_student,
         steps=first.steps,
-        experience=first.steps,
         time=time,
         beside=len(agents) > 1,
         stem=f"{file_stem(title)[:40]}-{uuid.uuid4().hex[:8]}",

@@ -18,9 +18,9 @@ from game.files.demos.records import CHUNK, EDIT, LEVEL, TABLE, decoded, inflate
 from game.files.demos.schema import Body, Chunk, Edit, Frame, Table
 from game.files.demos.tables import DIGITS, estimates_of, put_row
 from game.files.storage import blaming
-from game.play.demos.bounds import check_chart, check_snapshot, require
+from game.play.demos.bounds import LARGEST, check_chart, check_snapshot, require
 from game.play.demos.playback import Still
-from game.play.snapshot import Snapshot
+from game.play.snapshot import Chart, Snapshot
 from game.worlds.catalogue import level_from, outline_of
 from game.worlds.level import Level
 from game.worlds.outline import Outline
@@ -151,7 +151,7 @@ class Demo:
         require(all(0 <= chart < len(body.charts) for chart in charts), "a chart")
         for chart in body.charts:
             check_chart(chart)
-        return body
+        return replace(body, charts=tuple(map(_unclipped, body.charts)))
 
     def _read_level(self, offset: int) -> tuple[Level, Outline]:
         kind, payload = self._record(offset, LEVEL, EDIT)
@@ -172,3 +172,12 @@ class Demo:
 def _happening(frame: Frame) -> object:
     panes = [(board.pane.title, board.pane.actors, board.pane.trails) for board in frame.boards]
     return frame.level, panes, frame.overlays, frame.scoreboard
+
+
+def _unclipped(chart: Chart) -> Chart:
+    """A curve stores an infinite return, such as that of going round for ever, as its largest number."""
+    series = (
+        replace(each, points=tuple((x, y * math.inf if abs(y) > LARGEST / 4 else y) for x, y in each.points))
+        for each in chart.series
+    )
+    return replace(chart, series=tuple(series))

@@ -19,7 +19,7 @@ from game.files.demos.collection import BUNDLED, bundled_path
 from game.files.demos.reader import Demo
 from game.files.demos.records import SIGNATURE, framed, next_record
 from game.files.demos.tables import estimates_of, table_of
-from game.play.snapshot import Actor, Counters, Pane, Snapshot
+from game.play.snapshot import Actor, Chart, Counters, Pane, Series, Snapshot
 from game.ui.picture import Painter, rgb
 from game.worlds.catalogue import level_from, outline_of
 from tests.demo_samples import CART, CORRIDOR, demo_of, every_part, moves_in, right, stepped
@@ -52,6 +52,12 @@ def test_a_demo_of_format_1_still_plays():
         ("human", 1),
     ]
     assert len({rgb(painter.screen(demo.at(seconds).snapshot)).tobytes() for seconds in range(6)}) == 6
+
+
+def test_an_infinite_return_replays_as_one(tmp_path):
+    chart = Chart("Return", (Series("greedy", ((1, -np.inf), (2, -7.0), (3, np.inf)), greedy=True),), -1.0)
+    demo = Demo(demo_of(tmp_path, [replace(stepped(right(0), 1), chart=chart)]))
+    assert demo.at(0).snapshot.chart == chart
 
 
 def test_a_replay_draws_the_same_pixels_as_the_original(tmp_path):
