@@ -70,11 +70,6 @@ def open_file(path: Path, map_format: str | None = None, legend: str | None = No
     return settled(read_file(path, map_format, legend), path)
 
 
-def open_text(text: str, name: str, map_format: str | None = None, legend: str | None = None) -> Opened:
-    """A pasted level or map."""
-    return settled(read_text(text, name, map_format, legend), name)
-
-
 def settled(found: Opened | Drawing, source: object) -> Opened:
     """Refuses a map whose key is in doubt, with a legend to correct."""
     if isinstance(found, Opened):

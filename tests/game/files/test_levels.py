@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from agents.support.errors import InputError
 from game.cli import main
 from game.files.level_text import level_text
-from game.files.levels import built_in, built_in_names, open_file, open_level, open_text
+from game.files.levels import built_in, built_in_names, open_file, open_level
 from tests.any_level import mazes
+from tests.pasting import open_text
 
 words = st.text(st.sampled_from("a \"'\\\n\r\t\0\x7f=#é\u2028"), max_size=12)
 

@@ -14,10 +14,11 @@ from openpyxl.styles import PatternFill
 
 from agents.exact.optimal import optimal_values
 from agents.support.errors import InputError
-from game.files.levels import open_file, open_level, open_text
+from game.files.levels import open_file, open_level
 from game.worlds.finite.maze.level import Cell
 from game.worlds.finite.maze.world import Maze
 from tests.commands import answer, refusal
+from tests.pasting import open_text
 
 MAPS = Path(__file__).parents[3] / "fixtures" / "maps"
 ONE_MAZE = ("a-to-b.txt", "x-walls.txt", "x-o-a-b.csv", "o-floor.txt", "s-to-e.txt", "one-is-floor.txt")

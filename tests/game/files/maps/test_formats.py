@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from agents.exact.optimal import optimal_values
 from agents.support.errors import InputError
-from game.files.levels import MAP_FORMATS, open_file, open_text
+from game.files.levels import MAP_FORMATS, open_file
 from game.worlds.catalogue import data_of, level_from
 from game.worlds.finite.maze.level import Cell
 from game.worlds.finite.maze.world import Maze
+from tests.pasting import open_text
 
 # The text, the name of its format in the first note, and the map that it means.
 SAMPLES = [

@@ -8,9 +8,9 @@ from collections import Counter
 import numpy as np
 
 from agents.support.errors import InputError
-from game.files.levels import open_text
 from game.files.maps.legend import name_of
 from game.worlds.finite.maze.generators import GENERATORS, generate
+from tests.pasting import open_text
 
 GROUNDS = [
     "#.",
