@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from agents.support.errors import InputError
-from game.files.levels import open_text, read_text
+from game.files.levels import read_text
 from tests.game.files.maps.test_any_grid import rows, value
+from tests.pasting import open_text
 
 RAT = "1000 1101 0100 1111"
 OPEN = "maze = [[0, 0, 0], [1, 1, 0], [0, 0, 0]]"
