@@ -149,3 +149,10 @@ def test_double_q_asks_one_estimate_which_action_is_best_and_the_other_what_it_i
         seen.add(tuple(round(table[0, RIGHT], 9) for table in (first, second, run.estimates().q)))
         run.step(LEFT)
     assert seen == {(-0.4, 2, 0.8), (2, 2.3, 2.15)}
+
+
+@pytest.mark.parametrize(("step_reward", "rate"), [(0, 0.4), (-1, 0.4), (-5, 0.2)])
+def test_the_actors_rate_suits_what_a_move_is_worth(step_reward, rate):
+    # 101 cells in a line count as a route of 101^0.8 = 40 moves, so a prize of 10 is worth 2.5 a move.
+    level = CORRIDOR | {"map": "S" + "." * 100 + "G", "step_reward": step_reward}
+    assert run_of(level, "actor-critic").settings.actor_rate == rate

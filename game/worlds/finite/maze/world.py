@@ -99,15 +99,15 @@ class Maze(FiniteWorld):
             epsilon_decay=0.1 ** (1 / min(100 + 5 * cells, 1000)),
             epsilon_floor=0.1,
             worth_remembering=min(max(2000, 40 * cells), 200_000),
-            reward_size=self._reward_size,
+            reward_size=self._reward_size(route),
         )
 
-    @property
-    def _reward_size(self) -> float:
+    def _reward_size(self, route: float) -> float:
         """The prize or the cost of a step. Hazards are soon avoided, so they count only if alone."""
         grid, level = self.grid, self.level
         special = grid.kinds.reward[grid.kind[grid.special_cells]]
-        usual = max(special.max(initial=0.0), abs(level.step_reward))
+        # Over a long route, each step brings only a little of the prize nearer.
+        usual = max(special.max(initial=0.0) / max(1.0, route / 10), abs(level.step_reward))
         return max(float(usual or -special.min(initial=level.bump_reward or 0.0) or 1.0), 1e-300)
 
     def flaw(self) -> tuple[str, str] | None:
