@@ -18,7 +18,7 @@ from agents.support.declare import checked
 from agents.support.errors import InputError
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened
-from game.files.storage import blaming, folder, newest_first, read_bytes, write_bytes, write_new
+from game.files.storage import blaming, folder, newest_first, read_bytes, when_free, write_bytes, write_new
 from game.play.jobs import Job
 from game.worlds.catalogue import data_of, level_from
 
@@ -169,9 +169,9 @@ def _remove_unchanged(draft: Draft) -> None:
     """Another copy of the game may have put later edits in the file since it was read."""
     with blaming(draft.file, "removed"), suppress(FileNotFoundError):
         if draft.file.read_bytes() == draft.data:
-            draft.file.unlink()
+            when_free(draft.file.unlink)
 
 
 def _remove(file: Path) -> None:
-    with blaming(file, "removed"):
-        file.unlink(missing_ok=True)
+    with blaming(file, "removed"), suppress(FileNotFoundError):
+        when_free(file.unlink)

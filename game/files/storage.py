@@ -5,21 +5,23 @@ import re
 import shutil
 import time
 import uuid
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import platformdirs
 
 from agents.support.errors import InputError
 
+T = TypeVar("T")
 Folder = Literal["levels", "agents", "demos", "exports", "settings", "recovery", "trash", "logs"]
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # device names on Windows
 _SCRATCH = ".qarcade-writing-"
 _SHARING_VIOLATION = 32  # Windows' error number
+_READER_SECONDS = 1.5  # how long a change waits for a file that is in use
 _ABANDONED = 3600.0  # seconds without a change, after which a scratch folder's writer must have been killed
 
 
@@ -116,7 +118,17 @@ def writing(path: Path) -> Iterator[Path]:
             _sync(temporary)
             with suppress(OSError):  # there is no old file, or the disk knows no permissions
                 shutil.copymode(path, temporary)
-            temporary.replace(path)
+            when_free(lambda: temporary.replace(path))
+
+
+def when_free(change: Callable[[], T]) -> T:
+    """Windows will not replace, move or delete a file while a thread or a virus scanner is reading it."""
+    deadline = time.monotonic() + _READER_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return change()
+        time.sleep(0.02)
+    return change()
 
 
 def write_bytes(path: Path, data: bytes) -> None:
@@ -137,7 +149,7 @@ def move_new(source: Path, parent: Path, title: str, suffix: str, taken: Contain
     try:
         # Only a copy can reach another disk, as from a level on a memory stick to the trash.
         same_disk = source.stat().st_dev == target.stat().st_dev
-        return source.replace(target) if same_disk else Path(shutil.move(source, target))
+        return when_free(lambda: source.replace(target)) if same_disk else Path(shutil.move(source, target))
     except OSError:
         target.unlink()
         raise

@@ -1,4 +1,5 @@
 import os
+import threading
 
 import pytest
 from hypothesis import given
@@ -51,3 +52,13 @@ def test_the_trash_keeps_files_of_the_same_name_apart(tmp_path):
         os.utime(path, (time * 1e9, time * 1e9))
         trashed.append(storage.trash(path))
     assert [path.read_text() for path in storage.newest_first(storage.folder("trash"), ".toml")] == ["2", "1"]
+
+
+@pytest.mark.parametrize("change", [lambda path: storage.write_bytes(path, b"new"), storage.trash])
+def test_a_change_waits_for_a_reader(tmp_path, change):
+    """Only Windows makes it wait."""
+    (path := tmp_path / "draft").write_bytes(b"old")
+    with path.open("rb") as reader:
+        threading.Timer(0.2, reader.close).start()
+        change(path)
+    assert not path.exists() or path.read_bytes() == b"new"

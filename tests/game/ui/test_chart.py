@@ -71,7 +71,7 @@ def test_the_key_gives_where_each_line_stands_now():
 
 def test_rewards_that_cancel_read_as_zero_and_small_returns_do_not():
     run = Run(level_from({"map": "SG"}))
-    run.curve.add(np.array([sum([-0.04] * 25) + 1]), np.array([1.0]))
+    run.curve.add(np.array([0.1 + 0.2 - 0.3]), np.array([1.0]))
     assert run.curve.points()[0, 1] != 0
     assert [each.points for each in chart_of([run], [(1, 1e-6)], 0.7).series] == [((1, 0),), ((1, 1e-6),)]
 

@@ -25,6 +25,7 @@ def act(player, rng):
         player.scene.editor.page = page = rng.choice(list(CONTROLS))
         rect = player.control(rng.choice(CONTROLS[page])).rect
         player.drag(*[(rect.x + rect.w * rng.uniform(0.08, 0.3), rect.centery) for _ in range(2)])
+        player.drag(player.cell(0, 0), button=2)  # off the slider, or it would take the digits
     while player.app.errands:
         player.frames()
 

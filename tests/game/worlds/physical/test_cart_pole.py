@@ -73,7 +73,8 @@ def test_defaults_reach_475_and_keep_it(seed):
 
 
 def test_defaults_learn_the_longest_pole():
-    runs = [Run(world_named("cart-pole", pole_length=6.0).level, seed) for seed in range(3)]
+    """About one seed in five ends below 425, so a median needs this many."""
+    runs = [Run(world_named("cart-pole", pole_length=6.0).level, seed) for seed in range(9)]
     for run in runs:
         run.advance(run.tuning.budget)
     assert np.median([greedy_return(run, 20) for run in runs]) >= 425
