@@ -57,7 +57,9 @@ def _build(parts: Parts) -> DoubleQ:
 
 def _tune(tuning: Tuning, shape: Shape, settings: LiveSettings) -> Tuning:
     # Each estimate learns from only half of the visits.
-    return replace(tuning, alpha_patience=2 * tuning.alpha_patience, budget=2 * tuning.budget)
+    tuning = replace(tuning, alpha_patience=2 * tuning.alpha_patience, budget=2 * tuning.budget)
+    # On tiles, Q-learning's bias keeps it hopeful. Without that, it takes more random moves to find the way.
+    return replace(tuning, epsilon_floor=0.25) if shape.tiled else tuning
 
 
 DOUBLE_Q = Method(
