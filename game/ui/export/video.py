@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -128,8 +129,9 @@ def _in_palette(
     graph.configure()
     palette.pts, palette.time_base = 0, Fraction(1, GIF_RATE)
     colours.push(palette)
-    colours.push(None)
-    for frame in chain(frames, [None]):
+    end: Any = None  # PyAV 15's types leave out that this ends a stream
+    colours.push(end)
+    for frame in chain(frames, [end]):
         pictures.push(frame)
         with suppress(av.BlockingIOError, av.EOFError):
             while True:
