@@ -41,9 +41,17 @@ class Opened:
 
 
 @cache
+def course_chapters() -> dict[str, tuple[str, ...]]:
+    """Each chapter's title and lessons. In the file, a title is a line that begins with #."""
+    parts = ASSETS.joinpath("levels", "order.txt").read_text("utf-8").split("#")[1:]
+    chapters = (part.partition("\n") for part in parts)
+    return {title.strip(): tuple(names.split()) for title, _, names in chapters}
+
+
+@cache
 def built_in_names() -> tuple[str, ...]:
     """In the order of a first course."""
-    return tuple(ASSETS.joinpath("levels", "order.txt").read_text("utf-8").split())
+    return tuple(name for names in course_chapters().values() for name in names)
 
 
 @cache
