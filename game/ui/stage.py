@@ -6,6 +6,7 @@ from game.play.snapshot import Snapshot
 from game.ui.gui import Gui
 from game.ui.layout import columns, rows
 from game.ui.views.catalogue import VIEWS
+from game.ui.views.picker import Choose
 from game.ui.views.view import Hands, View
 from game.worlds.level import Level
 
@@ -25,7 +26,15 @@ class Stage:
             self._views.append(VIEWS[level.world](f"board {len(self._views)}", leader))
         return self._views[pane]
 
-    def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, hands: Hands | None = None) -> None:
+    def draw(
+        self,
+        gui: Gui,
+        rect: FRect,
+        snapshot: Snapshot,
+        hands: Hands | None = None,
+        choose: Choose | None = None,
+    ) -> None:
+        """`choose` goes to the person's pane, or else to the first."""
         count, aspect = len(snapshot.panes), self.view(snapshot.level).aspect(snapshot.level)
         if not count:
             return
@@ -33,5 +42,9 @@ class Stage:
         places = max(
             columns(rect, count), rows(rect, count), key=lambda cut: min(cut[0].w / aspect, cut[0].h)
         )
+        human = [any(actor.role == "human" for actor in pane.actors) for pane in snapshot.panes]
+        theirs = human.index(True) if any(human) else 0
         for index, (pane, place) in enumerate(zip(snapshot.panes, places, strict=True)):
-            self.view(snapshot.level, index).draw(gui, place, snapshot, pane, hands)
+            view = self.view(snapshot.level, index)
+            view.choose = choose if index == theirs else None
+            view.draw(gui, place, snapshot, pane, hands)

@@ -54,8 +54,8 @@ class Driver(ABC):
         """The poses of a few other lanes."""
         return None
 
-    def reveal_start(self) -> bool:
-        """Between episodes, begin the next now if a person could not know where. Returns whether it did."""
+    def reveal_start(self, always: bool = False) -> bool:
+        """Between episodes, begin the next now: `always`, or if its start is a surprise. True if it did."""
         return False
 
     def begin_like(self, env: Env) -> None:

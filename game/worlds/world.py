@@ -107,9 +107,9 @@ class World(ABC):
     def encode(self, observations: Floats) -> Ints:
         """The table rows that stand for each observation: (count, variables) to int32 (count, width)."""
 
-    @abstractmethod
     def steer(self, horizontal: int, vertical: int) -> int | None:
         """The action for arrow keys held this way (right and up are 1), or None if there is none."""
+        return None
 
     def flaw(self) -> tuple[str, str] | None:
         """Why no agent can do well in this level, and the remedy, each without a full stop."""

@@ -90,9 +90,12 @@ class Match(ABC):
     def _set_up(self, seed: int) -> None:
         """Make `you` and `rival` for a round."""
 
-    @abstractmethod
     def steer(self, horizontal: int, vertical: int) -> None:
         """An arrow key was pressed or, in real time, the held keys changed."""
+        self.choose(self.world.steer(horizontal, vertical))
+
+    def choose(self, action: int | None) -> None:  # noqa: B027
+        """The person picked an action, in a match that waits for each move."""
 
     @abstractmethod
     def _play(self, seconds: float) -> None: ...

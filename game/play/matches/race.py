@@ -60,9 +60,11 @@ class Race(Match):
         assert self.opponent
         self._take(self.rival, self.opponent.act(self.rival.observation))
 
-    def steer(self, horizontal: int, vertical: int) -> None:
-        action = self.world.steer(horizontal, vertical)
-        if self.phase == "playing" and action is not None and not self.you.finished:
+    def choose(self, action: int | None) -> None:
+        problem = self.world.problem
+        if self.phase != "playing" or action is None or self.you.finished or problem is None:
+            return
+        if problem.mdp.layout.size[problem.state_of(self.you.observation), action]:
             if not self.rival.finished:
                 self._move_rival()
             self._take(self.you, action)

@@ -116,6 +116,8 @@ class Live(Editing):
         if self.fault or self.evaluator.copying:
             return
         if steered:
+            if self._wheel.awaits_start and not trainer.history.back:
+                self.run.driver.reveal_start(always=True)
             if self.run.world.real_time:
                 for _ in range(int(self.pacer.due(seconds, self.rate))):
                     trainer.watch(self._wheel.action)
@@ -142,6 +144,7 @@ class Live(Editing):
 
     def toggle_pause(self) -> None:
         self.pacer.paused, self.fault = not self.pacer.paused, None
+        self._wheel = Wheel() if self._wheel.choosing else self._wheel
         self.trainer.history.to_present()
 
     def step(self) -> None:
@@ -174,6 +177,19 @@ class Live(Editing):
         elif action is not None and self.ready and self.run.driver.reveal_start():
             self.trainer.history.to_present()
         elif action is not None:
+            self._watch(action)
+
+    def choose(self, action: int | None) -> None:
+        """Take the wheel and, if it is feasible where the agent is shown, an action."""
+        problem, history = self.run.world.problem, self.trainer.history
+        if self.planning or not self.ready or problem is None:
+            return
+        self._wheel.grip(choosing=True)
+        self.trainer.owed_history, looking_back = 0, history.back
+        history.to_present()
+        if self.run.driver.reveal_start(always=True) or looking_back or action is None:
+            return
+        if problem.mdp.layout.size[problem.state_of(self.run.driver.observation), action]:
             self._watch(action)
 
     def shove(self, horizontal: float, vertical: float) -> None:

@@ -12,9 +12,12 @@ from game.ui.panels.formula import last_step
 from game.ui.panels.scoreboard import METER_HEIGHT, SCORE_HEIGHT, detail_panel, meter_panel, score_panel
 from game.ui.stage import Stage
 from game.ui.theme import BODY, BOTTOM_PANEL, GAP, PADDING, SIDE_PANEL, SMALL
+from game.ui.views.picker import Choose
 
 
-def spectate(gui: Gui, rect: FRect, stage: Stage, snapshot: Snapshot, headroom: float = 0) -> None:
+def spectate(
+    gui: Gui, rect: FRect, stage: Stage, snapshot: Snapshot, headroom: float = 0, choose: Choose | None = None
+) -> None:
     """`headroom` is left free above the boards."""
     canvas, area = gui.canvas, rect.copy()
     side = take_right(area, SIDE_PANEL, GAP) if snapshot.scoreboard or snapshot.counters else None
@@ -26,7 +29,7 @@ def spectate(gui: Gui, rect: FRect, stage: Stage, snapshot: Snapshot, headroom: 
         head = take_top(body, 26, 4)
         canvas.text("Last step", take_left(head, 72).midleft, SMALL, canvas.theme.muted)
         last_step(canvas, head, body, stage.view(snapshot.level), snapshot)
-    stage.draw(gui, area, snapshot)
+    stage.draw(gui, area, snapshot, choose=choose)
     if snapshot.scoreboard:
         banner(canvas, area, snapshot.scoreboard)
     if side:

@@ -76,13 +76,21 @@ class Versus(Screen):
             *([Command(Key.USE, *onward)] if onward else []),
             # A late press of Pause must not begin a rematch, which replaces the last match's demo.
             *([Command(Key.RUN, self._next)] if phase == "review" else []),
-            Command(Key.MOVE, hint=("Steer" if self._real_time else "Move") * playing, on_press=self._arrow),
+            *self._moving_commands(),
             Command(Key.RUN, pause, ("Go on" if self.paused else "Pause") if pause else ""),
             Command(Key.SAVE, self._save_demo, "Save the demo" * (phase == "over")),
             *overlay_commands(self._offered, self._toggle_overlay),
             *self._stage.view(self.match.level).commands(self.gui, None),
             *(Command(tab.key, tab.action) for tab in self.tabs() if not playing),
             Command(Key.BACK, self._leave, "Back" if phase == "over" else "Give up"),
+        ]
+
+    def _moving_commands(self) -> list[Command]:
+        view, playing = self._stage.view(self.match.level), self.match.playing
+        if view.picks:
+            return view.choosing(self.match.choose, "Choose") if playing else []
+        return [
+            Command(Key.MOVE, hint=("Steer" if self._real_time else "Move") * playing, on_press=self._arrow)
         ]
 
     def entered(self) -> None:
@@ -169,13 +177,13 @@ class Versus(Screen):
         self.snapshot = match.for_the_record(snapshot)
         top = FRect(rect.x, rect.y, rect.w - SIDE_PANEL - GAP, CHIP_HEIGHT)
         status = take_bottom(rect, PILL_ROOM)
-        spectate(gui, rect, self._stage, snapshot, CHIP_HEIGHT + GAP)
+        spectate(gui, rect, self._stage, snapshot, CHIP_HEIGHT + GAP, match.choose if match.playing else None)
         if match.phase == "review":
             button(gui, take_right(top, 140, GAP), "Next round", self._next, primary=True)
         elif match.phase == "over":
             button(gui, take_right(top, 110, 6), "Rematch", self._again, primary=True)
             button(gui, take_right(top, 130, GAP), "Save the demo", self._save_demo)
-        else:
+        elif not self._stage.view(match.level).picks:
             self._pad.draw(gui, take_right(top, 160, GAP))
         if any(pane.estimates for pane in self.snapshot.panes):  # or the chips would do nothing
             chip_row(gui, top, overlay_chips(self._offered, self._overlays, self._toggle_overlay))

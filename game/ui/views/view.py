@@ -9,6 +9,7 @@ from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.keys import Command, Press
+from game.ui.views.picker import Choose, Picker
 from game.worlds.env import Move
 from game.worlds.level import Level
 
@@ -27,10 +28,13 @@ class View(ABC):
 
     overlays: ClassVar[tuple[str, ...]] = ("values", "policy")
     mouse_hint: ClassVar[tuple[str, str]]  # such as ("Click", "Wall")
+    picks: ClassVar[bool] = False  # it offers a person the actions itself, in place of `World.steer`
 
     def __init__(self, name: str, leader: "View | None" = None) -> None:
         """`name` is for its controls. A second pane's view follows the first one's camera."""
         self.name = name
+        self.choose: Choose | None = None  # set before each drawing, if a person may act in this pane
+        self.picker: Picker = leader.picker if leader else Picker()
 
     @abstractmethod
     def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None: ...
@@ -53,6 +57,10 @@ class View(ABC):
 
     def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
         return []
+
+    def choosing(self, choose: Choose, hint: str) -> list[Command]:
+        """The keys that choose an action, in a view that `picks`. `hint` is for the arrows."""
+        return self.picker.commands(choose, hint)
 
     def point(self, hands: Hands | None, press: Press) -> None:  # noqa: B027
         """Move the keyboard's cursor, in a view that has one."""

@@ -112,8 +112,8 @@ class FiniteDriver(Driver):
         begin_episode(self.log, 0, True)
         self.learner.abandon_episode()
 
-    def reveal_start(self) -> bool:
-        unforeseen = not self._walker.placed and len(self._problem.starts) > 1
+    def reveal_start(self, always: bool = False) -> bool:
+        unforeseen = not self._walker.placed and (always or len(self._problem.starts) > 1)
         if unforeseen:
             self._begin_at_a_start()
         return unforeseen

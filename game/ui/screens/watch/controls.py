@@ -116,7 +116,10 @@ class Controls:
             gui, take_top(rest, _ROW), "Seed", str(live.run.seed), menus.seed, tip="One seed gives one run"
         )
         picker(gui, take_top(rest, _ROW), "Save or load", "", menus.files)
-        if not live.planning:
+        if self._scene.view.picks and not live.planning:
+            tip = "The agent waits while you choose its actions on the board"
+            button(gui, take_top(rest, _ROW), "Take the wheel", partial(live.choose, None), tip=tip)
+        elif not live.planning:
             row = take_top(rest, _ROW)
             gui.canvas.text("Take the wheel", row.midleft, SMALL, gui.canvas.theme.muted)
             self._pad.draw(gui, take_right(row, 150))

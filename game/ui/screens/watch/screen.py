@@ -49,7 +49,7 @@ class Watch(LevelScreen):
             Command(Key.STEP, live.step, "One sweep" if live.planning else "One step"),
             Command(Key.SLOWER, lambda: self.change_speed(-1), "Slower"),
             Command(Key.FASTER, lambda: self.change_speed(1), "Faster"),
-            Command(Key.MOVE, hint="" if live.planning else "Take the wheel", on_press=self._steer),
+            *self._wheel_commands(),
             self._recording.command(hinted=True),
             Command(Key.FORGET, self.forget, "Forget"),
             *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
@@ -63,6 +63,12 @@ class Watch(LevelScreen):
             *self.shared_commands(),
             Command(Key.BACK, self.close, "Levels"),
         ]
+
+    def _wheel_commands(self) -> list[Command]:
+        live = self.live
+        if self.view.picks and not live.planning:
+            return self.view.choosing(live.choose, "Choose" if live.steered else "Take the wheel")
+        return [Command(Key.MOVE, hint="" if live.planning else "Take the wheel", on_press=self._steer)]
 
     def update(self, seconds: float, deadline: float) -> None:
         if self._steering:
@@ -104,7 +110,7 @@ class Watch(LevelScreen):
         controls, gui.controls, gui.now, gui.partial = gui.controls, [], now, True
         self.snapshot = self.document.snapshot()
         with gui.canvas.clipped(rect):
-            self.document.stage.draw(gui, rect, self.snapshot, live)
+            self.document.stage.draw(gui, rect, self.snapshot, live, live.choose)
         gui.controls, gui.partial = controls, False
         return not gui.late
 
@@ -120,7 +126,7 @@ class Watch(LevelScreen):
         self._chips(take_top(rect, CHIP_HEIGHT, GAP))
         bottom = None if self._bare else take_bottom(rect, BOTTOM_PANEL, GAP)
         status, self._boards = take_bottom(rect, PILL_ROOM), rect
-        self.document.stage.draw(gui, rect, snapshot, live)
+        self.document.stage.draw(gui, rect, snapshot, live, None if live.planning else live.choose)
         if bottom:
             self._explainer.draw(gui, bottom, live, snapshot, self.view)
         status_pill(gui.canvas, status, live)
