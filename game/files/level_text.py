@@ -11,7 +11,7 @@ from game.worlds.catalogue import data_of, level_from
 from game.worlds.finite.maze.level import MAX_SIDE, MapError
 from game.worlds.level import Level
 
-_SECTIONS = ("cells", "agent", "view")
+_SECTIONS = ("cells", "agent", "view", "puzzle", "answer")
 _LONGEST_TEXT = 3 * MAX_SIDE**2
 _MAP_START = re.compile(r"""^[ \t]*["']?map["']?[ \t]*=[ \t]*(?:"{3}|'{3}|["'])\s*""", re.MULTILINE)
 _TOML_PLACE = re.compile(r"(.*) \(at (?:(line \d+, column \d+)|end of document)\)", re.DOTALL)

@@ -6,6 +6,7 @@ import msgspec
 
 from agents.catalogue import Settings
 from agents.support.declare import Declaration, Knob, changed, knobs
+from game.worlds.puzzle import Answer, Puzzle
 
 LEVEL_FORMAT = 1
 LONGEST = {"title": 200, "summary": 500, "lesson": 5000}  # characters
@@ -32,6 +33,8 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
     lesson: Annotated[str, msgspec.Meta(max_length=LONGEST["lesson"])] = ""
     agent: Settings = Settings()
     view: Opening = Opening()
+    puzzle: Puzzle | None = None
+    answer: Answer | None = None
 
     @property
     def world(self) -> str:
@@ -57,13 +60,17 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
         return self
 
     def same_world(self, other: "Level") -> bool:
-        """Whether the two differ at most in their words, their agent and their view."""
+        """Whether the two differ at most in their words, their agent, their view and their puzzle."""
         shared = {name: getattr(other, name) for name in Level.__struct_fields__}
         return self.replace(**shared) == other
 
     def knobs(self) -> list[Knob]:
         """The numbers of the world that can be changed while an agent learns."""
         return list(knobs(type(self)).values())
+
+    def knob(self, name: str) -> Knob | None:
+        """Any of the world's numbers, by its key. `setting` and `with_setting` take these too."""
+        return (knobs(type(self)) | {knob.name: knob for knob in self.knobs()}).get(name)
 
     def setting(self, name: str) -> float:
         return getattr(self, name)
@@ -74,6 +81,26 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
 
     def with_setting(self, name: str, value: float) -> Self:
         return changed(self, **{name: value})
+
+    def tiles(self) -> dict[str, str]:
+        """In a world of cells, a plain name for each symbol that can be put on its floor."""
+        return {}
+
+    def symbol(self, position: tuple[int, int]) -> str:
+        raise NotImplementedError("a level with tiles has this")
+
+    def with_tiles(self, tiles: dict[tuple[int, int], str | None]) -> Self:
+        """With these symbols put on floor cells, and for None a cell cleared. Raises InputError."""
+        raise NotImplementedError("a level with tiles has this")
+
+    def redrawn(self, other: "Level") -> dict[tuple[int, int], str]:
+        """The other's symbol in each cell where its map, which is of the same shape, differs."""
+        return {}
+
+    def rules(self) -> dict[str, Any]:
+        """The world's keys as plain data, spelt one way. A map is left to `redrawn`."""
+        data = msgspec.to_builtins(self)
+        return {key: value for key, value in data.items() if key not in Level.__struct_fields__}
 
     def replace(self, **values: Any) -> Self:
         """An unchecked copy, for values known to be good."""

@@ -64,6 +64,22 @@ class Problem(ABC):
     @abstractmethod
     def observation_of(self, state: int) -> Observation: ...
 
+    def place_of(self, state: int) -> str:
+        """What a puzzle calls it: a state's name, or the symbol of a cell."""
+        return str(state)
+
+    def places_in(self, text: str) -> tuple[str, ...]:
+        """The places that one piece of text names."""
+        return (text,) if text else ()
+
+    def states_at(self, place: str) -> Bools:
+        return np.array([self.place_of(state) == place for state in range(self.mdp.states)])
+
+    @property
+    def entered(self) -> Ints:
+        """The state that each outcome enters, or −1 if it enters none."""
+        return self.mdp.next_state
+
     def can_act_at(self, observation: Observation) -> bool:
         """Even for one that is left over from a larger version of the world."""
         state = self.state_of(observation)

@@ -139,10 +139,11 @@ def _rebuilt(level: MazeLevel, symbols: Ints, cells: dict[str, Cell]) -> MazeLev
         if isinstance(cell.then, tuple) and not _is_floor(symbols, cell.then):
             cells[symbol] = replace(cell, then=_nearest_floor(symbols, cell.then))
     text = map_of(symbols)
+    wanted = level.puzzle.place if level.puzzle else {}  # a puzzle's tiles wait off the map
     kept = {
         symbol: cell
         for symbol, cell in cells.items()
-        if symbol in text or (symbol in BUILT_IN_CELLS and BUILT_IN_CELLS[symbol] != cell)
+        if symbol in text or symbol in wanted or (symbol in BUILT_IN_CELLS and BUILT_IN_CELLS[symbol] != cell)
     }
     return level.replace(map=text, cells=kept)
 

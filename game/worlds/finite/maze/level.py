@@ -1,6 +1,8 @@
 """The keys of a maze level, and their checks."""
 
-from typing import Annotated, ClassVar, Literal, Self
+import re
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
 
@@ -34,6 +36,14 @@ class Cell(Declaration, frozen=True, kw_only=True, omit_defaults=True):
     on: Literal["enter", "leave"] = "enter"
     then: Literal["end", "continue"] | Position = "end"
 
+    @property
+    def noun(self) -> str:
+        if self.then == "end":
+            return "star" if self.reward > 0 else "pit" if self.reward < 0 else "exit"
+        if self.then == "continue":
+            return "treat" if self.reward > 0 else "mud" if self.reward < 0 else "marked cell"
+        return "portal"
+
 
 BUILT_IN_CELLS = {"G": Cell(reward=1.0), "H": Cell(reward=-1.0)}
 
@@ -63,6 +73,7 @@ class Slip(Declaration, frozen=True, kw_only=True, omit_defaults=True):
 
 
 _SLIP = Knob("slip", "Slip", "chance of not going the intended way", 0, 1, 0.02, (0, 1))
+_CELL_REWARD = re.compile(r"cells\.(.)\.reward")
 
 
 class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
@@ -128,7 +139,19 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
     def knobs(self) -> list[Knob]:
         return [_SLIP, knobs(MazeLevel)["step_reward"]]
 
+    def _paying(self, name: str) -> str | None:
+        """The symbol whose reward a key such as `cells.t.reward` is."""
+        found = _CELL_REWARD.fullmatch(name)
+        return found[1] if found and found[1] in self.legend else None
+
+    def knob(self, name: str) -> Knob | None:
+        return replace(knobs(Cell)["reward"], name=name) if self._paying(name) else super().knob(name)
+
     def setting(self, name: str) -> float:
+        if symbol := self._paying(name):
+            return self.legend[symbol].reward
+        if name == "bump_reward" and self.bump_reward is None:
+            return self.step_reward
         return self.slip.total if name == "slip" else super().setting(name)
 
     def describe(self, name: str) -> str | None:
@@ -139,9 +162,42 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
         return f"{slip.total:.0%} · {shares}"
 
     def with_setting(self, name: str, value: float) -> Self:
+        if symbol := self._paying(name):
+            return self.replace(cells=self.cells | {symbol: changed(self.legend[symbol], reward=value)})
         if name != "slip":
             return super().with_setting(name, value)
         return changed(self, slip=self.slip.scaled(value)).cleaned()
+
+    def tiles(self) -> dict[str, str]:
+        return {WALL: "wall", START: "start"} | {symbol: cell.noun for symbol, cell in self.legend.items()}
+
+    def with_tiles(self, tiles: dict[Position, str | None]) -> Self:
+        (rows, columns), symbols = self.shape, list(self.map)
+        targets = {cell.then for symbol, cell in self.cells.items() if symbol in self.map}
+        for (row, column), symbol in tiles.items():
+            if not (0 <= row < rows and 0 <= column < columns):
+                raise InputError("that is outside the map")
+            if symbol and self.symbol((row, column)) != FLOOR:
+                raise InputError("tiles go on empty floor")
+            if symbol and (row, column) in targets:
+                raise InputError("a portal leads there")
+            symbols[row * (columns + 1) + column] = symbol or FLOOR
+        return self.replace(map="".join(symbols)).cleaned()
+
+    def redrawn(self, other: Level) -> dict[Position, str]:
+        assert isinstance(other, MazeLevel)
+        pairs, width = enumerate(zip(self.map, other.map, strict=True)), self.shape[1] + 1
+        return {divmod(index, width): theirs for index, (ours, theirs) in pairs if ours != theirs}
+
+    def rules(self) -> dict[str, Any]:
+        cells = {symbol: msgspec.structs.asdict(cell) for symbol, cell in self.legend.items()}
+        return super().rules() | {
+            "map": None,
+            "slip": msgspec.structs.asdict(self.slip),
+            "bump_reward": self.setting("bump_reward"),
+            "wind": self.wind if any(self.wind) else (),
+            "cells": cells,
+        }
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -23,6 +23,7 @@ from game.worlds.finite.maze.rules import (
     affected_states,
     chances_of,
     compile_moves,
+    landing_of,
     patched_moves,
 )
 from game.worlds.finite.world import FiniteWorld
@@ -173,6 +174,23 @@ class Maze(FiniteWorld):
         paying = moves.reward > max(0.0, level.step_reward, level.bump_reward or 0.0)
         possible = moves.probability.any(axis=0) & grid.standing[:, None]
         return ((paying | grid.goals[moves.next_state]) & possible).ravel()
+
+    def place_of(self, state: int) -> str:
+        return chr(self.grid.symbols[state])
+
+    def places_in(self, text: str) -> tuple[str, ...]:
+        return tuple(text.replace(" ", ""))
+
+    def states_at(self, place: str) -> Bools:
+        return self.grid.symbols == (ord(place) if len(place) == 1 else 0)
+
+    @cached_property
+    def entered(self) -> Ints:
+        grid, states = self.grid, np.arange(len(self.grid.kind), dtype=np.int32)
+        # A teleport is entered, though the move ends somewhere else.
+        landing = np.column_stack([landing_of(grid, states, move)[0] for move in range(len(OFFSETS))])
+        landing = np.where(grid.on_leave[:, None], self.moves.next_state, landing)
+        return np.where(landing == states[:, None], -1, landing).ravel()
 
     def exists(self, state: int) -> bool:
         return not self.grid.walls[state]
