@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +12,14 @@ from gymnasium import spaces
 
 from agents.exact.mdp import MDP
 from agents.support.arrays import Array
+from agents.support.declare import changed
 from agents.support.errors import InputError
 from agents.support.random_streams import MAX_SEED, Purpose, generator
 from game.files.levels import open_level
 from game.files.saved_agents import load_agent
 from game.play.snapshot import Actor, Pane, Snapshot, estimate_of
 from game.worlds.catalogue import world_of
+from game.worlds.level import Level
 from game.worlds.world import World
 
 if TYPE_CHECKING:
@@ -60,11 +63,13 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         level: str | os.PathLike[str] = "cart-pole",
         render_mode: str | None = None,
         size: tuple[int, int] = (640, 480),
+        **keys: Any,
     ) -> None:
+        """Other keywords set the level's keys, as in `fall_reward=-1`."""
         if render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode cannot be {render_mode!r}; the only one is rgb_array")
         self.render_mode, self._size = render_mode, size
-        self.world = world = world_of(open_level(os.fspath(level)).level)
+        self.world = world = world_of(_with_keys(open_level(os.fspath(level)).level, keys))
         self.action_names = world.actions
         self.action_space = spaces.Discrete(len(world.actions))
         self.observation_space = _observation_space(world)
@@ -104,6 +109,17 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
     def _observation(self) -> int | Array:
         told, problem = self._env.observation, self.world.problem
         return problem.state_of(told) if problem else np.array(told, np.float32)
+
+
+def _with_keys(level: Level, keys: dict[str, Any]) -> Level:
+    for name, value in keys.items():
+        if isinstance(value, Real) and not isinstance(
+            value, bool
+        ):  # one may stand for a table, as for `slip`
+            level = level.with_setting(name, int(value) if isinstance(value, Integral) else float(value))
+        else:
+            level = changed(level, **{name: value})
+    return level.cleaned() if keys else level
 
 
 def _observation_space(world: World) -> spaces.Space[Any]:

@@ -9,7 +9,7 @@ import msgspec
 from agents.support.errors import InputError
 from game.files.locks import locked
 from game.files.storage import blaming, folder, read_bytes, trash, write_bytes
-from game.worlds.catalogue import data_of
+from game.worlds.catalogue import WORLDS, data_of
 from game.worlds.level import Level
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
@@ -24,6 +24,9 @@ class Record(msgspec.Struct, frozen=True):
 def _path(level: Level | None, mode: str) -> Path:
     """Named by the world's rules, so that renaming a level keeps its results and editing it does not."""
     data = data_of(level) if level else {}
+    for field in msgspec.structs.fields(level) if level else ():
+        if field.name in WORLDS[data["world"]].added_keys and data.get(field.name) == field.default:
+            del data[field.name]  # the rules are those from before it had the key
     rules = {
         key: value for key, value in data.items() if key not in (*Level.__struct_encode_fields__, "format")
     }

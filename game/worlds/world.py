@@ -40,11 +40,12 @@ class World(ABC):
     speeds: ClassVar[tuple[int, ...]]  # multiples of real time that are worth offering
     trains_without_python: ClassVar[bool]  # so that threads can train side by side
     timed: ClassVar[bool] = False  # the episode limit is part of the task, and not just of training
+    reward_keys: ClassVar[tuple[str, ...]] = ()  # numbers that set its rewards, and are not among its knobs
+    added_keys: ClassVar[tuple[str, ...]] = ()  # keys that are newer than some saved match results
     level: Level
     actions: tuple[str, ...]
     step_seconds: float | None = None  # a step's length, in a world that runs in real time
     edited_rows: Ints | None = None  # if the edit that made it touched only some rows, those
-    best_return: float | None = None  # of an episode, undiscounted, where that needs no solver
 
     @abstractmethod
     def __init__(self, level: Level) -> None: ...
@@ -68,6 +69,16 @@ class World(ABC):
     def problem(self) -> Problem | None:
         """Its finite MDP, if it has one. Returns are then exact, and are given with the discount."""
         return None
+
+    @property
+    def best_return(self) -> float | None:
+        """No episode earns more, undiscounted. None where that takes a solver."""
+        return None
+
+    @property
+    def good_return(self) -> float:
+        """What a well trained agent earns at least, in a world with a `best_return`."""
+        return -np.inf
 
     @abstractmethod
     def driver(self, learner: Learner, log: EpisodeLog, seed: int) -> Driver: ...
@@ -113,6 +124,10 @@ class World(ABC):
 
     def flaw(self) -> tuple[str, str] | None:
         """Why no agent can do well in this level, and the remedy, each without a full stop."""
+        return None
+
+    def temptation(self) -> tuple[str, str] | None:
+        """As `flaw`, why an agent that keeps ending its episodes early may be doing so on purpose."""
         return None
 
     def needs_relearning(self, before: Level) -> bool:

@@ -21,7 +21,6 @@ Counts = tuple[int, int, int]  # steps, episodes and terminated episodes
 # Shares of the level's training budget that must pass before a symptom counts.
 _PATIENCE, _LONG_PATIENCE, _PHYSICAL_PATIENCE = 0.1, 0.5, 0.8
 _WHOLE_BUDGET = 0.95
-_GOOD_SHARE = 0.75  # of the most that a physical world pays
 _LOW_EPSILON, _HIGH_ALPHA = 0.2, 0.2
 _PLENTY = 0.5  # of random moves, or of random starts
 _FEW_TRIES = 5
@@ -263,9 +262,14 @@ def _explore_more(progress: Progress) -> str:
 def sampled_symptom(world: World, progress: Progress, greedy: float) -> Advice | None:
     """With no exact optimum, a setting is blamed only if it is far from one that is known to work."""
     best = world.best_return
-    if best is None or greedy >= _GOOD_SHARE * best:
+    if best is None:
         return None
-    returns = f"a return of {figure(greedy)} out of {figure(best)}"
+    hasty = progress.terminated * progress.episode_limit > 1.5 * progress.steps
+    if hasty and progress.waited(_PHYSICAL_PATIENCE) and (temptation := world.temptation()):
+        return Advice(Trouble.PIT_PAYS, *temptation)
+    if greedy >= world.good_return:
+        return None
+    returns = f"a return of {figure(greedy)} {'out of' if best > 0 else 'against a bound of'} {figure(best)}"
     advice = _far_from_usual(world, progress, returns) if progress.waited(_PHYSICAL_PATIENCE) else None
     finished = progress.ended or progress.waited(_WHOLE_BUDGET)
     return advice or (_plain_shortfall(progress, returns) if finished else None)

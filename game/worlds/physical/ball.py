@@ -13,6 +13,7 @@ from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, VX, VY, X, Y, place
 from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust
+from game.worlds.physical.rewards import DistanceCost, FallReward, StepReward
 from game.worlds.physical.stick import lean_of, stick_action, stick_names
 from game.worlds.physical.tiles import Grids, Range
 from game.worlds.physical.world import Physical, PhysicalLevel, boxes
@@ -30,6 +31,9 @@ class BallLevel(PhysicalLevel, frozen=True, kw_only=True, tag="ball"):
     plate_size: Annotated[float, number("Plate size", "edge to edge", 1, 20, 0.1, (2, 8), "m")] = 5.0
     drag: Annotated[float, number("Drag", "slows the ball, like felt", 0, 5, 0.05, (0, 2), "/s")] = 0.0
     gusts: Annotated[float, number("Gusts", "typical wind on the ball", 0, 10, 0.05, (0, 2), "N")] = 0.0
+    step_reward: StepReward = 0.1
+    fall_reward: FallReward = -1.0
+    distance_cost: DistanceCost = 0.0
 
 
 class BallPose(NamedTuple):
@@ -77,12 +81,15 @@ def _read(level: BallLevel, copies: Copies, bodies: Floats) -> None:
         pose, ball = copies.pose[lane], bodies[lane, 0]
         pose[BALL_X], pose[BALL_Y], pose[VELOCITY_X], pose[VELOCITY_Y] = ball[X], ball[Y], ball[VX], ball[VY]
         dropped = max(abs(ball[X]), abs(ball[Y])) > level.plate_size / 2
-        copies.reward[lane], copies.terminated[lane] = -1.0 if dropped else 0.1, dropped
+        far = min(math.hypot(ball[X], ball[Y]) / (level.plate_size / 2), 1.0)
+        copies.reward[lane] = level.fall_reward if dropped else level.step_reward - level.distance_cost * far
+        copies.terminated[lane] = dropped
 
 
 class Ball(Physical):
     level_type = BallLevel
     level: BallLevel
+    falling = "Dropping the ball"
     pose_type = BallPose
     variables = BallPose._fields[:6]
     labels = ("Tilt right", "Tilt away", "Ball x", "Ball y", "Velocity x", "Velocity y")
@@ -100,7 +107,6 @@ class Ball(Physical):
 
     def __init__(self, level: BallLevel) -> None:
         self.level = level
-        self.best_return = self.episode_limit / 10
 
     def build(self, space: "Space") -> None:
         from pymunk import Body
@@ -125,9 +131,9 @@ class Ball(Physical):
             budget=500_000, episode_limit=1000, epsilon_decay=0.998, epsilon_floor=0.03,
             alpha=0.5, alpha_patience=200, gamma=0.97, random_starts=0.9,
         )  # fmt: skip
-        return self._with_values(tuning, best=0.1, hope=0.09, ending=-1.0)
+        return self._with_values(tuning, hope=0.09)
 
-    def flaw(self) -> tuple[str, str] | None:
+    def physical_flaw(self) -> tuple[str, str] | None:
         level = self.level
         if level.gusts > self._strongest_pull:
             return (

@@ -14,6 +14,7 @@ from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, SPIN, TURN, VX, X, place
 from game.worlds.physical.copies import Chance, Copies, next_gust
+from game.worlds.physical.rewards import DistanceCost, FallReward, Rewards, StepReward
 from game.worlds.physical.tiles import Grids, Range
 from game.worlds.physical.world import Physical, PhysicalLevel, boxes
 
@@ -34,6 +35,18 @@ class CartPoleLevel(PhysicalLevel, frozen=True, kw_only=True, tag="cart-pole"):
     angle_limit: Annotated[float, number("Angle limit", "a fall", 0.05, 1.5, 0.01, unit="rad")] = math.pi / 15
     step_seconds: Annotated[float, number("Step", "between decisions", 0.01, 0.2, 0.01, unit="s")] = 0.02
     coast: Annotated[bool, about("adds a third action: no push")] = False
+    step_reward: StepReward = 1.0
+    fall_reward: FallReward = 0.0
+    distance_cost: DistanceCost = 0.0
+    target_x: Annotated[
+        float, number("Flag", "the target, right of the middle", -20, 20, 0.1, (-2, 2), "m")
+    ] = 0.0
+
+    @property
+    def rewards(self) -> Rewards:
+        """As in CartPole-v1, the step of a fall is paid like any other. `fall_reward` comes on top."""
+        worst, best, fall = self.step_reward - self.distance_cost, self.step_reward, self.fall_reward
+        return Rewards(worst, best, fall + min(worst, 0), fall + best)
 
 
 class CartPose(NamedTuple):
@@ -73,13 +86,17 @@ def _read(level: CartPoleLevel, copies: Copies, bodies: Floats) -> None:
         pose, cart, pole = copies.pose[lane], bodies[lane, 0], bodies[lane, 1]
         pose[POSITION], pose[VELOCITY] = cart[X], cart[VX]
         pose[ANGLE], pose[ANGULAR_VELOCITY] = -pole[TURN], -pole[SPIN]
-        copies.reward[lane] = 1.0
-        copies.terminated[lane] = abs(cart[X]) > level.position_limit or abs(pole[TURN]) > level.angle_limit
+        fell = abs(cart[X]) > level.position_limit or abs(pole[TURN]) > level.angle_limit
+        far = min(abs(cart[X] - level.target_x) / level.position_limit, 1.0)
+        copies.reward[lane] = level.step_reward - level.distance_cost * far + level.fall_reward * fell
+        copies.terminated[lane] = fell
 
 
 class CartPole(Physical):
     level_type = CartPoleLevel
     level: CartPoleLevel
+    reward_keys = added_keys = (*Physical.reward_keys, "target_x")
+    falling = "Falling"
     pose_type = CartPose
     variables = CartPose._fields[:4]
     labels = ("Cart position", "Cart velocity", "Pole angle", "Pole spin")
@@ -93,7 +110,6 @@ class CartPole(Physical):
         self.level = level
         self.actions = ("left", "right", "coast") if level.coast else ("left", "right")
         self.step_seconds = level.step_seconds
-        self.best_return = float(self.episode_limit)
 
     def build(self, space: "Space") -> None:
         from pymunk import Body, GrooveJoint, PivotJoint
@@ -133,15 +149,20 @@ class CartPole(Physical):
         level = self.level
         if level.step_seconds * math.sqrt(level.gravity / level.pole_length) > _SLOW_FALL:
             # From the top, all moves would tie until too late, and the cart would drift off the track.
-            return self._with_values(tuning, best=1.0, hope=0.5)
+            return self._with_values(tuning, hope=0.5)
         # A slow pole pays for a mistake hundreds of steps later, and one push changes little.
         patient = replace(
             tuning, budget=1_000_000, gamma=0.997, alpha=0.5, epsilon_floor=0.02, random_starts=0.5
         )
-        return self._with_values(patient, best=1.0, hope=1.0, worst=-0.1)
+        return self._with_values(patient, hope=1.0, room=0.1)
 
-    def flaw(self) -> tuple[str, str] | None:
+    def physical_flaw(self) -> tuple[str, str] | None:
         level = self.level
+        if level.distance_cost and abs(level.target_x) > level.position_limit:
+            return (
+                f"The flag is beyond the track's end, at {level.position_limit:g} m",
+                "move Flag nearer to 0",
+            )
         if not level.force:
             return "With no force, the cart cannot move under the pole", "raise Force above 0"
         acceleration = level.force / (level.cart_mass + level.pole_mass)

@@ -13,6 +13,7 @@ from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, SPIN, TORQUE, TURN, VX, VY, X, Y, place
 from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust
+from game.worlds.physical.rewards import DistanceCost, FallReward, StepReward
 from game.worlds.physical.stick import lean_of, stick_action, stick_names
 from game.worlds.physical.tiles import Grids, Tiling, new_tiling
 from game.worlds.physical.world import Physical, PhysicalLevel, boxes
@@ -47,6 +48,9 @@ class HelicopterLevel(PhysicalLevel, frozen=True, kw_only=True, tag="helicopter"
     target_y: Annotated[
         float, number("Target y", "above the middle", -TARGET_REACH, TARGET_REACH, 0.1, unit="m")
     ] = 0.0
+    step_reward: StepReward = 1.0
+    fall_reward: FallReward = 0.0
+    distance_cost: DistanceCost = 1.0
 
 
 class HelicopterPose(NamedTuple):
@@ -97,13 +101,15 @@ def _read(level: HelicopterLevel, copies: Copies, bodies: Floats) -> None:
         pose[TILT], pose[ANGULAR_VELOCITY] = (math.pi - body[TURN]) % math.tau - math.pi, -body[SPIN]
         squared_error = (body[X] - level.target_x) ** 2 + (body[Y] - level.target_y) ** 2 + pose[TILT] ** 2
         crashed = max(abs(body[X]), abs(body[Y])) > AREA
-        copies.reward[lane] = 0.0 if crashed else 1.0 - min(squared_error / 3, 1.0)
+        far = min(squared_error / 3, 1.0)
+        copies.reward[lane] = level.fall_reward if crashed else level.step_reward - level.distance_cost * far
         copies.terminated[lane] = crashed
 
 
 class Helicopter(Physical):
     level_type = HelicopterLevel
     level: HelicopterLevel
+    falling = "Crashing"
     pose_type = HelicopterPose
     variables = HelicopterPose._fields[:6]
     labels = ("Across", "Height", "Tilt", "Velocity across", "Climb", "Spin")
@@ -124,7 +130,6 @@ class Helicopter(Physical):
 
     def __init__(self, level: HelicopterLevel) -> None:
         self.level = level
-        self.best_return = float(self.episode_limit)
 
     def build(self, space: "Space") -> None:
         from pymunk import Body
@@ -163,10 +168,10 @@ class Helicopter(Physical):
             episode_limit=200, epsilon_decay=0.999, epsilon_floor=0.15,
             alpha=0.5, alpha_patience=1000, gamma=0.95,
         )  # fmt: skip
-        # No reward is below 0, but the tiles for height need some room there, or its errors spill into drift.
-        return self._with_values(tuning, best=1.0, hope=0.9, worst=-0.1)
+        # The tiles for height need some room below the lowest value, or its errors spill into drift.
+        return self._with_values(tuning, hope=0.9, room=0.1)
 
-    def flaw(self) -> tuple[str, str] | None:
+    def physical_flaw(self) -> tuple[str, str] | None:
         level = self.level
         weight = level.mass * level.gravity
         least, most = level.thrust - level.boost, level.thrust + level.boost

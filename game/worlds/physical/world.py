@@ -25,6 +25,7 @@ from game.worlds.physical.copies import Chance, Copies
 from game.worlds.physical.driver import PhysicalDriver
 from game.worlds.physical.env import PhysicalEnv
 from game.worlds.physical.fleet import Fleet
+from game.worlds.physical.rewards import Rewards
 from game.worlds.physical.tiles import Grids, Range, Tiling, new_tiling
 from game.worlds.world import MatchOffer, World
 
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
     from pymunk import Space
 
 _LONGEST_EVALUATION = 20_000  # steps, so that a good agent under a huge episode limit still gets its score
+_UNDISCOUNTED_HORIZON = 1000.0  # steps
+_GOOD_SHARE = 0.75  # of the way from the worst return to that of staying on target
 _FOR_PEOPLE = "Physics that people can keep up with."
 _DUELS = {
     "Easy": "Gentle physics, with time to think.",
@@ -46,6 +49,11 @@ class PhysicalLevel(Level, frozen=True, kw_only=True):
     def knobs(self) -> list[Knob]:
         return [knobs(type(self))[name] for name in self.live]
 
+    @property
+    def rewards(self) -> Rewards:
+        step, fall = self.setting("step_reward"), self.setting("fall_reward")
+        return Rewards(step - self.setting("distance_cost"), step, fall, fall)
+
 
 class Physical(World):
     """Between steps a copy of the world is just its pose, so edits, shoves and restarts need no pymunk."""
@@ -53,6 +61,10 @@ class Physical(World):
     speeds = (1, 2, 5, 20, 100)
     trains_without_python = False
     timed = True
+    reward_keys: ClassVar[tuple[str, ...]] = ("step_reward", "fall_reward", "distance_cost")
+    level: PhysicalLevel
+    added_keys = reward_keys
+    falling: ClassVar[str]  # how an episode ends, to begin a sentence
     step_seconds: float
     pose_type: ClassVar[Any]  # a NamedTuple that names a pose's numbers
     labels: ClassVar[tuple[str, ...]]  # `variables`, for people
@@ -86,7 +98,9 @@ class Physical(World):
 
     def stormy(self, storm: float) -> Level:
         gusts = self.level.setting("gusts") + storm * self.full_storm
-        return self.level.with_setting("gusts", min(gusts, knobs(type(self.level))["gusts"].high))
+        usual = type(self.level)()  # a duel is about staying up, whatever the level pays for
+        level = self.level.replace(**{name: usual.setting(name) for name in self.reward_keys})
+        return level.with_setting("gusts", min(gusts, knobs(type(level))["gusts"].high))
 
     @abstractmethod
     def shove(self, pose: Floats, horizontal: float, vertical: float) -> None:
@@ -129,17 +143,64 @@ class Physical(World):
         first_row = self.tiling.first_row
         return Shape(int(first_row[-1]), len(self.actions), True, len(first_row) - 1, self.lanes)
 
-    def _with_values(
-        self, tuning: Tuning, best: float, hope: float, worst: float = 0, ending: float = 0
-    ) -> Tuning:
-        """Values lie between those of the `best` reward for ever, and of the `worst` with its `ending`.
+    @property
+    def good_return(self) -> float:
+        rewards, limit = self.level.rewards, self.episode_limit
+        return _GOOD_SHARE * rewards.best_step * limit + (1 - _GOOD_SHARE) * rewards.returns(limit)[0]
 
-        Q starts at the worth of `hope` for ever, so that whatever is untried looks promising.
+    @property
+    def best_return(self) -> float:
+        return self.level.rewards.returns(self.episode_limit)[1]
+
+    def _with_values(self, tuning: Tuning, hope: float, room: float = 0) -> Tuning:
+        """Q starts at the worth of `hope` for ever, so that whatever is untried looks promising.
+
+        Tiles get the worth of `room` for ever below the lowest value. Both suit the usual terms, and are
+        stretched with the values that other terms make possible.
         """
         gamma = tuning.gamma if self.level.agent.gamma is None else self.level.agent.gamma
-        horizon = 1 / max(1 - gamma, 0.001)
-        possible = ending + worst * horizon, round(best / (1 - gamma), 10) if gamma < 1 else math.inf
-        return replace(tuning, initial_q=round(hope * horizon, 6), possible_values=possible)
+        horizon, rewards = 1 / (1 - gamma) if gamma < 1 else _UNDISCOUNTED_HORIZON, self.level.rewards
+        lowest, highest = rewards.values(horizon)
+        usual_lowest, usual_highest = type(self.level)().rewards.values(horizon)
+        scale = (highest - lowest) / (usual_highest - usual_lowest)
+        initial = highest - scale * (usual_highest - hope * min(horizon, _UNDISCOUNTED_HORIZON))
+        lowest -= scale * room * horizon if scale else 1  # bounds that met could not be stretched again
+        highest = math.inf if gamma == 1 and rewards.best_step > 0 else highest
+        return replace(
+            tuning,
+            initial_q=_tidy(initial, 9),
+            possible_values=(_tidy(lowest, 12), _tidy(highest, 12)),
+            reward_size=tuning.reward_size * (scale or 1),
+        )
+
+    def flaw(self) -> tuple[str, str] | None:
+        rewards, horizon, fall = self.level.rewards, self._horizon, self.level.setting("fall_reward")
+        if rewards.worst_step == rewards.best_step and math.isclose(rewards.best_step * horizon, fall):
+            return f"{self.falling} is worth just as much as staying up", "lower Fall reward"
+        return self._against(rewards.best_step, "even at best") or self.physical_flaw()
+
+    def temptation(self) -> tuple[str, str] | None:
+        return self._against(self.level.rewards.worst_step, "far from the target")
+
+    def _against(self, step: float, where: str) -> tuple[str, str] | None:
+        """If ending is worth more than being paid `step` for ever."""
+        fall, staying = self.level.setting("fall_reward"), step * self._horizon
+        if fall <= staying:
+            return None
+        facts = (
+            f"{self.falling} on purpose pays: it is worth {fall:zg}, "
+            f"but staying up {where} is worth {_tidy(staying, 3):zg}"
+        )
+        return facts.replace("-", "−"), "raise Step reward, or lower Fall reward"
+
+    @property
+    def _horizon(self) -> float:
+        gamma = self.tuning.gamma if self.level.agent.gamma is None else self.level.agent.gamma
+        return 1 / (1 - gamma) if gamma < 1 else self.episode_limit
+
+    @abstractmethod
+    def physical_flaw(self) -> tuple[str, str] | None:
+        """As `flaw`, whatever the rewards."""
 
     def encode(self, observations: Floats) -> Ints:
         return self.tiling.encode(observations)
@@ -159,6 +220,10 @@ class Physical(World):
             returns += fleet.copies.reward * running
             running &= fleet.tick.age > 0
             yield returns
+
+
+def _tidy(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
 
 
 def boxes(centre: tuple[float, ...], own: tuple[float, ...], wide: tuple[float, ...]) -> Floats:

@@ -38,7 +38,7 @@ def alpha_shown(run: Run, snapshot: Snapshot) -> tuple[float, str | None]:
 
 class Controls:
     def __init__(self, scene: LevelScreen, menus: WatchMenus, pad: ArrowPad) -> None:
-        self._menus, self._pad = menus, pad
+        self._menus, self._pad, self._rewards_shown = menus, pad, False
         self._scene, self._gui, self._live = scene, scene.gui, scene.document.live
 
     def draw(self, rect: FRect, snapshot: Snapshot) -> None:
@@ -57,6 +57,7 @@ class Controls:
             self._setting(rest, "gamma", live.run.gamma)
             for knob in live.level.knobs():
                 scene.world_slider(take_top(rest, SLIDER_HEIGHT), knob)
+            self._reward_terms(rest)
             if not live.planning:
                 self._method_settings(rest)
             self._more(rest)
@@ -86,6 +87,16 @@ class Controls:
             text = f"{rate(settings.epsilon)} · decaying" if decaying else None
             self._setting(rest, "epsilon", settings.epsilon, text)
         self._setting(rest, "alpha", *alpha_shown(run, snapshot))
+
+    def _reward_terms(self, rest: FRect) -> None:
+        """One row, until they are asked for."""
+        level, names = self._live.level, self._live.run.world.reward_keys
+        if not names:
+            return
+        show, tip = partial(setattr, self, "_rewards_shown"), "Change what the agent is paid for"
+        switch(self._gui, take_top(rest, _ROW), "Show the rewards", self._rewards_shown, show, tip)
+        for name in names if self._rewards_shown else ():
+            self._scene.world_slider(take_top(rest, SLIDER_HEIGHT), knobs(type(level))[name])
 
     def _method_settings(self, rest: FRect) -> None:
         run = self._live.run

@@ -55,6 +55,15 @@ class Track:
             metres = f"{plain(share * self.level.position_limit)} m"
             canvas.text(metres, (x, top + 12), TINY, theme.muted, anchor="center")
 
+    def draw_flag(self) -> None:
+        """Taller than the cart, so that it shows behind one that is parked there."""
+        canvas, unit, ink = self.canvas, self.unit, self.canvas.theme.good
+        foot = Vector2(self.hinge(self.level.target_x).x, self.rail)
+        top = foot - (0, 10 * unit)
+        canvas.line(foot, top, ink, 0.35 * unit)
+        out = math.copysign(3.6 * unit, self.level.target_x)
+        canvas.polygon([top, top + Vector2(out, 1.3 * unit), top + Vector2(0, 2.6 * unit)], ink)
+
     def draw_limits(self, pose: Pose) -> None:
         theme, limit = self.canvas.theme, self.level.angle_limit
         for side in (-1, 1):
@@ -116,6 +125,8 @@ class CartPoleView(PhysicalView):
             sight.wind,
             sight.drift,
         )
+        if level.target_x or level.distance_cost:
+            track.draw_flag()
         track.draw_rail(sight.labelled)
         for figure in sight.figures:
             if figure.actor and figure.pose is sight.lead:

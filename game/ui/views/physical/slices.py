@@ -34,6 +34,7 @@ class Slice:
     overlays: tuple[str, ...]
     theme: Theme
     guesses: bool = False  # whether to show the initial Q where it has never been
+    least_span: float = 0.1  # of its legend
     _pictures: dict[tuple[int, int], Surface] = field(default_factory=dict)
 
     @cached_property
@@ -59,7 +60,10 @@ class Slice:
             return None
         faint = self.numbers[self.valued & ~self.known]
         return Scale(
-            VALUES, *_round_ends(low, high), "V(s)", guesses=finite_range(faint) if len(faint) else None
+            VALUES,
+            *_round_ends(low, high, self.least_span),
+            "V(s)",
+            guesses=finite_range(faint) if len(faint) else None,
         )
 
     @cached_property
@@ -112,9 +116,9 @@ class Slice:
         return self._pictures.setdefault(size, pygame.transform.smoothscale(small, size))
 
 
-def _round_ends(low: float, high: float) -> tuple[float, float]:
+def _round_ends(low: float, high: float, least_span: float) -> tuple[float, float]:
     """A little wider, so that the legend does not flicker as the cut moves."""
-    step = 10.0 ** math.floor(math.log10(min(max(high - low, 0.1), 1e300))) / 5
+    step = 10.0 ** math.floor(math.log10(min(max(high - low, least_span), 1e300))) / 5
     return math.floor(low / step) * step, math.ceil(high / step) * step
 
 
@@ -159,8 +163,7 @@ class Slicer:
                 gui.animating = True
                 return self._slice
         states, guesses = cut(world, state, axes, self._side), bool(snapshot.level.agent.initial_q)
-        self._slice = Slice(
-            axes, self._side, states, estimates.at(world.encode(states)), snapshot.overlays, theme, guesses
-        )
+        sampled, least_span = estimates.at(world.encode(states)), world.tuning.reward_size / 100
+        self._slice = Slice(axes, self._side, states, sampled, snapshot.overlays, theme, guesses, least_span)
         self._setting, self._content, self._made = setting, content, gui.now
         return self._slice
