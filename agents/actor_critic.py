@@ -3,7 +3,6 @@
 As is usual in practice, the actor's step is not scaled by γᵗ.
 """
 
-import math
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
@@ -14,9 +13,10 @@ from agents.parts import Parts
 from agents.support.arrays import Floats
 from agents.support.declare import number
 from agents.support.jit import inline
-from agents.support.random_streams import Stream, uniform
+from agents.support.random_streams import Stream
 from agents.support.schedule import LiveSettings, Tuning
 from agents.support.step import Shape, State, Step
+from agents.values.policies import drawn_action, set_softmax
 from agents.values.values import Values, count_visit, learning_rate
 
 # A policy that became certain would never again try anything else, and so could never mend a mistake.
@@ -38,12 +38,8 @@ class ActorCritic(NamedTuple):
 
     @inline
     def act(self, state: State, lane: int) -> int:
-        _softmax(self.h, state, self.pi)
-        left, action = uniform(self.rng), 0
-        for passed in range(len(self.h.actions) - 1):
-            left -= self.pi[passed]
-            action += left >= 0
-        return action
+        set_softmax(self.h, state, self.pi)
+        return drawn_action(self.h, state, self.pi, self.rng)
 
     @inline
     def learn(self, step: Step) -> None:
@@ -59,20 +55,11 @@ class ActorCritic(NamedTuple):
         v[state, 0] += alpha * error
         v.log.note_update(alpha, step.reward, future)
         count_visit(v, state, 0)
-        _softmax(h, state, self.pi)
-        for action in range(len(h.actions)):
+        set_softmax(h, state, self.pi)
+        for place in range(h.feasible_count(state)):
+            action = h.action_at(state, place)
             gradient = (action == step.action) - self.pi[action]  # of ln π(a|s)
             h[state, action] = min(max(h[state, action] + beta * error * gradient, -_BOUND), _BOUND)
-
-
-@inline
-def _softmax(h: Values, state: State, pi: Floats) -> None:
-    total = 0.0
-    for action in range(len(h.actions)):
-        pi[action] = math.exp(h[state, action])
-        total += pi[action]
-    for action in range(len(h.actions)):
-        pi[action] /= total
 
 
 def _build(parts: Parts) -> ActorCritic:

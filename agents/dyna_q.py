@@ -9,7 +9,6 @@ from agents.memory.learned_model import (
     NEEDS_FINITE,
     LearnedModel,
     draw_outcome,
-    feasible,
     imagined,
     observe,
     tries,
@@ -19,7 +18,7 @@ from agents.support.jit import inline, unsigned
 from agents.support.random_streams import Stream, below
 from agents.support.schedule import LiveSettings, Tuning
 from agents.support.step import State, Step
-from agents.values.policies import best_value, epsilon_greedy
+from agents.values.policies import best_value, epsilon_greedy, random_action
 from agents.values.values import Values, learning_rate
 
 
@@ -64,11 +63,11 @@ def _update(agent: DynaQ, step: Step) -> None:
 @inline
 def _simulated_step(agent: DynaQ) -> Step:
     """Out of a state seen before."""
-    model, kappa, actions = agent.model, agent.settings.bonus, len(agent.q.actions)
+    model, kappa = agent.model, agent.settings.bonus
     state = unsigned(model.seen[below(model.rng, model.totals.states)])
-    action = below(model.rng, actions)
-    while not feasible(model, state, action) or (kappa == 0 and tries(model, state, action) == 0):
-        action = below(model.rng, actions)
+    action = random_action(agent.q, state, model.rng)
+    while kappa == 0 and tries(model, state, action) == 0:
+        action = random_action(agent.q, state, model.rng)
     bonus = kappa * math.sqrt(model.totals.steps - model.tried_at[state, action]) if kappa else 0.0
     if tries(model, state, action) == 0:  # an action never tried is supposed to stay put, and to pay nothing
         return Step(state, action, bonus, state, False, False, 0)
@@ -84,7 +83,7 @@ def planning_tuning(tuning: Tuning, updates: int) -> Tuning:
 DYNA_Q = Method(
     name="dyna-q",
     title="Dyna-Q",
-    about="Learns a model of the maze, and practises on it between real steps.",
+    about="Learns a model of the world, and practises on it between real steps.",
     build=lambda parts: DynaQ(parts.action_values(), parts.learned_model(), parts.settings, parts.rng),
     formula=Formula("max Q(s′, ·)"),
     settings=DynaSettings,

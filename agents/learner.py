@@ -10,7 +10,7 @@ from agents.agent import Agent, Method
 from agents.exact.mdp import Layout
 from agents.memory.replay import StillTrue
 from agents.parts import Parts
-from agents.support.arrays import Array, Floats, Ints
+from agents.support.arrays import Array, Floats, Ints, row_max
 from agents.support.declare import changed
 from agents.support.errors import InputError
 from agents.support.jit import inline, record
@@ -110,6 +110,23 @@ class Learner:
         self._schedule.change(settings, self.tuning)
         self._parts.bounds.lowest, self._parts.bounds.highest = self.tuning.possible_values
 
+    def change_room(self, room: Layout) -> None:
+        """Go on after an edit that may have changed which actions are feasible, or their outcomes."""
+        parts, before = self._parts, self._parts.room
+        if not parts.feasible or not before or all(map(np.array_equal, room, before)):
+            return
+        parts.room, feasible = room, room.size > 0
+        parts.feasible.become(feasible)
+        parts.rule_out()
+        if model := parts.model:  # it has no room for the new outcomes, so it is learned again
+            agent: Any = self.agent
+            self.agent = agent._make(parts.learned_model() if part is model else part for part in agent)
+            self.stepper = self.stepper._replace(agent=self.agent)
+        acts = row_max(feasible)
+        self.drop_false_memories(
+            lambda state, action, _, next_state, ended: feasible[state, action] & (ended | acts[next_state])
+        )
+
     def stretch(self, possible_before: tuple[float, float]) -> None:
         """Bring its values within those that have become possible."""
         for values in self._parts.of_returns:
@@ -168,22 +185,23 @@ class Learner:
                 if values is not self._parts.critic and untried[action]:
                     row[action] = returned
 
-    def inherit(self, other: "Learner", ours: Ints, theirs: Ints) -> None:
-        """Take over some states of another agent of its method, as after resizing a maze."""
-        for name, array in self._parts.by_row.items():
-            array[ours] = other._parts.by_row[name][theirs]
-        self._parts.policy.visits[ours] = other.estimates().tries(theirs)
+    def inherit(self, other: "Learner", rows: tuple[Ints, Ints], actions: tuple[Ints, Ints]) -> None:
+        """Take over part of another agent of its method, as after resizing. Each pair is (ours, theirs)."""
+        tried = {"table.visits": other.estimates().tries()}
+        for name, learned in (other._parts.by_row | tried).items():
+            columns = np.zeros((2, 1), int) if name.startswith("critic.") else actions
+            self._parts.by_row[name][np.ix_(rows[0], columns[0])] = learned[np.ix_(rows[1], columns[1])]
+        self._parts.rule_out()
         self.explore_again()
 
     def saved(self) -> dict[str, Array]:
-        """All that it has learned, by the names that saved agents use. These are not copies."""
+        """All that it has learned, by the names that saved agents use. These may not be copies."""
         earlier, model = self._earlier_visits, self._parts.model
         arrays = {"earlier_visits": np.zeros_like(self._parts.policy.visits) if earlier is None else earlier}
-        return (
-            arrays
-            | self._parts.by_row
-            | {f"model.{key}": array for key, array in (model.saved() if model else {}).items()}
-        )
+        arrays |= self._parts.by_row
+        if feasible := self._parts.feasible:  # its level says which those are
+            arrays |= {name: np.where(feasible.mask, arrays[name], 0.0) for name in self._parts.first_values}
+        return arrays | {f"model.{key}": array for key, array in (model.saved() if model else {}).items()}
 
     def restore(self, saved: Mapping[str, Array]) -> None:
         stand_ins = {name: saved[other] for name, other in self._parts.stand_ins.items() if other in saved}
@@ -192,6 +210,7 @@ class Learner:
             _check(name, saved.get(name), like)
         for name, array in self._parts.by_row.items():
             array[:] = saved[name]
+        self._parts.rule_out()
         if model := self._parts.model:
             model.restore({key: saved[f"model.{key}"] for key in model.saved()})
         self._earlier_visits = saved["earlier_visits"].copy()

@@ -1,7 +1,7 @@
 """Planning at decision time, on a learned model (after Sutton & Barto, 2nd ed., sections 8.6 to 8.10).
 
-On reaching a state, the agent imagines one path for each action: that action, then greedy ones up to the
-horizon. It learns from each path backwards, so what it saw ahead is in Q by the time it chooses.
+On reaching a state, the agent imagines one path for each action tried there: that action, then greedy ones
+up to the horizon. It learns from each path backwards, so what it saw ahead is in Q by the time it chooses.
 """
 
 from typing import Annotated, NamedTuple
@@ -107,7 +107,7 @@ def _build(parts: Parts) -> Lookahead:
 LOOKAHEAD = Method(
     name="lookahead",
     title="Lookahead",
-    about="Before each move, tries out a few paths in its model of the maze.",
+    about="Before each move, tries out a few paths in its model of the world.",
     build=_build,
     formula=Formula("max Q(s′, ·)"),
     settings=LookaheadSettings,

@@ -18,6 +18,7 @@ from agents.support.arrays import Array, Floats, Ints
 from agents.support.jit import record
 from agents.support.random_streams import Purpose, stream
 from agents.support.step import Shape
+from agents.values.feasible import EveryAction, feasible_of
 from agents.values.step_log import new_step_log
 from agents.values.table import Table
 from agents.values.tiles import Bounds, Tiles
@@ -47,13 +48,15 @@ class Parts:
         self.shape, self.settings, self.seed = shape, settings, seed
         self.rng = stream(seed, Purpose.EXPLORATION, compiled)
         self.log, self.bounds = new_step_log(compiled), record(Bounds, compiled)
-        self.initial_q, self._room, self._compiled = np.asarray(initial_q, float), room, compiled
+        self.initial_q, self.room, self._compiled = np.asarray(initial_q, float), room, compiled
+        self.feasible = None if room is None or shape.uniform else feasible_of(room.size > 0)
         # What has been asked for:
         self.policy: Values  # whose highest entries are the greedy actions
         self.learning: Values  # whose visits set α
         self.critic: Values | None = None
         self.of_returns: list[Values] = []  # those that estimate returns, as preferences do not
         self.by_row: dict[str, Array] = {}
+        self.first_values: dict[str, Floats | float] = {}  # of those with a value for each action
         self.stand_ins: dict[str, str] = {}  # for arrays that a saved agent may lack, the next best
         self.model: LearnedModel | None = None
         self.buffer: Replay | None = None
@@ -61,12 +64,12 @@ class Parts:
 
     def action_values(self) -> Values:
         """Q, which the agent is shown and judged by."""
-        self.policy = self.learning = self._estimate("table", self.shape.actions, self._visits("table"))
+        self.policy = self.learning = self._estimate("table", self._visits("table"))
         return self.policy
 
     def more_action_values(self, name: str) -> Values:
         """Another estimate of Q, which shares its visits."""
-        return self._estimate(name, self.shape.actions, self.policy.visits)
+        return self._estimate(name, self.policy.visits)
 
     def with_own_visits(self, name: str) -> Values:
         """Q again, for a rule that counts for itself the updates with which α falls."""
@@ -76,7 +79,7 @@ class Parts:
 
     def preferences(self) -> Values:
         """An actor's, which it is shown and judged by."""
-        weights = self.by_row["table.q"] = np.zeros((self.shape.rows, self.shape.actions))
+        weights = self._for_each_pair("table", 0.0)
         unbounded = record(Bounds, self._compiled)
         unbounded.lowest, unbounded.highest = -np.inf, np.inf
         self.policy = self._values(weights, self._visits("table"), unbounded)
@@ -84,12 +87,16 @@ class Parts:
 
     def state_values(self) -> Values:
         """V, as the values of one action numbered 0. The rule counts its visits."""
-        self.critic = self.learning = self._estimate("critic", 1, self._visits("critic", 1))
+        weights = self.by_row["critic.q"] = np.zeros((self.shape.rows, 1))
+        if np.any(self.initial_q):
+            weights[:] = np.broadcast_to(self.initial_q, (self.shape.rows, self.shape.actions))[:, :1]
+        self.critic = self.learning = self._full(weights, self._visits("critic", 1), self.bounds)
+        self.of_returns.append(self.critic)
         return self.critic
 
     def learned_model(self) -> LearnedModel:
-        assert self._room, "a method with a model sets `needs_finite`"
-        self.model = new_model(self._room, self.seed)
+        assert self.room, "a method with a model sets `needs_finite`"
+        self.model = new_model(self.room, self.shape.uniform, self.seed)
         return self.model
 
     def replay(self, size: int) -> Replay:
@@ -104,12 +111,29 @@ class Parts:
         self.episode_state.append(_EpisodeArray(array))
         return array
 
-    def _estimate(self, name: str, actions: int, visits: Ints) -> Values:
-        weights = self.by_row[f"{name}.q"] = np.zeros((self.shape.rows, actions))
-        if np.any(self.initial_q):  # untouched zeros take no memory
-            weights[:] = np.broadcast_to(self.initial_q, (self.shape.rows, self.shape.actions))[:, :actions]
-        self.of_returns.append(self._values(weights, visits, self.bounds))
+    def rule_out(self) -> None:
+        """Put −∞ on exactly the actions that are not feasible. One that has become so starts afresh."""
+        if self.feasible:
+            for name, first in self.first_values.items():
+                weights = self.by_row[name]
+                np.copyto(weights, first, where=np.isneginf(weights))
+                weights[~self.feasible.mask] = -np.inf
+            for values in (self.policy, self.learning):
+                if values is not self.critic:
+                    values.visits[~self.feasible.mask] = 0
+
+    def _estimate(self, name: str, visits: Ints) -> Values:
+        self.of_returns.append(self._values(self._for_each_pair(name, self.initial_q), visits, self.bounds))
         return self.of_returns[-1]
+
+    def _for_each_pair(self, name: str, first: Floats | float) -> Floats:
+        weights = self.by_row[f"{name}.q"] = np.zeros((self.shape.rows, self.shape.actions))
+        self.first_values[f"{name}.q"] = first
+        if np.any(first):  # untouched zeros take no memory
+            weights[:] = first
+        if self.feasible:
+            weights[~self.feasible.mask] = -np.inf
+        return weights
 
     def _visits(self, name: str, actions: int | None = None) -> Ints:
         return self.by_row.setdefault(
@@ -117,9 +141,16 @@ class Parts:
         )
 
     def _values(self, weights: Floats, visits: Ints, bounds: Bounds) -> Values:
+        if self.feasible:
+            return Table(weights, visits, np.arange(weights.shape[1]), self.log, self.feasible)
+        return self._full(weights, visits, bounds)
+
+    def _full(self, weights: Floats, visits: Ints, bounds: Bounds) -> Values:
+        """With every action in every state."""
         if self.shape.tiled:
             return Tiles(weights, visits, np.arange(weights.shape[1]), self.log, bounds)
-        return Table(weights, visits, tuple(range(weights.shape[1])), self.log)
+        actions = tuple(range(weights.shape[1]))
+        return Table(weights, visits, actions, self.log, EveryAction(actions))
 
 
 class _EpisodeArray:

@@ -11,10 +11,10 @@ from agents.agent import Formula, Method
 from agents.parts import Parts
 from agents.support.arrays import Bools, Ints
 from agents.support.jit import inline
-from agents.support.random_streams import Stream, below, uniform
+from agents.support.random_streams import Stream, uniform
 from agents.support.schedule import LiveSettings
 from agents.support.step import State, Step
-from agents.values.policies import greedy
+from agents.values.policies import greedy, random_action
 from agents.values.values import Values, learning_rate
 
 
@@ -49,10 +49,9 @@ class Sarsa(NamedTuple):
 @inline
 def _choose(agent: Sarsa, state: State, lane: int) -> int:
     """ε-greedily."""
-    explores = agent.next_explores[lane] = uniform(agent.rng) < agent.settings.epsilon
-    agent.next_action[lane] = (
-        below(agent.rng, len(agent.q.actions)) if explores else greedy(agent.q, state, agent.rng)
-    )
+    q, rng = agent.q, agent.rng
+    explores = agent.next_explores[lane] = uniform(rng) < agent.settings.epsilon
+    agent.next_action[lane] = random_action(q, state, rng) if explores else greedy(q, state, rng)
     return agent.next_action[lane]
 
 

@@ -7,12 +7,11 @@ class Agent:
     def __init__(self, q, settings):
         self.q = q  # q[state][action]: the table that the game draws, plays by and saves
         self.settings = settings  # alpha, gamma and epsilon, as the sliders and flags set them
-        self.states, self.actions = q.shape
 
     def act(self, state):
-        """Return an action, from 0 to self.actions - 1."""
+        """Return one of the actions that are feasible here. The others have a Q of minus infinity."""
         if random.random() < self.settings.epsilon:
-            return random.randrange(self.actions)
+            return random.choice(self.q.actions(state))
         values = self.q[state].tolist()
         best = max(values)
         return random.choice([action for action, value in enumerate(values) if value == best])

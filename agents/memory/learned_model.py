@@ -118,17 +118,16 @@ class LearnedModel(NamedTuple):
         self.seen[: len(states)], self.totals.states = states, len(states)
 
 
-def new_model(room: Layout, seed: int) -> LearnedModel:
+def new_model(room: Layout, even: bool, seed: int) -> LearnedModel:
     (states, actions), outcomes, ends = (
         room.size.shape,
         room.first_outcome[-1],
         room.size.cumsum(dtype=np.int32),
     )
     layout, each = room._replace(first_chance=ends.reshape(room.size.shape) - room.size), int(room.size[0, 0])
-    even = states > 1 and each * states == outcomes and (room.size == each).all()
     return LearnedModel(
         layout=layout,
-        room=_EvenRoom(tuple(range(actions)), tuple(range(each))) if even else layout,
+        room=_EvenRoom(tuple(range(actions)), tuple(range(each))) if even and states > 1 else layout,
         counts=np.zeros(ends[-1], np.int16),
         next_state=np.zeros(outcomes, np.int32),
         reward=np.zeros(outcomes),
@@ -182,11 +181,6 @@ def _outcome_of(model: LearnedModel, step: Step) -> int:
     model.next_state[stalest], model.reward[stalest] = step.next_state, step.reward
     model.terminated[stalest] = step.terminated
     return stalest
-
-
-@inline
-def feasible(model: LearnedModel, state: int, action: int) -> bool:
-    return model.room.span(state, action)[1] > 0
 
 
 @inline

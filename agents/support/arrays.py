@@ -13,6 +13,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Array = NDArray[Any]
 Entries = TypeVar("Entries", Floats, Bools)
+_FEW_COLUMNS = 16
 
 
 def check_indices(indices: Ints, size: int) -> None:
@@ -25,8 +26,14 @@ def check_indices(indices: Ints, size: int) -> None:
 
 def row_max(table: Entries) -> Entries:
     """`table.max(axis=-1)`, ten times quicker for a few columns."""
-    return reduce(np.maximum, np.moveaxis(table, -1, 0))
+    return _along_rows(np.maximum, table)
 
 
 def row_sum(table: Any) -> Any:
-    return reduce(np.add, np.moveaxis(table, -1, 0))
+    return _along_rows(np.add, table)
+
+
+def _along_rows(combine: np.ufunc, table: Array) -> Any:
+    if table.shape[-1] > _FEW_COLUMNS:
+        return combine.reduce(table, axis=-1, dtype=table.dtype)
+    return reduce(combine, np.moveaxis(table, -1, 0))

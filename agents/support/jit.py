@@ -1,8 +1,8 @@
 """Compiles plain Python with numba, on first use.
 
 A function marked `@inline`, or such a method of a NamedTuple, stays ordinary Python and can also be called
-from a `@kernel`. No field of any NamedTuple may have the name of such a method. numba takes half a second to
-import, so nothing imports it until a kernel runs.
+from a `@kernel`. No field of any NamedTuple may have the name of such a method, and methods of one name take
+the same parameters. numba takes half a second to import, so nothing imports it until a kernel runs.
 
 Kernels release the GIL, check no bounds and cannot allocate arrays: their callers validate and allocate.
 That spares them reference counting, which would cost a quarter of their speed.

@@ -15,6 +15,7 @@ class Shape:
     tiled: bool = False  # neighbouring states then share what is learned
     width: int = 1  # rows to a state
     lanes: int = 1  # copies of the world that train at once
+    uniform: bool = False  # whatever the level, each state has all of a few actions, and as many outcomes
 
 
 class Step(NamedTuple):

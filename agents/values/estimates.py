@@ -8,6 +8,7 @@ import numpy as np
 from agents.support.arrays import Bools, Floats, Ints, row_max, row_sum
 
 Rows = Any  # anything that indexes the table's rows
+_LOWEST = np.finfo(float).min
 
 
 def row_any(mask: Bools) -> Bools:
@@ -25,7 +26,7 @@ class Appraisal(NamedTuple):
 class Estimates:
     """In a live run these are the agent's own arrays, not copies."""
 
-    q: Floats  # (rows, actions); preferences if `stochastic`
+    q: Floats  # (rows, actions); preferences if `stochastic`; −∞ where an action is not feasible
     visits: Ints  # (rows, actions)
     earlier_visits: Ints | None = None  # those that were set aside to raise α again
     critic: Floats | None = None  # (rows,): state values, where they are not max Q
@@ -37,8 +38,16 @@ class Estimates:
         """Whether a solver made them. It has no visits, so one count is broadcast over every row."""
         return not self.visits.strides[0]
 
+    @property
+    def diverged(self) -> bool:
+        return not (np.isfinite(self.q) | (np.isneginf(self.q) & (self.visits == 0))).all()
+
     def values(self, rows: Rows = slice(None)) -> Floats:
-        return row_max(self.q[rows]) if self.critic is None else self.critic[rows]
+        """A state with no action is worth 0."""
+        if self.critic is not None:
+            return self.critic[rows]
+        highest = row_max(self.q[rows])
+        return highest if self.computed else np.where(highest == -np.inf, 0.0, highest)
 
     def tries(self, rows: Rows = slice(None)) -> Ints:
         """Visits to each action."""
@@ -66,9 +75,10 @@ class Estimates:
         return Appraisal(values, shown, learned)
 
     def greedy(self, rows: Rows = slice(None)) -> Bools:
-        """Every action that ranks first."""
+        """Every action that ranks first. To a solver, even a feasible one may be worth −∞."""
         q = self.q[rows]
-        return q == row_max(q)[..., None]
+        highest = row_max(q) if self.computed else np.maximum(row_max(q), _LOWEST)
+        return q == highest[..., None]
 
     def choose(self, state: Ints, rng: np.random.Generator) -> int:
         """A greedy action in one encoded state, with ties broken at random."""
@@ -93,5 +103,6 @@ class Estimates:
 
 
 def softmax(preferences: Floats) -> Floats:
-    weights = np.exp(preferences - row_max(preferences)[..., None])
-    return weights / row_sum(weights)[..., None]
+    """All zeros for a state with no action."""
+    weights = np.exp(preferences - np.maximum(row_max(preferences), _LOWEST)[..., None])
+    return weights / np.maximum(row_sum(weights), 1.0)[..., None]

@@ -1,17 +1,19 @@
-"""Q for a finite world: one row for each state."""
+"""Q for a finite world: one row for each state, with −∞ for the actions that are not feasible there."""
 
 from typing import NamedTuple
 
 from agents.support.arrays import Floats, Ints
 from agents.support.jit import inline, unsigned
+from agents.values.feasible import EveryAction, Feasible
 from agents.values.step_log import StepLog
 
 
 class Table(NamedTuple):
     weights: Floats  # (states, actions)
     visits: Ints  # (states, actions), since α was last raised
-    actions: tuple[int, ...]  # 0, 1, ...; as a tuple its length is compiled in, which speeds up every lookup
+    actions: tuple[int, ...] | Ints  # 0, 1, ...; a tuple's length is compiled in, which speeds up lookups
     log: StepLog
+    feasible: EveryAction | Feasible
 
     @inline
     def __getitem__(self, pair: tuple[int, int]) -> float:  # type: ignore[override]
@@ -24,6 +26,14 @@ class Table(NamedTuple):
             self.log.note_entry(state, action, self.weights[pair], value)
             self.log.note_row(state)
         self.weights.flat[place] = value
+
+    @inline
+    def feasible_count(self, state: int) -> int:
+        return self.feasible.feasible_count(state)
+
+    @inline
+    def action_at(self, state: int, place: int) -> int:
+        return self.feasible.action_at(state, place)
 
     @inline
     def add_to_row(self, row: int, action: int, change: float) -> None:

@@ -62,6 +62,14 @@ class Tiles(NamedTuple):
         self.log.note_entry(tiles[0], action, before, value)
 
     @inline
+    def feasible_count(self, state: Ints) -> int:
+        return len(self.actions)
+
+    @inline
+    def action_at(self, state: Ints, place: int) -> int:
+        return place
+
+    @inline
     def add_to_row(self, row: int, action: int, change: float) -> None:
         self.weights[row, action] += _part_that_fits(self, row, action, change)
         self.log.note_row(row)

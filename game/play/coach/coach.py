@@ -1,7 +1,5 @@
 """Says in one sentence why learning is not working, and nothing when it is."""
 
-import numpy as np
-
 from agents.exact.graph import Heartbeat
 from agents.values.estimates import Estimates
 from game.play.coach.advice import Advice, Trouble
@@ -38,7 +36,7 @@ class Coach:
             return self._flaw
         if self._analysis:
             return exact_symptom(self._analysis, progress, estimates, greedy, report)
-        if not np.isfinite(estimates.q).all():  # tiles share their weights, so updates can feed on each other
+        if estimates.diverged:  # tiles share their weights, so updates can feed on each other
             facts = "The values have diverged, growing past any number"
             return Advice(Trouble.DIVERGED, facts, "lower α or γ, and start the agent again")
         return sampled_symptom(self._world, progress, greedy)

@@ -41,7 +41,7 @@ def computed_estimates(q: Floats, values: Floats | None = None) -> Estimates:
 def greedy_policy(estimates: Estimates) -> Floats:
     """Ties are shared evenly, as they are when acting."""
     best = estimates.greedy().astype(np.float64)
-    return best / row_sum(best)[:, None]
+    return best / np.maximum(row_sum(best), 1)[:, None]
 
 
 def greedy_return(

@@ -65,7 +65,9 @@ class Host:
 
     def __init__(self, file: str, define: Callable[[], type], parts: Parts) -> None:
         self._file, self._shape, self._values = file, parts.shape, parts.action_values()
-        self._q = TileTable(self._values) if parts.shape.tiled else cell_table(self._values)
+        self._feasible, self._rule_out = parts.feasible.mask if parts.feasible else None, parts.rule_out
+        ragged = self._feasible is not None
+        self._q = TileTable(self._values) if parts.shape.tiled else cell_table(self._values, ragged)
         self._settings = StudentSettings(self._values, parts.settings, parts.seed)
         self._seeds = OwnSeeds(parts.seed)
         self._define, self._students, self._takes_truncated = define, list[Any](), False
@@ -98,6 +100,9 @@ class Host:
         if not (isinstance(action, int | np.integer) and 0 <= action < self._shape.actions):
             last = self._shape.actions - 1
             raise self._fault(student.act, f"act must return a whole number from 0 to {last}, not {action!r}")
+        if self._feasible is not None and not self._feasible[state, action]:
+            cause = f"act returned {action}, which is not feasible in state {state}"
+            raise self._fault(student.act, f"{cause}; choose from self.q.actions(state)")
         return int(action)
 
     def learn(self, step: Step) -> None:
@@ -125,6 +130,7 @@ class Host:
         with self._seeds.seeding_generators():
             kind = self._call(self._define)
             students = [self._call(kind, self._q, self._settings) for _ in range(lanes)]
+        self._rule_out()  # `q.fill` gets past the check on assignment
         self._check_table(students[0], kind, 0)
         takes = len(inspect.signature(students[0].learn).parameters)
         self._students, self._takes_truncated = students, takes != 5
@@ -146,8 +152,11 @@ class Host:
         if getattr(student, "q", self._q) is not self._q:
             raise self._fault(function, "self.q must stay the table that __init__ got; change it in place")
         # Arithmetic on whole arrays gets past the check on assignment.
-        if not math.isfinite(sum(self._values.weights[row].tolist())):
-            self._values.weights[~np.isfinite(self._values.weights)] = 0.0
+        weights, feasible = self._values.weights, self._feasible
+        values = weights[row] if feasible is None else weights[row][feasible[row]]
+        if not math.isfinite(sum(values.tolist())):
+            weights[~np.isfinite(weights)] = 0.0
+            self._rule_out()
             raise self._fault(function, "Q must stay a finite number; the entries that were not are now 0")
 
     def _fault(self, function: Any, cause: str) -> AgentError:

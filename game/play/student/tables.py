@@ -24,12 +24,16 @@ class _Array(np.ndarray[Any, Any]):
 
 
 class CellTable(_Array):
-    """A view of a maze's table that refuses NaN, so that the line at fault is the one reported."""
+    """A view of a finite world's table that refuses NaN, so that the line at fault is the one reported."""
 
     shared: Floats | None  # the real table. A copy is the student's own, and may use −∞ to rule moves out
 
     def __array_finalize__(self, source: Any) -> None:
         self.shared = getattr(source, "shared", None)
+
+    def actions(self, state: int) -> list[int]:
+        """Those that are feasible there."""
+        return list(range(self.shape[-1]))
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if not _finite(value) and self.shared is not None and np.may_share_memory(self, self.shared):
@@ -37,8 +41,24 @@ class CellTable(_Array):
         super().__setitem__(key, value)
 
 
-def cell_table(table: Values) -> CellTable:
-    view = table.weights.view(CellTable)
+class _RaggedTable(CellTable):
+    """Holds −∞ for each action that is not feasible, whatever is assigned to it."""
+
+    def actions(self, state: int) -> list[int]:
+        return np.flatnonzero(self.view(np.ndarray)[state] > -np.inf).tolist()
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        plain = self.view(np.ndarray)
+        ruled_out = plain[key] == -np.inf
+        if ruled_out.any() and self.shared is not None and np.may_share_memory(self, self.shared):
+            super().__setitem__(key, np.where(ruled_out, 0.0, value))
+            plain[key] = np.where(ruled_out, -np.inf, plain[key])
+        else:
+            super().__setitem__(key, value)
+
+
+def cell_table(table: Values, ragged: bool) -> CellTable:
+    view = table.weights.view(_RaggedTable if ragged else CellTable)
     view.shared = table.weights
     return view
 
@@ -65,6 +85,9 @@ class TileTable:
 
     def __len__(self) -> int:
         return self.shape[0]
+
+    def actions(self, state: int) -> list[int]:
+        return list(range(self.shape[1]))
 
     def __getitem__(self, key: Any) -> Any:
         state, actions = _split(key)

@@ -115,6 +115,8 @@ class Run:
         world = self.world.edited(level)
         self.learner.configure(level.agent, world.tuning)
         self.level, self.world = level, world
+        if world.problem:
+            self.learner.change_room(world.problem.mdp.layout)
         self.driver.change_world(world)
         world_changed = not level.same_world(old)
         if gamma != self.gamma or (world_changed and world.needs_relearning(old)):
@@ -131,7 +133,8 @@ class Run:
         """A run in a world of another size, with its counts and what it learned of the states in both."""
         run = Run(level, self.seed, self.method)
         if rows := run.world.rows_kept_from(self.world):
-            run.learner.inherit(self.learner, *rows)
+            _, *actions = np.intersect1d(run.world.actions, self.world.actions, return_indices=True)
+            run.learner.inherit(self.learner, rows, (actions[0], actions[1]))
             run.episode_log.totals.steps, run.episode_log.totals.episodes = self.steps, self.episodes
         return run
 

@@ -1,6 +1,7 @@
 """Walks an agent through a finite MDP."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from agents.exact.mdp import Layout
@@ -9,7 +10,7 @@ from agents.support.arrays import Bools, Floats, Ints, check_indices, row_max
 from agents.support.errors import InputError
 from agents.support.jit import inline, kernel, record, unsigned
 from agents.support.random_streams import Purpose, Stream, below, stream, uniform
-from agents.support.step import Shape, Step
+from agents.support.step import Step
 from game.worlds.driver import Driver
 from game.worlds.env import Env, Move, Observation, Pose
 from game.worlds.episodes import EpisodeLog, begin_episode, experience, may_continue, out_of_time
@@ -87,17 +88,17 @@ class FiniteDriver(Driver):
 
     def _take(self, problem: Problem) -> None:
         mdp = problem.mdp
-        self._check_fit(Shape(*mdp.layout.size.shape))
+        self._check_fit(replace(self.learner.shape, rows=mdp.states, actions=mdp.layout.size.shape[1]))
         check_indices(problem.starts, mdp.states)
         if mdp.layout is not self._checked:  # an edit keeps it, and has no time for this
             mdp.check()
-            lacking = row_max(~mdp.feasible)
+            lacking = row_max(~mdp.feasible) if self.learner.shape.uniform else ~row_max(mdp.feasible)
             if lacking.any() and (
                 lacking[mdp.next_state[~mdp.ended]].any()
                 or lacking[problem.practice_starts].any()
                 or lacking[problem.starts].any()
             ):
-                raise InputError("agents try every action, so each must be feasible wherever they can act")
+                raise InputError("an episode must not begin or go on in a state that lacks actions")
         self._problem, self._checked = problem, mdp.layout
 
     def _begin_at_a_start(self) -> None:
@@ -140,6 +141,7 @@ class FiniteDriver(Driver):
         walker, settings = self._walker, self.learner.settings
         random_starts, walker.watched = settings.random_starts, True
         if action is not None:
+            self._check_feasible(action)
             # A person cannot steer from a start that they have not seen.
             walker.forced, settings.random_starts = action, 0.0
         self.log.totals.last_step = self.log.totals.steps + 1
@@ -149,6 +151,12 @@ class FiniteDriver(Driver):
             walker.forced, walker.watched, settings.random_starts = -1, False, random_starts
         taken = int(walker.origin), int(walker.action), int(walker.outcome), bool(walker.truncated)
         return self._problem.move(*taken, "agent" if action is None else "human")
+
+    def _check_feasible(self, action: int) -> None:
+        if not self.learner.shape.uniform:
+            self.reveal_start(always=True)
+            if not self._problem.mdp.layout.size[self._walker.state, action]:
+                raise InputError(f"{self._problem.actions[action]} is not feasible here")
 
     def begin_like(self, env: Env) -> None:
         if (state := self._problem.state_of(env.observation)) not in self._problem.starts:

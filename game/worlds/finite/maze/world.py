@@ -86,7 +86,7 @@ class Maze(FiniteWorld):
 
     @property
     def shape(self) -> Shape:
-        return Shape(rows=len(self.grid.kind), actions=len(ACTIONS))
+        return Shape(rows=len(self.grid.kind), actions=len(ACTIONS), uniform=True)
 
     @cached_property
     def tuning(self) -> Tuning:

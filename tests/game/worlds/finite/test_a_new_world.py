@@ -99,7 +99,7 @@ def test_it_is_planned_sweep_by_sweep(die, plan):
 
 def test_an_action_that_is_not_feasible_is_never_taken(die, monkeypatch):
     monkeypatch.setattr(Die, "mdp", mdp_of([(face, 0, face, 1, 0, True) for face in range(9)], 9, 4))
-    with pytest.raises(InputError, match="each must be feasible"):
-        Run(die)
+    with pytest.raises(InputError, match="roll is not feasible"):
+        Run(die).step(1)
     with pytest.raises(InputError, match="roll is not feasible"):
         Die(die).env().step(1)
