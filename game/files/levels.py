@@ -10,6 +10,7 @@ from charset_normalizer import from_bytes
 
 from agents.support.errors import InputError
 from assets import ASSETS
+from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.level_text import level_text, parse_level
 from game.files.maps.detection import grid_in_bytes, grid_in_text, is_code
 from game.files.maps.drawing import Drawing, check_settled, drawing_of, finished
@@ -69,7 +70,7 @@ def own_name(path: Path) -> str:
 
 
 def open_level(name: str, map_format: str | None = None, legend: str | None = None) -> Opened:
-    """A built-in name, a file's path, or the name of one of the user's own levels, in that order."""
+    """A built-in name, a file's path, the name of one of the user's own levels, or a puzzle's, in that order."""
     return settled(read_level(name, map_format, legend), name)
 
 
@@ -100,7 +101,11 @@ def read_level(name: str, map_format: str | None = None, legend: str | None = No
             return read_file(Path(name), map_format, legend)
     if name in own:
         return replace(read_file(own[name], map_format, legend), name=name)
-    close = difflib.get_close_matches(name, [*built_in_names(), *own], n=1)
+    if name in puzzle_names():
+        with blaming(name):
+            _refuse_legend(legend)
+        return Opened(built_in_puzzle(name), name)
+    close = difflib.get_close_matches(name, [*built_in_names(), *own, *puzzle_names()], n=1)
     hint = f"did you mean {close[0]}?" if close else "`qarcade levels` lists the levels"
     raise InputError(f"{name}: there is no such level or file; {hint}")
 

@@ -26,6 +26,7 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
     """A level file's contents. Each world adds its own keys, and its name as the tag."""
 
     drawn_key: ClassVar[str] = ""  # the key, if there is one, whose long text an edit changes in a few places
+    floor: ClassVar[str] = ""  # the symbol that tiles can be put on
     empty_counts: ClassVar[tuple[str, ...]] = ()  # keys for which empty is not the same as left out
 
     title: Annotated[str, msgspec.Meta(max_length=LONGEST["title"])] = ""

@@ -78,6 +78,7 @@ _CELL_REWARD = re.compile(r"cells\.(.)\.reward")
 
 class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
     drawn_key: ClassVar[str] = "map"
+    floor: ClassVar[str] = FLOOR
     empty_counts: ClassVar[tuple[str, ...]] = ("slip",)
 
     map: str  # once cleaned: rows of equal length, each ending in a newline
