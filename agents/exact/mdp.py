@@ -32,7 +32,7 @@ class Layout(NamedTuple):
 
 
 class MDP(NamedTuple):
-    """Build one with `mdp_of` or `with_shared_chances`. A state with no feasible action is worth 0."""
+    """Build one with `mdp_of`, `mdp_of_columns` or `with_shared_chances`. A state with no action is worth 0."""
 
     layout: Layout
     probability: Floats
@@ -123,20 +123,39 @@ def mdp_of(transitions: Iterable[Transition] | Floats, states: int, actions: int
     rows = np.array(list(transitions), np.float64).reshape(-1, 6)
     if not np.isfinite(rows).all() or (rows[:, :4] < 0).any() or (rows[:, :3] % 1).any():
         raise InputError("transitions must be finite, with whole numbers from 0 and no negative chance")
-    if not len(rows) or (rows[:, :3] >= (states, actions, states)).any():
+    state, action, next_state = rows[:, :3].T.astype(np.int64)
+    return mdp_of_columns(state, action, next_state, rows[:, 3], rows[:, 4], states, actions, rows[:, 5] != 0)
+
+
+def mdp_of_columns(
+    state: Ints,
+    action: Ints,
+    next_state: Ints,
+    probability: Floats,
+    reward: Floats,
+    states: int,
+    actions: int,
+    ended: Bools | None = None,
+) -> MDP:
+    """From an entry for each transition, in any order. Reaching a state with no action ends an episode."""
+    if not (np.isfinite(reward).all() and (probability >= 0).all()):
+        raise InputError("transitions must be finite, with no negative chance")
+    sized = (state, states), (action, actions), (next_state, states)
+    if not len(state) or any(column.min() < 0 or column.max() >= size for column, size in sized):
         raise InputError(f"transitions must be among {states:,} states and {actions:,} actions")
-    rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
-    state, action, next_state = rows[:, :3].T.astype(np.int32, order="C")
-    probability, reward, ended = np.ascontiguousarray(rows[:, 3:].T)
     pair = state.astype(np.int64) * actions + action
     count, total = (np.bincount(pair, weights, states * actions) for weights in (None, probability))
     if len(wrong := np.flatnonzero((count > 0) & (np.abs(total - 1) > _ROUNDING))):
         place = "state {}, action {}".format(*divmod(wrong[0], actions))
         raise InputError(f"the chances of {place} add up to {total[wrong[0]]:g}, not 1")
+    order = slice(None) if (pair[1:] >= pair[:-1]).all() else np.argsort(pair, kind="stable")
     first = np.append(0, count.cumsum()).astype(np.int32)
     start, count = first[:-1].reshape(states, actions), count.reshape(states, actions).astype(np.int32)
-    ended = (ended != 0) | (count.sum(axis=1) == 0)[next_state]
-    return MDP(Layout(first[::actions].copy(), start, count, start), probability, next_state, reward, ended)
+    next_state = np.array(next_state[order], np.int32)
+    over = (count.sum(axis=1) == 0)[next_state] | (False if ended is None else ended[order])
+    layout = Layout(first[::actions].copy(), start, count, start)
+    probability, reward = (np.array(column[order], np.float64) for column in (probability, reward))
+    return MDP(layout, probability, next_state, reward, over)
 
 
 def with_shared_chances(probability: Floats, next_state: Ints, reward: Floats, ended: Bools) -> MDP:

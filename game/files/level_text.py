@@ -9,6 +9,7 @@ import tomli_w
 from agents.support.errors import InputError
 from game.worlds.catalogue import data_of, level_from
 from game.worlds.finite.maze.level import MAX_SIDE, MapError
+from game.worlds.finite.table.level import TableLevel
 from game.worlds.level import Level
 
 _SECTIONS = ("cells", "agent", "view", "puzzle", "answer")
@@ -35,7 +36,7 @@ def parse_level(text: str) -> Level:
 
 def level_text(level: Level) -> str:
     """Laid out as a person would write it."""
-    data = data_of(level)
+    data = data_of(level) | (level.written() if isinstance(level, TableLevel) else {})
     text = "".join(_entry(key, value) for key, value in data.items() if key not in _SECTIONS)
     for section in _SECTIONS:
         if section in data:
@@ -47,6 +48,9 @@ def _entry(key: str, value: Any) -> str:
     # A block of text cannot keep a carriage return.
     if isinstance(value, str) and "\r" not in value:
         return tomli_w.dumps({key: value}, multiline_strings=True)
+    if key == "transitions" and isinstance(value, list):
+        rows = "".join(f"  {_inline(row)},\n" for row in value)
+        return f"{key} = [\n  # state, action, next state, probability, reward\n{rows}]\n"
     return f"{_pair(key, value)}\n"
 
 

@@ -9,6 +9,8 @@ from agents.support.declare import checked
 from agents.support.errors import InputError
 from game.worlds.finite.maze.edits import new_level
 from game.worlds.finite.maze.world import Maze
+from game.worlds.finite.table.level import TableLevel
+from game.worlds.finite.table.world import Table
 from game.worlds.level import LEVEL_FORMAT, Level
 from game.worlds.outline import Outline
 from game.worlds.physical.ball import Ball
@@ -16,7 +18,7 @@ from game.worlds.physical.cart_pole import CartPole
 from game.worlds.physical.helicopter import Helicopter
 from game.worlds.world import World
 
-_ALL: tuple[type[World], ...] = (Maze, CartPole, Ball, Helicopter)
+_ALL: tuple[type[World], ...] = (Maze, Table, CartPole, Ball, Helicopter)
 WORLDS = {str(world.level_type.__struct_config__.tag): world for world in _ALL}
 
 
@@ -41,7 +43,8 @@ def level_from(data: dict[str, Any]) -> Level:
         raise InputError(f"format is {version!r}, but this version of Qarcade reads format {LEVEL_FORMAT}")
     if not isinstance(world, str) or world not in WORLDS:
         raise InputError(f"world cannot be {world!r}; choose from {', '.join(WORLDS)}")
-    level = checked(data, WORLDS[world].level_type).cleaned()
+    kind = WORLDS[world].level_type
+    level = checked(TableLevel.packed(data) if kind is TableLevel else data, kind).cleaned()
     method_named(level.agent.name)  # a built-in name, and so never a path to code
     if level.view.beside not in ("", "exact"):
         method_named(level.view.beside)

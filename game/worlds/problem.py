@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from functools import cached_property
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from agents.exact.mdp import MDP
-from agents.support.arrays import Bools, Ints, row_max
-from agents.support.random_streams import Stream
+from agents.support.arrays import Bools, Floats, Ints, row_max
+from agents.support.jit import inline
+from agents.support.random_streams import Stream, below, uniform
 from game.worlds.env import Move, Observation
 
 T = TypeVar("T")
@@ -21,10 +23,29 @@ class Sampler(Protocol):
         """One of the action's outcomes."""
 
 
+class Axis(NamedTuple):
+    """One of the few numbers that make up a state."""
+
+    title: str
+    values: Floats  # for each state; NaN for one that has none
+
+
+@inline
+def pick_start(starts: Ints, thresholds: Floats, rng: Stream) -> int:
+    """With one draw: evenly, unless there are running totals of chances."""
+    if not len(thresholds):
+        return starts[below(rng, len(starts))]
+    drawn, low, high = uniform(rng), 0, len(starts) - 1
+    while low < high:  # np.searchsorted would add to the compile time of every method
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if thresholds[middle] <= drawn else (low, middle)
+    return starts[low]
+
+
 class Problem(ABC):
     """States are known by their numbers in the MDP."""
 
-    actions: tuple[str, ...]
+    actions: tuple[str, ...]  # the columns of a table; `action_name` says what one means in a state
 
     @property
     @abstractmethod
@@ -38,7 +59,39 @@ class Problem(ABC):
     @property
     @abstractmethod
     def starts(self) -> Ints:
-        """Where episodes begin, evenly."""
+        """Where episodes begin."""
+
+    @property
+    def start_chances(self) -> Floats | None:
+        """Of each of the starts, or None if they are even."""
+        return None
+
+    @cached_property
+    def start_thresholds(self) -> Floats:
+        """For `pick_start`."""
+        return np.empty(0) if self.start_chances is None else self.start_chances.cumsum()
+
+    def draw_start(self, rng: Stream) -> int:
+        return int(pick_start(self.starts, self.start_thresholds, rng))
+
+    def state_name(self, state: int) -> str:
+        return ",".join(map(str, self.observation_of(state)))
+
+    @cached_property
+    def state_numbers(self) -> dict[str, int]:
+        """By name."""
+        return {self.state_name(state): state for state in range(self.mdp.states)}
+
+    def action_name(self, state: int, action: int) -> str:
+        return self.actions[action]
+
+    def feasible_actions(self, state: int) -> list[int]:
+        return np.flatnonzero(self.mdp.layout.size[state]).tolist()
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        """If its states are a few numbers, those."""
+        return ()
 
     @property
     def practice_starts(self) -> Ints:

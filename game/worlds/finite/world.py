@@ -5,7 +5,7 @@ import numpy as np
 from agents.learner import Learner
 from agents.support.arrays import Bools, Floats, Ints
 from agents.support.errors import InputError
-from agents.support.random_streams import Purpose, below, stream
+from agents.support.random_streams import Purpose, stream
 from game.worlds.driver import Driver
 from game.worlds.env import Env, Move, checked_action
 from game.worlds.episodes import EpisodeLog
@@ -47,16 +47,17 @@ class FiniteEnv(Env):
         self.reset(seed)
 
     def reset(self, seed: int) -> None:
-        starts = self._world.starts
         self.rng = stream(seed, Purpose.WORLD, compiled=False)
         self._steps = 0
-        self.observation = self.pose = self._world.observation_of(starts[below(self.rng, len(starts))])
+        self.observation = self.pose = self._world.observation_of(self._world.draw_start(self.rng))
 
     def step(self, action: int) -> Move:
         world = self._world
         state, action = world.state_of(self.observation), checked_action(action, len(world.actions))
         if not world.mdp.layout.size[state, action]:
-            raise InputError(f"{world.actions[action]} is not feasible at {self.observation}")
+            raise InputError(
+                f"{world.action_name(state, action)} is not feasible at {world.state_name(state)}"
+            )
         self._steps += 1
         outcome = int(world.sampler.draw(state, action, self.rng))
         move = world.move(state, action, outcome, self._steps >= world.episode_limit)

@@ -9,7 +9,7 @@ from game.files.saved_agents import load_agent, save_agent
 from game.play.training.run import Run
 from game.worlds.catalogue import WORLDS, data_of, level_from, world_of
 
-EXAMPLES = {"maze": "noisy-maze"}  # every other world has a level of its own name
+EXAMPLES = {"maze": "noisy-maze", "mdp": "recycling-robot"}  # any other has a level of its own name
 
 
 @pytest.fixture(params=WORLDS)
@@ -22,10 +22,11 @@ def world(level):
     return world_of(level)
 
 
-def episode(env, actions, seed=0):
-    rng, moves = np.random.default_rng(seed), []
+def episode(env, world, seed=0):
+    rng, moves, problem = np.random.default_rng(seed), [], world.problem
     while not moves or not (moves[-1].terminated or moves[-1].truncated):
-        moves.append(env.step(int(rng.integers(actions))))
+        actions = problem.feasible_actions(problem.state_of(env.observation)) if problem else None
+        moves.append(env.step(int(rng.choice(actions or len(world.actions)))))
     return moves
 
 
@@ -36,7 +37,7 @@ def test_a_level_survives_the_trip_through_plain_data(level):
 def test_an_episode_is_a_chain_of_moves_with_one_ending(world):
     env = world.env(3)
     first = env.observation
-    moves = episode(env, len(world.actions))
+    moves = episode(env, world)
     assert [move.state for move in moves] == [first] + [move.next_state for move in moves[:-1]]
     assert moves[-1].next_state == env.observation
     assert len(env.pose) >= len(env.observation) == len(world.variables)
@@ -44,21 +45,21 @@ def test_an_episode_is_a_chain_of_moves_with_one_ending(world):
 
 
 def test_one_seed_gives_one_episode_also_after_a_reset(world):
-    env, count = world.env(5), len(world.actions)
-    first = episode(env, count)
+    env = world.env(5)
+    first = episode(env, world)
     env.reset(5)
-    assert episode(env, count) == first == episode(world.env(5), count)
-    assert episode(world.env(6), count) != first
+    assert episode(env, world) == first == episode(world.env(5), world)
+    assert episode(world.env(6), world) != first
 
 
 def test_running_out_of_time_is_not_an_ending(level):
     world = world_of(level.replace(agent=changed(level.agent, episode_limit=2)))
-    moves = episode(world.env(), len(world.actions))
+    moves = episode(world.env(), world)
     assert [(move.terminated, move.truncated) for move in moves] == [(False, False), (False, True)]
 
 
 def test_observations_encode_to_rows_of_the_table(world):
-    states = np.array([move.next_state for move in episode(world.env(), len(world.actions))], float)
+    states = np.array([move.next_state for move in episode(world.env(), world)], float)
     rows, shape = world.encode(states), world.shape
     assert (rows.shape, rows.dtype) == ((len(states), shape.width), np.int32)
     assert 0 <= rows.min() <= rows.max() < shape.rows
@@ -66,7 +67,8 @@ def test_observations_encode_to_rows_of_the_table(world):
 
 def test_arrows_steer_to_the_actions_of_their_names(world):
     assert len(set(world.actions)) == world.shape.actions
-    assert [world.actions[world.steer(side, 0)] for side in (-1, 1)] == ["left", "right"]
+    for side, name in ((-1, "left"), (1, "right")):
+        assert name not in world.actions or world.actions[world.steer(side, 0)] == name
 
 
 def test_every_knob_can_be_turned_while_learning(level):

@@ -1,0 +1,75 @@
+"""A finite world in which an agent observes just the number of its state."""
+
+from functools import cached_property
+
+import numpy as np
+
+from agents.support.arrays import Bools, Floats, Ints, row_max
+from agents.support.schedule import Tuning
+from agents.support.step import Shape
+from game.worlds.env import Observation
+from game.worlds.finite.world import FiniteWorld
+from game.worlds.level import Level
+from game.worlds.outline import Outline
+
+
+class NumberedWorld(FiniteWorld):
+    """A subclass gives its `actions`, its `mdp` and its names, and may give `starts` and `axes`."""
+
+    variables = ("state",)
+
+    @classmethod
+    def outline(cls, level: Level) -> Outline:
+        """This builds the world. One that is slow to build should call `outline_from` instead."""
+        world = cls(level)
+        states = world.mdp.states
+        return cls.outline_from(f"{level.world} with {states:,} states", states, world.actions)
+
+    @classmethod
+    def outline_from(cls, words: str, states: int, actions: tuple[str, ...]) -> Outline:
+        return Outline(words, states, actions, cls.variables, 1, counts=(states,))
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(*self.mdp.layout.size.shape)
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        pairs = int(np.count_nonzero(self.mdp.feasible))
+        return Tuning(
+            budget=min(max(500_000, 4000 * pairs), 2_000_000_000),
+            episode_limit=200,
+            epsilon_decay=0.1 ** (1 / min(100 + pairs, 1000)),
+            epsilon_floor=0.1,
+            alpha_patience=20.0,
+            reward_size=float(np.abs(self.mdp.reward).max()) or 1.0,
+        )
+
+    @cached_property
+    def standing(self) -> Bools:
+        return row_max(self.mdp.feasible)
+
+    @cached_property
+    def practice_starts(self) -> Ints:
+        return np.flatnonzero(self.standing)
+
+    @property
+    def starts(self) -> Ints:
+        return self.practice_starts
+
+    def state_of(self, observation: Observation) -> int:
+        return int(observation[0])
+
+    def observation_of(self, state: int) -> Observation:
+        return (int(state),)
+
+    def encode(self, observations: Floats) -> Ints:
+        return observations.astype(np.int32)
+
+    def could_observe(self, observations: Floats) -> Bools:
+        state = observations[:, 0]
+        return (state >= 0) & (state < self.mdp.states) & (state % 1 == 0)
+
+    def steer(self, horizontal: int, vertical: int) -> int | None:
+        name = {(-1, 0): "left", (1, 0): "right", (0, 1): "up", (0, -1): "down"}.get((horizontal, vertical))
+        return self.actions.index(name) if name in self.actions else None

@@ -1,0 +1,116 @@
+"""A table of transitions as a world."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+
+from agents.exact.mdp import MDP, mdp_of_columns
+from agents.support.arrays import Floats, Ints
+from game.worlds.finite.numbered import NumberedWorld
+from game.worlds.finite.table.level import TableLevel
+from game.worlds.finite.table.transitions import Transitions, pairs_of
+from game.worlds.level import Level
+from game.worlds.outline import Outline
+from game.worlds.problem import Axis
+from game.worlds.world import World
+
+_FEW_ACTIONS = 16
+_NUMBERS = re.compile(r"[(\[]?-?[0-9]{1,9}(?:[,;] ?-?[0-9]{1,9}){0,2}[)\]]?")
+
+
+class Table(NumberedWorld):
+    level_type = TableLevel
+    level: TableLevel
+
+    def __init__(self, level: TableLevel) -> None:
+        self.level = level
+        self._table = level.transitions
+        self.actions = _columns(self._table)
+
+    @classmethod
+    def outline(cls, level: Level) -> Outline:
+        assert isinstance(level, TableLevel)
+        table = level.transitions
+        states = len(table.states)
+        words = f"an MDP of {states:,} state{'s' * (states != 1)} (names {table.fingerprint})"
+        return cls.outline_from(words, states, _columns(table))
+
+    def edited(self, level: Level) -> "Table":
+        assert isinstance(level, TableLevel)
+        world = Table(level)
+        if level.transitions == self._table:
+            world._built = self._built
+        return world
+
+    @cached_property
+    def _built(self) -> tuple[MDP, Ints | None]:
+        """The MDP and, where states number their own actions, the name of each (state, action)."""
+        table = self._table
+        state, action, next_state, probability, reward, ends = table.columns
+        size, named = (len(table.states), len(self.actions)), None
+        if self.actions is not table.actions:
+            pairs, pair = pairs_of(table)
+            owner, name = np.divmod(pairs, len(table.actions))
+            slot = np.arange(len(pairs)) - (table.action_counts.cumsum() - table.action_counts)[owner]
+            action, named = slot[pair], np.full(size, -1, np.int32)
+            named[owner, slot] = name
+        return mdp_of_columns(state, action, next_state, probability, reward, *size, ends), named
+
+    @property
+    def mdp(self) -> MDP:
+        return self._built[0]
+
+    @cached_property
+    def _starting(self) -> tuple[Ints, Floats | None]:
+        return self.level.starting()
+
+    @property
+    def starts(self) -> Ints:
+        return self._starting[0]
+
+    @property
+    def start_chances(self) -> Floats | None:
+        return self._starting[1]
+
+    def state_name(self, state: int) -> str:
+        return self._table.states[state]
+
+    @cached_property
+    def state_numbers(self) -> dict[str, int]:
+        return self._table.numbers
+
+    def action_name(self, state: int, action: int) -> str:
+        named = self._built[1]
+        if named is None or named[state, action] < 0:
+            return self.actions[action]
+        return self._table.actions[named[state, action]]
+
+    @cached_property
+    def axes(self) -> tuple[Axis, ...]:
+        """Names such as 7 or (3, 4) are numbers, if every state that has an action is so named."""
+        found = []
+        for name, stands in zip(self._table.states, self.standing.tolist(), strict=True):
+            found.append(re.findall(r"-?[0-9]+", name) if _NUMBERS.fullmatch(name) else [])
+            if stands and not found[-1]:
+                return ()
+        if len(sizes := set(map(len, found)) - {0}) != 1:
+            return ()
+        size = sizes.pop()
+        numbers = np.array([each or ["nan"] * size for each in found], np.float64)
+        titles = ("state",) if size == 1 else ("first number", "second number", "third number")
+        return tuple(map(Axis, (*self.level.variables, *titles[len(self.level.variables) :]), numbers.T))
+
+    def rows_kept_from(self, other: World) -> tuple[Ints, Ints] | None:
+        if not isinstance(other, Table):
+            return None
+        theirs = np.array([other.state_numbers.get(name, -1) for name in self._table.states])
+        return np.flatnonzero(theirs >= 0), theirs[theirs >= 0]
+
+
+def _columns(table: Transitions) -> tuple[str, ...]:
+    """A column for each name, unless states share so few names that most of a table would be empty."""
+    widest = int(table.action_counts.max())
+    if len(table.actions) <= max(2 * widest, _FEW_ACTIONS):
+        return table.actions
+    return tuple(f"action {number + 1}" for number in range(widest))
