@@ -94,6 +94,14 @@ class kernel(Generic[P, T]):
                     _waits.append(time.perf_counter() - began)
         return self._by_signature[signature]
 
+    def unchecked(self, *args: Any) -> Callable[P, T]:
+        """Like `prepare`, for a caller that passes these same tuples and arrays every time.
+
+        numba then skips working out their types at each call, which can take longer than a small kernel.
+        """
+        dispatcher: Any = self.prepare(*args)
+        return dispatcher.get_overload(dispatcher.signatures[0])
+
     def _compile(self, signature: tuple[Any, ...], args: tuple[Any, ...]) -> Callable[P, T]:
         import numba
 

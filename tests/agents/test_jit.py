@@ -29,6 +29,10 @@ def test_a_kernel_is_compiled_only_once(cache):
     assert [came_from_cache(), came_from_cache()] == [False, True]
 
 
+def test_an_unchecked_kernel_keeps_the_types_that_it_was_prepared_for(cache):
+    assert repr(kernel(double).unchecked(0.0)(21)) == "42.0"
+
+
 def cut_short(data):
     return data[:40]
 

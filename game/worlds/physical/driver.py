@@ -80,7 +80,7 @@ class PhysicalDriver(Driver):
         self._compiled_loop()
 
     def _compiled_loop(self) -> Callable[..., bool]:
-        self._loop = self._loop or _learn_then_act.prepare(self.learner.stepper, self._batch, self.log)
+        self._loop = self._loop or _learn_then_act.unchecked(self.learner.stepper, self._batch, self.log)
         return self._loop
 
     def drive(self) -> None:

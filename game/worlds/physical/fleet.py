@@ -1,5 +1,6 @@
 """Many copies of a physical world, which restart by themselves and hand over their steps as table rows."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,6 +55,7 @@ class Fleet:
 
     def __init__(self, world: Physics, lanes: int, rng: Stream, wide_share: float = 0.0) -> None:
         self._world = world
+        self._turn_over: Callable[..., None] | None = None
         self._simulation = Simulation(world, lanes, rng, compiled=True)
         self.copies = copies = self._simulation.copies
         wide = np.arange(lanes) >= max(1, round(lanes * (1 - wide_share)))
@@ -70,15 +72,21 @@ class Fleet:
 
     def prepare(self) -> None:
         self._simulation.prepare()
-        _turn_over.prepare(self.tick, self.copies, self._world.chance, self._world.tiling, 0, 0, 0.0)
+        self._compiled_turn_over()
+
+    def _compiled_turn_over(self) -> Callable[..., None]:
+        self._turn_over = self._turn_over or _turn_over.unchecked(
+            self.tick, self.copies, self._world.chance, self._world.tiling, 0, 0, 0.0
+        )
+        return self._turn_over
 
     def change_world(self, world: Physics) -> None:
-        self._world = world
+        self._world, self._turn_over = world, None
         self._simulation.change_world(world)
         self.tick.upcoming[:] = world.encode(self.copies.observation)
 
     def step(self, limit: int, wide_share: float = 0.0) -> None:
         """Carry out `copies.action` in every lane."""
-        world = self._world
+        world, turn_over = self._world, self._compiled_turn_over()
         self._simulation.step()
-        _turn_over(self.tick, self.copies, world.chance, world.tiling, limit, world.wide_limit, wide_share)
+        turn_over(self.tick, self.copies, world.chance, world.tiling, limit, world.wide_limit, wide_share)

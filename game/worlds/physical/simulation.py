@@ -1,6 +1,7 @@
 """Moves copies of a physical world through time: its own rules on either side of each pymunk step."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -29,6 +30,7 @@ class Simulation:
         self._compiled = compiled
         self._world = world
         self._bodies: Bodies | None = None  # built on use: one drag of a slider is many edits
+        self._rules: tuple[Callable[..., None], Callable[..., None]] | None = None
         self.change_world(world)
 
     def change_world(self, world: Physics) -> None:
@@ -42,17 +44,22 @@ class Simulation:
         self._seconds = world.step_seconds / self._substeps
 
     def prepare(self) -> None:
-        world = self._world
-        bodies = Bodies(world.build, 1).array
-        world.push_bodies.prepare(self._level, self.copies, bodies, self._seconds, 0.0)
-        world.read_bodies.prepare(self._level, self.copies, bodies)
+        self._push_and_read()
+
+    def _push_and_read(self) -> tuple[Callable[..., None], Callable[..., None]]:
+        push, read = self._world.push_bodies, self._world.read_bodies
+        if not self._compiled:
+            return push.python, read.python
+        if not self._rules:
+            shared = self._level, self.copies, Bodies(self._world.build, 1).array
+            self._rules = push.unchecked(*shared, self._seconds, 0.0), read.unchecked(*shared)
+        return self._rules
 
     def step(self, storm: float = 0.0) -> None:
         """Carry out `copies.action`, and fill in the pose, reward and ending."""
         world, plain = self._world, not self._compiled
         bodies = self._bodies = self._bodies or Bodies(world.build, len(self.copies.pose), copyable=plain)
-        push = world.push_bodies.python if plain else world.push_bodies
-        read = world.read_bodies.python if plain else world.read_bodies
+        push, read = self._push_and_read()
         gusts = float(world.level.setting("gusts") + (storm and storm * world.full_storm))
         for _ in range(self._substeps):
             push(self._level, self.copies, bodies.array, self._seconds, gusts)
