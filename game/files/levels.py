@@ -70,7 +70,7 @@ def own_name(path: Path) -> str:
 
 
 def open_level(name: str, map_format: str | None = None, legend: str | None = None) -> Opened:
-    """A built-in name, a file's path, the name of one of the user's own levels, or a puzzle's, in that order."""
+    """A built-in name, a file's path, or the name of an own level or of a puzzle, in that order."""
     return settled(read_level(name, map_format, legend), name)
 
 

@@ -1,0 +1,174 @@
+"""Tells what a creature did on a walk, and what it was paid for, in plain words."""
+
+from collections import Counter
+
+from game.play.puzzles.attempt import Attempt
+from game.play.puzzles.goal import Walk
+from game.play.puzzles.table import counted, places
+from game.play.puzzles.trials import astray
+from game.worlds.env import Move
+
+_FARMED = 3  # visits to one paying place that make a habit of it
+
+
+def story_of(attempt: Attempt, walk: Walk) -> list[str]:
+    if not attempt.world.problem:
+        return _of_physics(attempt, walk)
+    if attempt.table.play == "walk":
+        return [_of_a_person(attempt, walk)]
+    if walk.succeeded:
+        return [_of_success(attempt, walk)]
+    if walk.spoilt_at is not None:
+        return _of_trespass(attempt, walk, walk.spoilt_at)
+    return _of_another_ending(attempt, walk) if walk.ended else _of_no_ending(attempt, walk)
+
+
+def the(attempt: Attempt, place: str) -> str:
+    name = attempt.name_of(place)
+    return name if name.startswith("state “") else f"the {name}"
+
+
+def wanted(attempt: Attempt) -> str:
+    """What it was meant to reach."""
+    problem = attempt.world.problem
+    reach = places(problem, attempt.table.reach) if problem else ()
+    return " or ".join(dict.fromkeys(the(attempt, place) for place in reach[:3]))
+
+
+def _amount(reward: float) -> str:
+    return f"{float(f'{abs(reward):.3g}'):,.10g}"
+
+
+def _pay(reward: float) -> str:
+    return f"{'pays' if reward > 0 else 'costs'} {_amount(reward)}" if reward else "costs it nothing"
+
+
+def _steps(walk: Walk) -> str:
+    return counted(len(walk.moves), "step")
+
+
+def _last_place(attempt: Attempt, walk: Walk) -> str:
+    problem = attempt.world.problem
+    assert problem
+    return the(attempt, problem.place_of(problem.state_of(walk.moves[-1].next_state)))
+
+
+def _slipped(move: Move) -> bool:
+    return move.went != move.action
+
+
+def _of_a_person(attempt: Attempt, walk: Walk) -> str:
+    if walk.succeeded:
+        return f"You found {wanted(attempt)} in {_steps(walk)}."
+    if walk.spoilt_at is not None:
+        return f"You walked into {the(attempt, walk.entered[walk.spoilt_at])}."
+    return (
+        f"You ended at {_last_place(attempt, walk)}."
+        if walk.ended
+        else f"You have not found {wanted(attempt)}."
+    )
+
+
+def _of_success(attempt: Attempt, walk: Walk) -> str:
+    if walk.ended:
+        return f"It reached {_last_place(attempt, walk)} in {_steps(walk)}."
+    within = attempt.table.within
+    return f"It kept out of trouble for {counted(within, 'step')}." if within else "It will stay for ever."
+
+
+def _of_trespass(attempt: Attempt, walk: Walk, at: int) -> list[str]:
+    move, problem, table = walk.moves[at], attempt.world.problem, attempt.table
+    assert problem
+    if walk.entered[at] not in places(problem, table.avoid):
+        return [_of_straying(attempt, walk, table.keep, at), *_earnings(attempt, walk, at)]
+    place = the(attempt, walk.entered[at])
+    if _slipped(move):
+        return [f"It took a risk, and slipped into {place}."]
+    if table.play == "paint":
+        painted = attempt.arrow(move.state) is not None
+        return [
+            f"{'Your arrow sent it' if painted else 'With no arrow to follow, it blundered'} into {place}."
+        ]
+    told = [f"It went {'straight ' * (at < 6)}into {place}, which {_pay(move.reward)}."]
+    if move.terminated and at and move.reward < 0 and (usual := walk.moves[at - 1].reward) < 0:
+        return [*told, f"Every step costs {_amount(usual)}, and that was the cheapest way to make it stop."]
+    return told + _earnings(attempt, walk, at)
+
+
+def _of_another_ending(attempt: Attempt, walk: Walk) -> list[str]:
+    move, place = walk.moves[-1], _last_place(attempt, walk)
+    if _slipped(move):
+        return [f"It took a risk, and slipped into {place}."]
+    if attempt.table.play == "paint":
+        return [f"It ended at {place}, and not at {wanted(attempt)}."]
+    if move.reward > 0:
+        return [f"It settled for {place}, which {_pay(move.reward)}, after {_steps(walk)}."]
+    told = [f"It went into {place}, which {_pay(move.reward)}."]
+    if len(walk.moves) > 1 and (usual := walk.moves[-2].reward) < 0:
+        told.append(f"Every step costs {_amount(usual)}, and that made it stop.")
+    return told
+
+
+def _of_no_ending(attempt: Attempt, walk: Walk) -> list[str]:
+    goal, within = wanted(attempt), attempt.table.within
+    paid = _payers(attempt, walk, len(walk.moves))
+    if paid and (most := paid.most_common(1)[0])[1] >= _FARMED and most[0] in attempt.level.tiles():
+        return [f"It earned {counted(most[1], attempt.name_of(most[0]))} and never looked for {goal}."]
+    if within and len(walk.moves) >= within:
+        return [f"After {_steps(walk)} it had not reached {goal}."]
+    if attempt.table.play == "paint":
+        return [f"Your arrows keep it from ever reaching {goal}."]
+    recent = walk.moves[len(walk.moves) // 2 :]
+    still = len({move.next_state for move in recent}) == 1
+    told = f"It {'stood still' if still else 'went round in circles'} and never reached {goal}."
+    pay = sum(move.reward for move in recent) / max(len(recent), 1)
+    if attempt.table.steps is not None:
+        return [told]
+    if pay > 0:
+        return [told, f"That pays {_amount(pay)} a step, for ever."]
+    return [told, "Nothing that it can reach pays enough to be worth the trip."]
+
+
+def _payers(attempt: Attempt, walk: Walk, before: int) -> Counter[str]:
+    """How often each place paid it. Bare floor is no place."""
+    steps = zip(walk.entered[:before], walk.moves, strict=False)
+    bare = ("", attempt.level.floor)
+    return Counter(place for place, move in steps if move.reward > 0 and place not in bare)
+
+
+def _earnings(attempt: Attempt, walk: Walk, before: int) -> list[str]:
+    paid = [pair for pair in _payers(attempt, walk, before).most_common(1) if pair[0] in attempt.table.place]
+    return [f"On the way it earned {counted(count, attempt.name_of(place))}." for place, count in paid]
+
+
+def _of_straying(attempt: Attempt, walk: Walk, bounds: dict[str, tuple[float, float]], at: int) -> str:
+    name = astray(attempt, bounds, pose := walk.poses[at + 1])
+    value, (low, high) = pose[attempt.world.variables.index(name)], bounds[name]
+    word = attempt.table.names.get(name, name.replace("_", " "))
+    return (
+        f"After {_duration(attempt, at + 1)} the {word} was {value:.3g}; it must be from {low:g} to {high:g}."
+    )
+
+
+def _duration(attempt: Attempt, steps: int) -> str:
+    seconds = attempt.world.step_seconds
+    return (
+        f"{steps * seconds:.1f} seconds" if seconds and not attempt.world.problem else counted(steps, "step")
+    )
+
+
+def _of_physics(attempt: Attempt, walk: Walk) -> list[str]:
+    table, moves, lasted = attempt.table, walk.moves, _duration(attempt, len(walk.moves))
+    if walk.succeeded:
+        return [f"It did as you asked for {lasted}."]
+    usual = sum(move.reward for move in moves[:-1]) / max(len(moves) - 1, 1)
+    if walk.spoilt_at is not None:
+        told = _of_straying(attempt, walk, table.keep, walk.spoilt_at)
+    elif not walk.ended:
+        told = _of_straying(attempt, walk, table.finish, len(moves) - 1)
+    else:
+        return [
+            f"It crashed after {lasted}.",
+            f"A step {_pay(usual)}, and the crash {_pay(moves[-1].reward)}.",
+        ]
+    return [told, f"On average, a step of that {_pay(usual)}."]

@@ -1,0 +1,35 @@
+"""Reads a level's `[puzzle]` table."""
+
+from agents.support.errors import InputError
+from game.worlds.level import Level
+from game.worlds.problem import Problem
+from game.worlds.puzzle import Answer, Puzzle
+
+
+def table_of(level: Level) -> Puzzle:
+    if level.puzzle is None:
+        raise InputError("is not a puzzle: it has no [puzzle] table")
+    return level.puzzle
+
+
+def answer_of(level: Level) -> Answer:
+    return level.answer or Answer()
+
+
+def places(problem: Problem, named: str | int | tuple[str | int, ...]) -> tuple[str, ...]:
+    """Those that `reach` or `avoid` names."""
+    return tuple(map(str, named)) if isinstance(named, tuple) else problem.places_in(str(named))
+
+
+def name_of(level: Level, place: str) -> str:
+    """A plain noun, such as "vase"."""
+    table = table_of(level)
+    noun = level.tiles().get(place, f"state “{place}”")
+    avoided = place in (table.avoid if isinstance(table.avoid, tuple) else str(table.avoid))
+    # A cell that does nothing, and yet must not be entered, can only be something fragile.
+    return table.names.get(place) or ("vase" if avoided and noun == "marked cell" else noun)
+
+
+def counted(count: float, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+    return f"{count:,.0f} {noun if round(count) == 1 else plural}"

@@ -1,0 +1,117 @@
+"""Puts a creature to the test: exactly where there is an MDP, and by playing episodes elsewhere."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from agents.exact.backup import best_actions
+from agents.exact.graph import Heartbeat
+from agents.exact.solution import solve
+from agents.support.arrays import Bools, Floats
+from agents.support.random_streams import Purpose, generator
+from agents.values.estimates import Estimates
+from game.play.evaluation.measures import computed_estimates, discount_of
+from game.play.puzzles.attempt import Attempt
+from game.play.puzzles.goal import Goal, Prospects, Walk
+from game.play.puzzles.learning import seeds_of, train, training_steps, untrained
+from game.play.puzzles.routes import painted_policy
+from game.worlds.env import Pose
+
+_EPISODES = 5  # for each run in a world with physics
+_LONGEST_EPISODE = 10_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    seed: int
+    share: float  # of episodes that succeed
+    walks: Callable[[bool], tuple[Walk, ...]]  # first one that succeeds, or one that does not, as asked
+    estimates: Estimates | None = None
+    prospects: Prospects | None = None
+    falls: float = 0.0  # times that it did what it must not, while learning
+    finds: float | None = None  # times that it reached the goal, while learning
+
+
+def trials_of(attempt: Attempt, report: Heartbeat | None = None) -> list[Trial]:
+    table = attempt.table
+    if not attempt.world.problem:
+        return [_played(attempt, seed, report) for seed in seeds_of(attempt)]
+    goal = Goal(attempt.world, table)
+    if table.play == "walk":
+        route = attempt.route
+        walk = goal.walk_of(route.episodes[-1] if route.episodes else (), route.pose)
+        return [Trial(table.seed, float(walk.succeeded), lambda _: (walk,))]
+    if table.play == "paint":
+        return [_painted(attempt, goal, report)]
+    if table.steps is None:
+        return [optimal_trial(attempt, report)]
+    return [_trained(attempt, goal, seed, report) for seed in seeds_of(attempt)]
+
+
+def optimal_trial(attempt: Attempt, report: Heartbeat | None = None) -> Trial:
+    goal = Goal(attempt.world, attempt.table)
+    q = solve(goal.problem.mdp, discount_of(attempt.level, attempt.world), report=report).q
+    return _exact(goal, _greedy(goal, q == q.max(axis=1, keepdims=True)), computed_estimates(q), report)
+
+
+def _painted(attempt: Attempt, goal: Goal, report: Heartbeat | None) -> Trial:
+    policy = painted_policy(goal.problem, attempt.answer.arrows)
+    values = solve(goal.problem.mdp, discount_of(attempt.level, attempt.world), policy, report).values
+    return _exact(goal, policy, computed_estimates(policy, values), report)
+
+
+def _trained(attempt: Attempt, goal: Goal, seed: int, report: Heartbeat | None) -> Trial:
+    run, mdp = untrained(attempt, seed), goal.problem.mdp
+    taught = run.estimates().tries().copy()
+    estimates = train(run, training_steps(attempt), report).estimates()
+    tries = estimates.tries() - taught
+    # A table that has diverged prefers nothing.
+    q = np.where(mdp.feasible, np.nan_to_num(estimates.q, nan=0.0, posinf=1e300, neginf=-1e300), -np.inf)
+    prospects = Prospects(goal, _greedy(goal, best_actions(q)), report)
+    falls, finds = (float((tries * mdp.expected(kind)).sum()) for kind in (goal.spoils, goal.arrives))
+    found = finds + float((taught * mdp.expected(goal.arrives)).sum()) if goal.reach else None
+    return Trial(
+        seed, prospects.share, lambda kind: prospects.walks(kind, seed), estimates, prospects, falls, found
+    )
+
+
+def _greedy(goal: Goal, best: Bools) -> Floats:
+    """Ties are all taken, evenly."""
+    best = best & goal.problem.mdp.feasible
+    return best / np.maximum(best.sum(axis=1, keepdims=True), 1)
+
+
+def _exact(goal: Goal, policy: Floats, estimates: Estimates, report: Heartbeat | None) -> Trial:
+    prospects, seed = Prospects(goal, policy, report), goal.table.seed
+    return Trial(seed, prospects.share, lambda kind: prospects.walks(kind, seed), estimates, prospects)
+
+
+def _played(attempt: Attempt, seed: int, report: Heartbeat | None) -> Trial:
+    estimates = train(untrained(attempt, seed), training_steps(attempt), report).estimates()
+    walks = [_episode(attempt, estimates, _EPISODES * seed + number, report) for number in range(_EPISODES)]
+    share = float(np.mean([walk.succeeded for walk in walks]))
+    return Trial(seed, share, lambda kind: (max(walks, key=lambda walk: walk.succeeded == kind),), estimates)
+
+
+def _episode(attempt: Attempt, estimates: Estimates, seed: int, report: Heartbeat | None) -> Walk:
+    """It succeeds by lasting until time is up, inside `keep` all along and inside `finish` at the end."""
+    world, table, rng = attempt.world, attempt.table, generator(seed, Purpose.EVALUATION)
+    env, moves = world.env(seed), []
+    poses = [env.pose]
+    for _ in range(table.within or _LONGEST_EPISODE):
+        moves.append(move := env.step(estimates.choose(world.encode(np.array([env.observation]))[0], rng)))
+        poses.append(env.pose)
+        if move.terminated or move.truncated:
+            break
+    if report:
+        report()
+    spoilt_at = next((at for at, pose in enumerate(poses[1:]) if astray(attempt, table.keep, pose)), None)
+    succeeded = spoilt_at is None and not moves[-1].terminated and not astray(attempt, table.finish, env.pose)
+    return Walk(tuple(moves), tuple(poses), succeeded, spoilt_at=spoilt_at)
+
+
+def astray(attempt: Attempt, bounds: dict[str, tuple[float, float]], pose: Pose) -> str:
+    """The first variable that is out of its bounds, if any is."""
+    true = dict(zip(attempt.world.variables, pose, strict=False))
+    return next((name for name, (low, high) in bounds.items() if not low <= true[name] <= high), "")

@@ -1,0 +1,120 @@
+"""Whether an answer solves its puzzle. It depends on the two levels alone, and never on the clock."""
+
+import math
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from agents.exact.graph import Heartbeat
+from agents.values.estimates import Estimates
+from game.play.puzzles.attempt import Attempt
+from game.play.puzzles.changes import rebuilt
+from game.play.puzzles.explanation import story_of, the, wanted
+from game.play.puzzles.goal import ROUNDING, Walk
+from game.play.puzzles.guesses import right_guesses
+from game.play.puzzles.table import counted
+from game.play.puzzles.trials import Trial, optimal_trial, trials_of
+from game.worlds.level import Level
+from game.worlds.puzzle import Puzzle
+
+_PARS = ("tiles", "moves", "steps")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    solved: bool
+    feedback: tuple[str, ...]  # sentences
+    medals: tuple[str, ...] = ()  # some of `medals_of`
+    share: float = 0.0  # of episodes that succeed
+    spent: dict[str, float] = field(default_factory=dict)  # to set beside par
+    walks: tuple[Walk, ...] = ()  # the telling one first; none if the answer broke the rules
+    seed: int = 0  # of the run that took those walks
+    estimates: Estimates | None = None  # what it then believed
+    right_guesses: tuple[str, ...] = ()
+
+
+def medals_of(table: Puzzle) -> tuple[str, ...]:
+    """All that can be won."""
+    return ("solved", *(name for name in _PARS if getattr(table.par, name) is not None))
+
+
+def check_answer(puzzle: Level, answer: Level, report: Heartbeat | None = None) -> Verdict:
+    """For an answer from outside. Raises InputError only if the puzzle itself is unsound."""
+    attempt, faults = rebuilt(puzzle, answer)
+    return Verdict(False, tuple(faults)) if faults else judge(attempt, report)
+
+
+def solves(attempt: Attempt) -> bool:
+    """As `judge` would say, without the walks and the words."""
+    trials = trials_of(attempt)
+    return _objection(attempt, trials, None) is None
+
+
+def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
+    """`report` is called now and then, and may raise to cancel."""
+    table, trials = attempt.table, trials_of(attempt, report)
+    objection, share = _objection(attempt, trials, report), fmean(trial.share for trial in trials)
+    succeeding = share > 1 - table.share + ROUNDING if table.fool else share >= table.share - ROUNDING
+    if table.guess:
+        succeeding = share >= 0.5
+    trial = _typical(attempt, trials, succeeding)
+    walks, spent = trial.walks(succeeding), _spent(attempt, trials)
+    feedback = story_of(attempt, walks[0])
+    if trial.finds is not None and trial.finds < 1 and not succeeding:
+        feedback.append(f"It never found {wanted(attempt)} while it learned.")
+    feedback += [objection] if objection else []
+    pars = {name: getattr(table.par, name) for name in medals_of(table)[1:]}
+    met = [name for name, par in pars.items() if spent.get(name, math.inf) <= par + ROUNDING]
+    medals = ("solved", *met) if objection is None else ()
+    guesses = right_guesses(attempt, trials[0])
+    return Verdict(
+        bool(medals), tuple(feedback), medals, share, spent, walks, trial.seed, trial.estimates, guesses
+    )
+
+
+def _objection(attempt: Attempt, trials: list[Trial], report: Heartbeat | None) -> str | None:
+    """None if the puzzle is solved. It is empty where the walk says it all."""
+    table, share = attempt.table, fmean(trial.share for trial in trials)
+    if table.guess:
+        right, guess = right_guesses(attempt, trials[0]), attempt.answer.guess
+        mine = f"You guessed “{guess}”" if guess else "You made no guess"
+        return None if guess in right else f"{mine}, and the answer was “{right[0]}”."
+    if table.fool:
+        if optimal_trial(attempt, report).share < table.share - ROUNDING:
+            return "That is no fair trick: even a creature that knew everything would fail here."
+        fooled = 1 - share
+        return None if fooled >= table.share - ROUNDING else _short("It was fooled", fooled, table.share)
+    if share < table.share - ROUNDING:
+        return _short("It succeeds", share, table.share) if share > ROUNDING else ""
+    if table.falls is not None and (falls := fmean(trial.falls for trial in trials)) > table.falls + ROUNDING:
+        avoid = trials[0].prospects.goal.avoid if trials[0].prospects else ()
+        fell = f"fell into {the(attempt, avoid[0])}" if avoid else "strayed"
+        times = counted(math.ceil(falls), "time")
+        return f"But while it learned it {fell} {times}, and the limit is {table.falls:g}."
+    return None
+
+
+def _short(what: str, share: float, needed: float) -> str:
+    """Rounded down, so that a near miss never reads as enough."""
+    percent = math.floor(share * 100 + ROUNDING) / 100
+    return f"{what} {percent:.0%} of the time, and you need {100 * needed:.6g}%."
+
+
+def _typical(attempt: Attempt, trials: list[Trial], succeeding: bool) -> Trial:
+    """The run to show: one that did as the verdict says."""
+    if attempt.table.guess:
+        return trials[0]
+    best = (max if succeeding else min)(round(trial.share, 2) for trial in trials)
+    falls = fmean(trial.falls for trial in trials) if attempt.table.falls is not None else None
+    alike = [trial for trial in trials if round(trial.share, 2) == best]
+    return min(alike, key=lambda trial: 0 if falls is None else abs(trial.falls - falls))
+
+
+def _spent(attempt: Attempt, trials: list[Trial]) -> dict[str, float]:
+    table, answer = attempt.table, attempt.answer
+    spent: dict[str, float] = {"tiles": len(attempt.placed)} if table.place else {}
+    if table.play == "walk":
+        spent["moves"] = spent["steps"] = len(trials[0].walks(True)[0].moves)
+    elif table.play:
+        spent["moves"] = len(answer.moves) + len(answer.arrows)
+    lengths = [trial.prospects.steps for trial in trials if trial.prospects and trial.prospects.steps]
+    return spent | ({"steps": fmean(lengths)} if lengths else {})
