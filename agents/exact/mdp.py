@@ -32,7 +32,7 @@ class Layout(NamedTuple):
 
 
 class MDP(NamedTuple):
-    """Build one with `mdp_of`, `mdp_of_columns` or `with_shared_chances`. A state with no action is worth 0."""
+    """Build one with a function below. A state with no feasible action is worth 0."""
 
     layout: Layout
     probability: Floats

@@ -3,7 +3,7 @@
 import difflib
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -101,7 +101,8 @@ def checked(data: Any, kind: type[S], strict: bool = True) -> S:
 
 def changed(declared: S, **values: Any) -> S:
     """A checked copy with other values."""
-    return checked(msgspec.to_builtins(declared) | msgspec.to_builtins(values), type(declared))
+    plain = partial(msgspec.to_builtins, builtin_types=(bytes,))  # which can be huge, and so are shared
+    return checked(plain(declared) | plain(values), type(declared))
 
 
 def _reworded(message: str, data: Any, kind: type[msgspec.Struct]) -> str:

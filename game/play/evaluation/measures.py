@@ -95,4 +95,6 @@ def optimal_share(problem: Problem, estimates: Estimates, exact: Floats) -> floa
 
 def from_start(problem: Problem, values: Floats) -> float:
     at_starts = values[problem.starts]
-    return -np.inf if np.isneginf(at_starts).any() else float(at_starts.mean())
+    if np.isneginf(at_starts).any():
+        return -np.inf
+    return float(np.average(at_starts, weights=problem.start_chances))

@@ -14,7 +14,7 @@ from agents.support.step import Step
 from game.worlds.driver import Driver
 from game.worlds.env import Env, Move, Observation, Pose
 from game.worlds.episodes import EpisodeLog, begin_episode, experience, may_continue, out_of_time
-from game.worlds.problem import Problem, Sampler
+from game.worlds.problem import Problem, Sampler, pick_start
 
 
 class Walker:
@@ -35,6 +35,7 @@ class Walk(NamedTuple):
     reward: Floats
     ended: Bools
     starts: Ints
+    start_thresholds: Floats
     practice_starts: Ints
     rng: Stream
     walker: Walker
@@ -43,8 +44,11 @@ class Walk(NamedTuple):
 @inline
 def _place(walk: Walk, log: EpisodeLog, random_starts: float) -> None:
     practice = uniform(walk.rng) < random_starts
-    states = walk.practice_starts if practice else walk.starts
-    walk.walker.state, walk.walker.placed = states[below(walk.rng, len(states))], True
+    if practice:
+        walk.walker.state = walk.practice_starts[below(walk.rng, len(walk.practice_starts))]
+    else:
+        walk.walker.state = pick_start(walk.starts, walk.start_thresholds, walk.rng)
+    walk.walker.placed = True
     begin_episode(log, 0, not practice)
 
 
@@ -103,10 +107,10 @@ class FiniteDriver(Driver):
 
     def _begin_at_a_start(self) -> None:
         """Now and not at the next step, so that the agent is seen in the state that it will move from."""
-        rng, starts = stream(0, Purpose.WORLD, compiled=False), self._problem.starts
+        rng = stream(0, Purpose.WORLD, compiled=False)
         rng.position = cast(Any, int(self._rng.position))  # a Python integer, which may overflow
         uniform(rng)  # every episode takes the same two draws
-        self._begin(int(starts[below(rng, len(starts))]), rng)
+        self._begin(self._problem.draw_start(rng), rng)
 
     def _begin(self, state: int, rng: Stream) -> None:
         self._walker.state, self._walker.placed, self._rng.position = state, True, rng.position
@@ -121,7 +125,8 @@ class FiniteDriver(Driver):
 
     def _arguments(self) -> tuple[Stepper, Walk, EpisodeLog]:
         problem, mdp = self._problem, self._problem.mdp
-        outcomes, starts = (mdp.next_state, mdp.reward, mdp.ended), (problem.starts, problem.practice_starts)
+        outcomes = mdp.next_state, mdp.reward, mdp.ended
+        starts = problem.starts, problem.start_thresholds, problem.practice_starts
         return (
             self.learner.stepper,
             Walk(problem.sampler, *outcomes, *starts, self._rng, self._walker),
