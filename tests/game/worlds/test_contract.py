@@ -78,7 +78,7 @@ def test_every_knob_can_be_turned_while_learning(level):
             run.edit(level.with_setting(knob.name, value))
             run.advance(200)
             assert run.world.shape == world_of(level).shape
-    assert np.isfinite(run.estimates().q).all()
+    assert not run.estimates().diverged
 
 
 def test_training_stops_at_the_exact_count(level):
