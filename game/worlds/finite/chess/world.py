@@ -1,0 +1,119 @@
+"""The endgame as a world. The agent plays White, and Black's reply is part of each move's outcome."""
+
+from functools import cached_property, lru_cache
+from typing import Annotated, Literal, Self
+
+import numpy as np
+
+from agents.exact.mdp import MDP, mdp_of_columns
+from agents.support.arrays import Bools, Ints
+from agents.support.declare import about, number
+from agents.support.settings import LARGEST_REWARD
+from game.worlds.env import Pose
+from game.worlds.finite.chess.board import FILES, KING_STEPS, RANKS, white_moves
+from game.worlds.finite.chess.endgame import endgame, turns
+from game.worlds.finite.chess.pose import Game, notation, position_named, position_of, state_of
+from game.worlds.finite.numbered import NumberedWorld
+from game.worlds.level import Level
+from game.worlds.outline import Outline
+
+Defence = Literal["best", "random"]
+MOVE_REWARD = -1.0
+
+
+class ChessLevel(Level, frozen=True, kw_only=True, tag="chess"):
+    defence: Annotated[Defence, about("Black resists for longest, or makes any legal move")] = "best"
+    draw_reward: Annotated[
+        float,
+        number(
+            "Draw reward",
+            "paid for a move that loses the rook or gives stalemate",
+            -LARGEST_REWARD,
+            LARGEST_REWARD,
+            1.0,
+            (-100, 0),
+        ),
+    ] = -100.0
+    start: str = ""  # a position; empty is any, evenly
+
+    def cleaned(self) -> Self:
+        return self.replace(start=position_named(self.start).name) if self.start else self
+
+
+class Chess(NumberedWorld):
+    level_type = ChessLevel
+    level: ChessLevel
+    actions = (
+        *(f"king {way}" for way in KING_STEPS),
+        *(f"rook to file {file}" for file in FILES),
+        *(f"rook to rank {rank}" for rank in RANKS),
+    )
+
+    def __init__(self, level: ChessLevel) -> None:
+        self.level = level
+
+    @classmethod
+    def outline(cls, level: Level) -> Outline:
+        states = len(turns()[0].positions.king)
+        return cls.outline_from("king and rook against king", states, cls.actions).posed(*[64] * 6)
+
+    @cached_property
+    def mdp(self) -> MDP:
+        mdp, drawn = _rules(self.level.defence)
+        return mdp._replace(reward=np.where(drawn, self.level.draw_reward, mdp.reward))
+
+    @cached_property
+    def starts(self) -> Ints:
+        start = self.level.start
+        return np.array([state_of(position_named(start))]) if start else self.practice_starts
+
+    def goal_outcomes(self) -> Bools:
+        mdp, drawn = _rules(self.level.defence)
+        return mdp.ended & ~drawn
+
+    def state_name(self, state: int) -> str:
+        return position_of(state).name
+
+    def action_name(self, state: int, action: int) -> str:
+        return _move_names(state)[action]
+
+    def first_pose(self, state: int) -> Pose:
+        """A level's own start stands as it was written."""
+        written = bool(self.level.start) and state == self.starts[0]
+        return Game.at(position_named(self.level.start) if written else position_of(state)).pose
+
+    def pose_after(self, pose: Pose, action: int, outcome: int) -> Pose:
+        game = Game.from_pose(pose).moved(action)
+        landing = -1 if self.mdp.ended[outcome] else self.mdp.next_state[outcome]
+        replies = (game.replied(after) for after in game.replies().values() if state_of(after) == landing)
+        return next(replies, game).pose
+
+    def steer(self, horizontal: int, vertical: int) -> int | None:
+        return None
+
+
+@lru_cache(maxsize=4)
+def _move_names(state: int) -> list[str]:
+    position = position_of(state)
+    after = np.array(white_moves(position)[0]).T.tolist()
+    return [notation(position, position._make(squares)) for squares in after]
+
+
+@lru_cache(maxsize=2)
+def _rules(defence: Defence) -> tuple[MDP, Bools]:
+    """The MDP with every move costing the same, and which of its outcomes are draws."""
+    table = endgame()
+    # Black with no legal reply gets a stand-in, since the move that ends the game needs an outcome too.
+    stuck = ~table.legal_replies.any(axis=1)
+    played = np.arange(len(KING_STEPS)) == table.resistance.argmax(axis=1, keepdims=True)
+    if defence == "random":
+        played |= table.legal_replies
+    landings = np.where(stuck[:, None], -1, table.replies)
+
+    state, action = np.nonzero(table.moves >= 0)
+    after = table.moves[state, action]
+    chosen, count = played[after], played.sum(axis=1)[after]
+    landing, state, action, after = landings[after][chosen], *(each.repeat(count) for each in (state, action, after))
+    ended, chance = landing < 0, (1 / count).repeat(count)
+    columns = state, action, np.where(ended, state, landing), chance, np.full(len(state), MOVE_REWARD)
+    return mdp_of_columns(*columns, *table.moves.shape, ended), ended & ~table.mated[after]

@@ -1,0 +1,1 @@
+"""One junction with traffic lights."""
