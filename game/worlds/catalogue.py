@@ -7,10 +7,14 @@ import msgspec
 from agents.catalogue import method_named
 from agents.support.declare import checked
 from agents.support.errors import InputError
+from game.worlds.finite.blackjack import Blackjack
+from game.worlds.finite.chess.world import Chess
+from game.worlds.finite.gambler import Gambler
 from game.worlds.finite.maze.edits import new_level
 from game.worlds.finite.maze.world import Maze
 from game.worlds.finite.table.level import TableLevel
 from game.worlds.finite.table.world import Table
+from game.worlds.finite.traffic.world import TrafficLights
 from game.worlds.level import LEVEL_FORMAT, Level
 from game.worlds.outline import Outline
 from game.worlds.physical.ball import Ball
@@ -18,7 +22,9 @@ from game.worlds.physical.cart_pole import CartPole
 from game.worlds.physical.helicopter import Helicopter
 from game.worlds.world import World
 
-_ALL: tuple[type[World], ...] = (Maze, Table, CartPole, Ball, Helicopter)
+_ALL: tuple[type[World], ...] = (
+    Maze, Table, Gambler, Blackjack, Chess, TrafficLights, CartPole, Ball, Helicopter,
+)  # fmt: skip
 WORLDS = {str(world.level_type.__struct_config__.tag): world for world in _ALL}
 
 

@@ -1,7 +1,7 @@
 """What fits a level, found without building its world."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 FARTHEST = 1e4  # no body gets near this, in metres, newtons or anything else
 
@@ -15,12 +15,18 @@ class Outline:
     pose_size: int
     lanes: int = 1
     counts: tuple[int, ...] | None = None  # where each variable is a whole number from 0: how many it has
+    pose_counts: tuple[int, ...] = ()  # the same for the numbers that only a pose has
+
+    def posed(self, *counts: int) -> "Outline":
+        """With these more whole numbers in a pose."""
+        return replace(self, pose_size=self.pose_size + len(counts), pose_counts=counts)
 
     def holds(self, place: tuple[float, ...], size: int) -> bool:
         if len(place) != size:
             return False
         if self.counts:
-            return all(0 <= at < count and at % 1 == 0 for at, count in zip(place, self.counts, strict=True))
+            counts = (*self.counts, *self.pose_counts)[:size]
+            return all(0 <= at < count and at % 1 == 0 for at, count in zip(place, counts, strict=True))
         return all(abs(number) <= FARTHEST for number in place)
 
     def observed(self, observations: Iterable[tuple[float, ...]]) -> bool:

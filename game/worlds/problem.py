@@ -11,7 +11,7 @@ from agents.exact.mdp import MDP
 from agents.support.arrays import Bools, Floats, Ints, row_max
 from agents.support.jit import inline
 from agents.support.random_streams import Stream, below, uniform
-from game.worlds.env import Move, Observation
+from game.worlds.env import Move, Observation, Pose
 
 T = TypeVar("T")
 
@@ -141,6 +141,14 @@ class Problem(ABC):
             and self.observation_of(state) == observation
             and self.standing[state]
         )
+
+    def first_pose(self, state: int) -> Pose:
+        """For an agent that is found in a state, with no step on show that led there."""
+        return self.observation_of(state)
+
+    def pose_after(self, pose: Pose, action: int, outcome: int) -> Pose:
+        """A world adds here whatever its view needs that the state leaves out."""
+        return self.first_pose(int(self.mdp.next_state[outcome]))
 
     def went(self, action: int, outcome: int) -> int:
         """What happened when the action was tried, as `Move.went` gives it."""

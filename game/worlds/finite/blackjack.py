@@ -63,7 +63,9 @@ def _drawn_to(hand: Hand, enough: int) -> dict[Hand, float]:
 def _dealt(first: int, enough: int) -> dict[Hand, float]:
     """The same from a first card, since a second can make a natural."""
     hands = ((chance, Hand().drawing(first).drawing(card)) for card, chance in CARDS.items())
-    return _mixed((chance, _drawn_to(NATURAL if hand.total == 21 else hand, enough)) for chance, hand in hands)
+    return _mixed(
+        (chance, _drawn_to(NATURAL if hand.total == 21 else hand, enough)) for chance, hand in hands
+    )
 
 
 def _mixed(parts: Iterator[tuple[float, dict[Hand, float]]]) -> dict[Hand, float]:

@@ -35,7 +35,9 @@ class Gambler(NumberedWorld):
         capital, action, won = capital[allowed], action[allowed], won[allowed]
         after = capital + np.where(won, action + 1, -(action + 1))
         chance = np.where(won, self.level.heads, 1 - self.level.heads)
-        return mdp_of_columns(capital, action, after, chance, 1.0 * (after == GOAL), GOAL + 1, len(self.actions))
+        return mdp_of_columns(
+            capital, action, after, chance, 1.0 * (after == GOAL), GOAL + 1, len(self.actions)
+        )
 
     def state_name(self, state: int) -> str:
         return str(state)

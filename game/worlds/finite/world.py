@@ -49,7 +49,8 @@ class FiniteEnv(Env):
     def reset(self, seed: int) -> None:
         self.rng = stream(seed, Purpose.WORLD, compiled=False)
         self._steps = 0
-        self.observation = self.pose = self._world.observation_of(self._world.draw_start(self.rng))
+        state = self._world.draw_start(self.rng)
+        self.observation, self.pose = self._world.observation_of(state), self._world.first_pose(state)
 
     def step(self, action: int) -> Move:
         world = self._world
@@ -61,5 +62,5 @@ class FiniteEnv(Env):
         self._steps += 1
         outcome = int(world.sampler.draw(state, action, self.rng))
         move = world.move(state, action, outcome, self._steps >= world.episode_limit)
-        self.observation = self.pose = move.next_state
+        self.observation, self.pose = move.next_state, world.pose_after(self.pose, action, outcome)
         return move

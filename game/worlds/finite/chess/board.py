@@ -29,7 +29,9 @@ SYMMETRIES = np.array(
 NEIGHBOURS = np.array(
     [
         [
-            8 * (rank + up) + file + right if 0 <= rank + up < 8 and 0 <= file + right < 8 else 8 * rank + file
+            8 * (rank + up) + file + right
+            if 0 <= rank + up < 8 and 0 <= file + right < 8
+            else 8 * rank + file
             for right, up in KING_STEPS.values()
         ]
         for rank, file in zip(_RANK, _FILE, strict=True)

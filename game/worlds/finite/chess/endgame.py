@@ -79,7 +79,7 @@ def _resistance(replies: Ints, legal: Bools, mate_in: Ints) -> Ints:
 
 def _moves_to_mate(moves: Ints, replies: Ints, legal: Bools, mated: Bools) -> Ints:
     """Minimax, backward from the mates: each pass finds the positions that are one move further off."""
-    moves, replies, legal = (np.ascontiguousarray(table.T) for table in (moves, replies, legal))  # for speed
+    moves, replies, legal = moves.T.copy(), replies.T.copy(), legal.T.copy()  # long rows are quicker
     mate_in, stuck = np.full(moves.shape[1], DRAWN, np.int8), np.where(mated, 0, DRAWN).astype(np.int8)
     while (mate_in == DRAWN).any():
         longest = _resistance(replies, legal, mate_in).max(axis=0)

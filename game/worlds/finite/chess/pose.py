@@ -24,7 +24,9 @@ _NAME = re.compile(r"K([a-h][1-8])[ ,]*R([a-h][1-8])[ ,]*k([a-h][1-8])")
 def position_named(name: str) -> Position:
     """With White to move."""
     if not (found := _NAME.fullmatch(name.strip())):
-        raise InputError(f'start must be a position like "Ka1 Rb2 kc4", with k for the black king, not "{name}"')
+        raise InputError(
+            f'start must be a position like "Ka1 Rb2 kc4", with k for the black king, not "{name}"'
+        )
     position = Position(*map(SQUARE_NAMES.index, found.groups()))
     if len(set(position)) < 3:
         raise InputError(f'start "{name}" has two pieces on one square')

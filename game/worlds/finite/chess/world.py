@@ -10,7 +10,7 @@ from agents.support.arrays import Bools, Ints
 from agents.support.declare import about, number
 from agents.support.settings import LARGEST_REWARD
 from game.worlds.env import Pose
-from game.worlds.finite.chess.board import FILES, KING_STEPS, RANKS, white_moves
+from game.worlds.finite.chess.board import FILES, KING_STEPS, RANKS, Position, white_moves
 from game.worlds.finite.chess.endgame import endgame, turns
 from game.worlds.finite.chess.pose import Game, notation, position_named, position_of, state_of
 from game.worlds.finite.numbered import NumberedWorld
@@ -96,24 +96,26 @@ class Chess(NumberedWorld):
 def _move_names(state: int) -> list[str]:
     position = position_of(state)
     after = np.array(white_moves(position)[0]).T.tolist()
-    return [notation(position, position._make(squares)) for squares in after]
+    return [notation(position, Position(*squares)) for squares in after]
 
 
 @lru_cache(maxsize=2)
 def _rules(defence: Defence) -> tuple[MDP, Bools]:
     """The MDP with every move costing the same, and which of its outcomes are draws."""
     table = endgame()
-    # Black with no legal reply gets a stand-in, since the move that ends the game needs an outcome too.
-    stuck = ~table.legal_replies.any(axis=1)
+    # With no legal reply this picks a stand-in, since the move that ends the game needs an outcome too.
     played = np.arange(len(KING_STEPS)) == table.resistance.argmax(axis=1, keepdims=True)
     if defence == "random":
         played |= table.legal_replies
-    landings = np.where(stuck[:, None], -1, table.replies)
+    landings = np.where(table.legal_replies, table.replies, -1)
 
-    state, action = np.nonzero(table.moves >= 0)
-    after = table.moves[state, action]
-    chosen, count = played[after], played.sum(axis=1)[after]
-    landing, state, action, after = landings[after][chosen], *(each.repeat(count) for each in (state, action, after))
-    ended, chance = landing < 0, (1 / count).repeat(count)
-    columns = state, action, np.where(ended, state, landing), chance, np.full(len(state), MOVE_REWARD)
-    return mdp_of_columns(*columns, *table.moves.shape, ended), ended & ~table.mated[after]
+    pairs = np.flatnonzero(table.moves >= 0)
+    after = table.moves.ravel()[pairs]
+    landing, count = landings[after][played[after]], played.sum(axis=1)[after]
+    state, action = np.divmod(pairs.repeat(count), table.moves.shape[1])
+    ended, chance, reward = landing < 0, (1 / count).repeat(count), np.full(len(state), MOVE_REWARD)
+    states, actions = table.moves.shape
+    mdp = mdp_of_columns(
+        state, action, np.where(ended, state, landing), chance, reward, states, actions, ended
+    )
+    return mdp, ended & ~table.mated[after].repeat(count)

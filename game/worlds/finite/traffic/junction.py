@@ -42,10 +42,15 @@ def arrival_chances(rates: tuple[float, float]) -> Floats:
 
 def _every_step() -> tuple[Flow, Bools, Ints]:
     main, side, had, asked, outcome = (
-        axis.reshape(-1, len(ROADS), len(ARRIVALS)) for axis in np.indices((*SIZES, len(ROADS), len(ARRIVALS)))
+        axis.reshape(-1, len(ROADS), len(ARRIVALS))
+        for axis in np.indices((*SIZES, len(ROADS), len(ARRIVALS)))
     )
     cars = flow(np.stack([main, side], axis=-1), ARRIVALS[outcome], green_during(had, asked))
-    return cars, had != asked, np.ravel_multi_index((cars.waiting[..., MAIN], cars.waiting[..., SIDE], asked), SIZES)
+    return (
+        cars,
+        had != asked,
+        np.ravel_multi_index((cars.waiting[..., MAIN], cars.waiting[..., SIDE], asked), SIZES),
+    )
 
 
 FLOWS, SWITCHED, NEXT_STATE = _every_step()  # each by (state, action, outcome)

@@ -11,7 +11,6 @@ from game.worlds.finite.traffic.junction import (
     LONGEST_QUEUE,
     NEXT_STATE,
     STEP_SECONDS,
-    Flow,
     arrival_chances,
     flow,
 )
@@ -39,7 +38,9 @@ class Waits(NamedTuple):
     def mean(self) -> float:
         """Over the cars of both roads."""
         waits = self.by_road
-        return np.inf if np.isinf(waits).any() else float(waits @ self.through / max(self.through.sum(), _NEVER))
+        return (
+            np.inf if np.isinf(waits).any() else float(waits @ self.through / max(self.through.sum(), _NEVER))
+        )
 
     @property
     def share_turned_away(self) -> float:
@@ -74,7 +75,7 @@ def waits_under(policy: Floats, rates: tuple[float, float]) -> Waits:
 def best_timer(rates: tuple[float, float]) -> Timer:
     """Of 676 fixed timers, the one with the least waiting. Turning cars away does not let it off."""
     main, side = _timed_road(rates[0]), _timed_road(rates[1]).swapaxes(0, 1)
-    cars = Flow(*np.moveaxis(np.stack([main, side], axis=-1), 2, 0))
+    cars = Waits(*np.moveaxis(np.stack([main, side], axis=-1), 2, 0))
     cost = (cars.waiting + TURNED_AWAY_WAIT * cars.turned_away).sum(axis=-1)
     best = np.unravel_index(cost.argmin(), cost.shape)
     return Timer((int(GREENS[best[0]]), int(GREENS[best[1]])), Waits(*(each[best] for each in cars)))
@@ -91,7 +92,7 @@ def _timed_road(rate: float) -> Floats:
 
 
 def _spells(rate: float, green: bool) -> tuple[Floats, Floats]:
-    """By a light's length in steps and the queue as it begins: the chances of each queue, and the summed `Flow`."""
+    """By a light's length and the queue as it begins: the chance of each queue after it, and its `Flow`."""
     queues, chances = np.arange(LONGEST_QUEUE + 1), np.array([1 - rate, rate])
     cars = flow(queues[:, None], np.arange(2), np.array(green))
     step, each_step = chances @ (cars.waiting[..., None] == queues), (np.array(cars) @ chances).T

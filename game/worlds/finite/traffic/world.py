@@ -85,7 +85,9 @@ class TrafficLights(NumberedWorld):
         )
         state, action, outcome = np.indices(NEXT_STATE.shape).reshape(3, -1)
         chance = arrival_chances(level.rates)[outcome]
-        return mdp_of_columns(state, action, NEXT_STATE.ravel(), chance, reward.ravel(), len(reward), len(ROADS))
+        return mdp_of_columns(
+            state, action, NEXT_STATE.ravel(), chance, reward.ravel(), len(reward), len(ROADS)
+        )
 
     def state_name(self, state: int) -> str:
         main, side, green = np.unravel_index(state, SIZES)
