@@ -86,6 +86,7 @@ class FiniteDriver(Driver):
         self._walker.forced = -1
         self._rng = stream(seed, Purpose.WORLD, self.compiled)
         self._checked: Layout | None = None
+        self._pose: Pose | None = None  # that the last step led to, if it was watched
         self._take(problem)
         self._loop: Callable[..., None] | None = None if self.compiled else _walk.python
         self._begin_at_a_start()
@@ -114,6 +115,7 @@ class FiniteDriver(Driver):
 
     def _begin(self, state: int, rng: Stream) -> None:
         self._walker.state, self._walker.placed, self._rng.position = state, True, rng.position
+        self._pose = None
         begin_episode(self.log, 0, True)
         self.learner.abandon_episode()
 
@@ -140,6 +142,7 @@ class FiniteDriver(Driver):
     def drive(self) -> None:
         arguments = self._arguments()
         self._loop = self._loop or _walk.prepare(*arguments)
+        self._pose = None
         self._loop(*arguments)
 
     def _step(self, action: int | None) -> Move:
@@ -150,11 +153,13 @@ class FiniteDriver(Driver):
             # A person cannot steer from a start that they have not seen.
             walker.forced, settings.random_starts = action, 0.0
         self.log.totals.last_step = self.log.totals.steps + 1
+        before = self._pose if walker.placed else None
         try:
             self.drive()
         finally:
             walker.forced, walker.watched, settings.random_starts = -1, False, random_starts
         taken = int(walker.origin), int(walker.action), int(walker.outcome), bool(walker.truncated)
+        self._pose = self._problem.pose_after(before or self._problem.first_pose(taken[0]), *taken[1:3])
         return self._problem.move(*taken, "agent" if action is None else "human")
 
     def _check_feasible(self, action: int) -> None:
@@ -179,8 +184,8 @@ class FiniteDriver(Driver):
 
     @property
     def pose(self) -> Pose:
-        return self._problem.observation_of(self._walker.state)
+        return self._pose or self._problem.first_pose(int(self._walker.state))
 
     @property
     def observation(self) -> Observation:
-        return self.pose
+        return self._problem.observation_of(self._walker.state)
