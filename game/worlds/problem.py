@@ -164,6 +164,19 @@ class Problem(ABC):
         went = self.went(action, outcome)
         return Move(seen(state), action, reward, seen(landing), ended, out_of_time and not ended, went, actor)
 
+    def move_mark(self, move: Move) -> str:
+        """As short as can be printed in a list of moves."""
+        return self.action_name(self.state_of(move.state), move.action)
+
+    def touched(self, move: Move) -> tuple[Observation, ...]:
+        """The states that a move makes known to somebody who cannot see."""
+        return (move.next_state,)
+
+    @property
+    def odds(self) -> str:
+        """What a player needs to know of chances and costs, if the view does not show them."""
+        return ""
+
     def laid_out(self, entries: list[T], vacant: Callable[[str], T]) -> list[list[T]]:
         """An entry for each state, in rows as they lie. Where nobody can stand, `vacant` gets the symbol."""
         return [

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,12 +24,14 @@ _HUMAN_STEP, _SLOWED_STEP = 0.05, 0.12  # seconds: a world with steps shorter th
 
 @dataclass(frozen=True)
 class MatchOffer:
-    kind: Literal["Race", "BlindDuel", "Duel"]  # best results are saved under these words
+    kind: str  # as listed in play/matches/modes.py. Best results are saved under this word
     title: str
     about: str
     level: Level | None  # None for one that is made up for each match...
     slowed: float = 1.0
     made_up: Callable[[int], Level] | None = None  # ...from its seed
+    changes: int = 0  # symbols of the level's drawing that the person may change before a later round
+    brisk: bool = False  # a race's round is cut short if it would never end, and repeats a very short episode
 
 
 class World(ABC):

@@ -28,6 +28,7 @@ class View(ABC):
 
     overlays: ClassVar[tuple[str, ...]] = ("values", "policy")
     mouse_hint: ClassVar[tuple[str, str]]  # such as ("Click", "Wall")
+    painted: ClassVar[bool] = True  # the overlays show on the world itself, and not only beside it
     picks: ClassVar[bool] = False  # it offers a person the actions itself, in place of `World.steer`
 
     def __init__(self, name: str, leader: "View | None" = None) -> None:

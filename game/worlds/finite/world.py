@@ -29,7 +29,8 @@ class FiniteWorld(World, Problem):
         return FiniteEnv(self, seed)
 
     def matches(self) -> list[MatchOffer]:
-        return [MatchOffer("Race", "Race", "Same start, same luck, one move a key press.", self.level)]
+        race = MatchOffer("Race", "Race", "Same start, same luck, move by move.", self.level, brisk=True)
+        return [race] if len(self.actions) > 1 else []
 
     def still_true(self, state: Ints, action: Ints, reward: Floats, next_state: Ints, ended: Bools) -> Bools:
         mdp, true = self.mdp, np.zeros(len(state), np.bool_)

@@ -10,7 +10,7 @@ from agents.exact.mdp import MDP, with_shared_chances
 from agents.support.arrays import Bools, Floats, Ints
 from agents.support.schedule import Tuning
 from agents.support.step import Shape
-from game.worlds.env import Observation
+from game.worlds.env import Move, Observation
 from game.worlds.finite.maze.diagnosis import NO_WAY, diagnose
 from game.worlds.finite.maze.generators import generate
 from game.worlds.finite.maze.grid import grid_of
@@ -203,6 +203,22 @@ class Maze(FiniteWorld):
 
     def went(self, action: int, outcome: int) -> int:
         return outcome % len(OFFSETS)
+
+    def move_mark(self, move: Move) -> str:
+        marks = (*self.action_marks, "·")
+        return marks[move.action] + f" slip {marks[move.went]}" * (move.went != move.action)
+
+    def touched(self, move: Move) -> tuple[Observation, ...]:
+        """With any wall that it bumped into."""
+        (row, column), (rows, columns) = map(int, np.add(move.state, OFFSETS[move.went])), self.grid.shape
+        bumped = 0 <= row < rows and 0 <= column < columns and self.grid.walls[row * columns + column]
+        return ((row, column), move.next_state) if bumped else (move.next_state,)
+
+    @property
+    def odds(self) -> str:
+        level = self.level
+        slips = f", and {level.randomness}" * (level.slip.total > 0)
+        return f"A step pays {level.step_reward:zg}{slips}.".replace(" -", " −")
 
     def laid_out(self, entries: list[T], vacant: Callable[[str], T]) -> list[list[T]]:
         columns, cells = (
