@@ -12,10 +12,11 @@ from game.cli.endings import ending_like_ctrl_c, explain, explain_interruption
 from game.cli.level_keys import parse
 
 COMMANDS = {
-    "levels": "list the built-in levels and your own",
+    "levels": "list the built-in levels, the puzzles and your own levels",
     "solve": "print a maze's exact values and best moves",
     "train": "train an agent without a window",
     "compare": "compare agents or settings over many seeds",
+    "check": "mark answers to a puzzle",
     "template": "write a Python file to begin your own agent from",
     "convert": "turn another tool's map into a level",
     "demo": "play a demo, or export it as a video or a table",
@@ -38,9 +39,10 @@ def main(argv: list[str] | None = None) -> int:
         if reconfigure := getattr(stream, "reconfigure", None):
             # Windows would give a file or a pipe its old code page, which has no arrows and no γ.
             reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    status = None
     try:
         with ending_like_ctrl_c():
-            _dispatch(sys.argv[1:] if argv is None else argv)
+            status = _dispatch(sys.argv[1:] if argv is None else argv)
         print(end="", flush=True)  # there is no sys.stdout to flush under pythonw
     except KeyboardInterrupt as interruption:
         return explain_interruption(interruption)
@@ -49,10 +51,11 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
         return explain(error)
-    return 0
+    return status or 0
 
 
-def _dispatch(words: list[str]) -> None:
+def _dispatch(words: list[str]) -> int | None:
+    """Returns the exit status, if the command has one of its own."""
     if words and words[0] in COMMANDS:
         name, *words = words
         parser = _Parser(f"qarcade {name}", description=COMMANDS[name].capitalize() + ".")
@@ -69,4 +72,4 @@ def _dispatch(words: list[str]) -> None:
     parser.allow_abbrev = False
     command = import_module(f"{__name__}.{name}")
     command.add_arguments(parser)
-    command.run(parse(parser, words))
+    return command.run(parse(parser, words))

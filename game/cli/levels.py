@@ -1,6 +1,8 @@
-"""`qarcade levels`: list the built-in levels and the user's own."""
+"""`qarcade levels`: list the built-in levels, the puzzles and the user's own."""
 
 from argparse import ArgumentParser, Namespace
+from itertools import groupby
+from operator import itemgetter
 
 from agents.support.errors import InputError
 from game.cli.options import notice
@@ -12,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from game.cli.report import print_json, printable
+    from game.files.campaign import built_in_puzzle, chapters
     from game.files.levels import built_in, built_in_names, open_file, own_name, own_paths
     from game.files.storage import readable
 
@@ -31,12 +34,22 @@ def run(args: Namespace) -> None:
         }
         for name, opened in found
     ]
+    puzzles = [
+        {"name": name, "title": level.title, "chapter": chapter.title, "goal": level.puzzle.goal}
+        for chapter in chapters()
+        for name in chapter.puzzles
+        if (level := built_in_puzzle(name)).puzzle
+    ]
     if args.json:
-        print_json({"levels": levels})
+        print_json({"levels": levels, "puzzles": puzzles})
         return
-    width = max(len(name) for name, _ in found)
+    width = max(len(str(listed["name"])) for listed in (*levels, *puzzles))
     for heading, own in (("Built in", False), ("Your own", True)):
         if listed := [(name, opened) for name, opened in found if bool(opened.path) == own]:
             print(heading)
             for name, opened in listed:
                 print(printable(f"  {name:{width}}  {opened.level.summary or opened.title}"))
+    for title, chapter in groupby(puzzles, itemgetter("chapter")):
+        print(f"Puzzles: {title}")
+        for puzzle in chapter:
+            print(f"  {puzzle['name']:{width}}  {puzzle['goal']}")
