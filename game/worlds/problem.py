@@ -119,14 +119,14 @@ class Problem(ABC):
 
     def place_of(self, state: int) -> str:
         """What a puzzle calls it: a state's name, or the symbol of a cell."""
-        return str(state)
+        return self.state_name(state)
 
     def places_in(self, text: str) -> tuple[str, ...]:
         """The places that one piece of text names."""
         return (text,) if text else ()
 
     def states_at(self, place: str) -> Bools:
-        return np.array([self.place_of(state) == place for state in range(self.mdp.states)])
+        return np.arange(self.mdp.states) == self.state_numbers.get(place, -1)
 
     @property
     def entered(self) -> Ints:
