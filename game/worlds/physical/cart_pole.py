@@ -148,6 +148,10 @@ class CartPole(Physical):
         )  # fmt: skip
         level = self.level
         if level.step_seconds * math.sqrt(level.gravity / level.pole_length) > _SLOW_FALL:
+            if (
+                level.distance_cost
+            ):  # the way to the flag begins by pushing away from it, which takes more hope
+                return self._with_values(tuning, hope=1.0, room=0.1)
             # From the top, all moves would tie until too late, and the cart would drift off the track.
             return self._with_values(tuning, hope=0.5)
         # A slow pole pays for a mistake hundreds of steps later, and one push changes little.
