@@ -9,7 +9,7 @@ import msgspec
 
 from agents.support.errors import InputError
 from game.play.puzzles.dials import Dial, dial_value, dials_of, same, spelt, with_dial
-from game.play.puzzles.routes import Route, arrow_key, route_of
+from game.play.puzzles.routes import Route, actions_in, problem_of, route_of
 from game.play.puzzles.soundness import check_puzzle
 from game.play.puzzles.table import answer_of, name_of, table_of
 from game.worlds.catalogue import world_of
@@ -123,9 +123,7 @@ class Attempt:
             raise InputError("you cannot steer in this puzzle")
         if self.moves_left <= 0:
             raise InputError("there are no moves left")
-        moves = (*self.answer.moves, self.world.actions[action])
-        route_of(self.world, moves, self.table.seed)  # refuses one that is not feasible
-        return self.redone(self.level, moves=moves)
+        return self.redone(self.level, moves=(*self.answer.moves, self._name(self.route.state, action)))
 
     def take_back(self, count: int = 1) -> "Attempt":
         moves = self.answer.moves
@@ -134,25 +132,31 @@ class Attempt:
     # Arrows
 
     def arrow(self, at: Observation) -> int | None:
-        name = self.answer.arrows.get(arrow_key(at))
-        return None if name is None else self.world.actions.index(name)
+        problem = problem_of(self.world)
+        name = self.answer.arrows.get(problem.state_name(state := problem.state_of(at)))
+        return None if name is None else actions_in(problem, state).get(name)
 
     def paint(self, at: Observation, action: int | None) -> "Attempt":
         """None rubs the arrow out."""
-        problem, arrows = self.world.problem, dict(self.answer.arrows)
-        if self.table.play != "paint" or not problem:
+        if self.table.play != "paint":
             raise InputError("you cannot paint arrows in this puzzle")
+        problem, arrows = problem_of(self.world), dict(self.answer.arrows)
         if not problem.can_act_at(at):
             raise InputError("it never stands there")
+        place = problem.state_name(state := problem.state_of(at))
         if action is None:
-            arrows.pop(arrow_key(at), None)
-        elif not problem.mdp.feasible[problem.state_of(at), action]:
-            raise InputError(f"it cannot {self.world.actions[action]} there")
-        elif self.moves_left <= 0 and arrow_key(at) not in arrows:
+            arrows.pop(place, None)
+        elif self.moves_left <= 0 and place not in arrows:
             raise InputError("there are no arrows left; rub one out first")
         else:
-            arrows[arrow_key(at)] = self.world.actions[action]
+            arrows[place] = self._name(state, action)
         return self.redone(self.level, arrows=arrows)
+
+    def _name(self, state: int, action: int) -> str:
+        problem = problem_of(self.world)
+        if action not in problem.feasible_actions(state):
+            raise InputError("it cannot do that there")
+        return problem.action_name(state, action)
 
     def guess(self, option: str) -> "Attempt":
         if not self.table.guess:

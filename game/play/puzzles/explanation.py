@@ -1,11 +1,13 @@
 """Tells what a creature did on a walk, and what it was paid for, in plain words."""
 
 from collections import Counter
+from statistics import fmean
 
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import Walk
-from game.play.puzzles.table import counted, places
-from game.play.puzzles.trials import astray
+from game.play.puzzles.routes import problem_of
+from game.play.puzzles.table import counted, places, variables_of
+from game.play.puzzles.trials import astray, true_state
 from game.worlds.env import Move
 
 _FARMED = 3  # visits to one paying place that make a habit of it
@@ -48,8 +50,7 @@ def _steps(walk: Walk) -> str:
 
 
 def _last_place(attempt: Attempt, walk: Walk) -> str:
-    problem = attempt.world.problem
-    assert problem
+    problem = problem_of(attempt.world)
     return the(attempt, problem.place_of(problem.state_of(walk.moves[-1].next_state)))
 
 
@@ -77,22 +78,42 @@ def _of_success(attempt: Attempt, walk: Walk) -> str:
 
 
 def _of_trespass(attempt: Attempt, walk: Walk, at: int) -> list[str]:
-    move, problem, table = walk.moves[at], attempt.world.problem, attempt.table
-    assert problem
+    move, problem, table = walk.moves[at], problem_of(attempt.world), attempt.table
     if walk.entered[at] not in places(problem, table.avoid):
-        return [_of_straying(attempt, walk, table.keep, at), *_earnings(attempt, walk, at)]
+        return [_of_straying(attempt, walk, table.keep, at), _of_choices(attempt, walk.moves[: at + 1])]
     place = the(attempt, walk.entered[at])
     if _slipped(move):
         return [f"It took a risk, and slipped into {place}."]
     if table.play == "paint":
-        painted = attempt.arrow(move.state) is not None
-        return [
-            f"{'Your arrow sent it' if painted else 'With no arrow to follow, it blundered'} into {place}."
-        ]
-    told = [f"It went {'straight ' * (at < 6)}into {place}, which {_pay(move.reward)}."]
+        return [_of_arrows(attempt, move, place)]
+    if not attempt.level.tiles():
+        return [_of_a_choice(attempt, move, place)]
+    told = [f"It went {'for' if move.reward > 0 else 'straight into'} {place}, which {_pay(move.reward)}."]
     if move.terminated and at and move.reward < 0 and (usual := walk.moves[at - 1].reward) < 0:
         return [*told, f"Every step costs {_amount(usual)}, and that was the cheapest way to make it stop."]
     return told + _earnings(attempt, walk, at)
+
+
+def _of_arrows(attempt: Attempt, move: Move, place: str) -> str:
+    painted = attempt.arrow(move.state) is not None
+    return (
+        f"Your arrow sent it into {place}." if painted else f"With no arrow there, it blundered into {place}."
+    )
+
+
+def _action_name(attempt: Attempt, move: Move) -> str:
+    problem = problem_of(attempt.world)
+    return problem.action_name(problem.state_of(move.state), move.action)
+
+
+def _of_a_choice(attempt: Attempt, move: Move, place: str) -> str:
+    return f"It chose “{_action_name(attempt, move)}”, which led to {place} and {_pay(move.reward)}."
+
+
+def _of_choices(attempt: Attempt, moves: tuple[Move, ...]) -> str:
+    [(name, count)] = Counter(_action_name(attempt, move) for move in moves).most_common(1)
+    pay = fmean(move.reward for move in moves if _action_name(attempt, move) == name)
+    return f"It chose “{name}” in {count} of {counted(len(moves), 'step')}, which {_pay(pay)} on average."
 
 
 def _of_another_ending(attempt: Attempt, walk: Walk) -> list[str]:
@@ -100,7 +121,9 @@ def _of_another_ending(attempt: Attempt, walk: Walk) -> list[str]:
     if _slipped(move):
         return [f"It took a risk, and slipped into {place}."]
     if attempt.table.play == "paint":
-        return [f"It ended at {place}, and not at {wanted(attempt)}."]
+        return [_of_arrows(attempt, move, place)]
+    if not attempt.level.tiles():
+        return [_of_a_choice(attempt, move, place)]
     if move.reward > 0:
         return [f"It settled for {place}, which {_pay(move.reward)}, after {_steps(walk)}."]
     told = [f"It went into {place}, which {_pay(move.reward)}."]
@@ -114,18 +137,20 @@ def _of_no_ending(attempt: Attempt, walk: Walk) -> list[str]:
     paid = _payers(attempt, walk, len(walk.moves))
     if paid and (most := paid.most_common(1)[0])[1] >= _FARMED and most[0] in attempt.level.tiles():
         return [f"It earned {counted(most[1], attempt.name_of(most[0]))} and never looked for {goal}."]
-    if within and len(walk.moves) >= within:
-        return [f"After {_steps(walk)} it had not reached {goal}."]
-    if attempt.table.play == "paint":
+    recent, late = walk.moves[len(walk.moves) // 2 :], within and len(walk.moves) >= within
+    if attempt.table.play == "paint" and not late:
         return [f"Your arrows keep it from ever reaching {goal}."]
-    recent = walk.moves[len(walk.moves) // 2 :]
     still = len({move.next_state for move in recent}) == 1
     told = f"It {'stood still' if still else 'went round in circles'} and never reached {goal}."
-    pay = sum(move.reward for move in recent) / max(len(recent), 1)
-    if attempt.table.steps is not None:
+    told = f"After {_steps(walk)} it had still not reached {goal}." if late else told
+    if attempt.table.steps is not None or attempt.table.play or not recent:
         return [told]
-    if pay > 0:
-        return [told, f"That pays {_amount(pay)} a step, for ever."]
+    if not attempt.level.tiles():
+        return [told, _of_choices(attempt, walk.moves)]
+    if (pay := fmean(move.reward for move in recent)) > 0:
+        return [told, f"A step pays {_amount(pay)}, so it is in no hurry."]
+    if late:
+        return [told, f"A step {_pay(pay)}, so the long way pays best."]
     return [told, "Nothing that it can reach pays enough to be worth the trip."]
 
 
@@ -142,12 +167,15 @@ def _earnings(attempt: Attempt, walk: Walk, before: int) -> list[str]:
 
 
 def _of_straying(attempt: Attempt, walk: Walk, bounds: dict[str, tuple[float, float]], at: int) -> str:
-    name = astray(attempt, bounds, pose := walk.poses[at + 1])
-    value, (low, high) = pose[attempt.world.variables.index(name)], bounds[name]
-    word = attempt.table.names.get(name, name.replace("_", " "))
-    return (
-        f"After {_duration(attempt, at + 1)} the {word} was {value:.3g}; it must be from {low:g} to {high:g}."
-    )
+    world = attempt.world
+    if problem := world.problem:
+        state = problem.state_of(walk.moves[at].next_state)
+        numbers = {name: float(values[state]) for name, values in variables_of(world, problem).items()}
+    else:
+        numbers = true_state(world, walk.poses[at + 1])
+    low, high = bounds[name := astray(numbers, bounds)]
+    word, after = attempt.table.names.get(name, name.replace("_", " ")), _duration(attempt, at + 1)
+    return f"After {after} the {word} was {numbers[name]:.3g}, and it must be from {low:g} to {high:g}."
 
 
 def _duration(attempt: Attempt, steps: int) -> str:

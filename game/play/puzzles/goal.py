@@ -10,15 +10,16 @@ from agents.exact.graph import Heartbeat, leading_to, links_into, onward_graph
 from agents.support.arrays import Bools, Floats
 from agents.support.random_streams import Purpose, Stream, stream, uniform
 from game.play.evaluation.measures import from_start
-from game.play.puzzles.table import places
+from game.play.puzzles.routes import problem_of
+from game.play.puzzles.table import places, variables_of
 from game.worlds.env import Move, Pose
-from game.worlds.problem import Problem
 from game.worlds.puzzle import Puzzle
 from game.worlds.world import World
 
 _ENDLESS_WALK = 40  # steps that are shown of a walk that can never end
 _LONGEST_WALK = 2000
 _TRIES = 100  # at a walk of the wanted kind, when there is a deadline
+_SHORT_TRIES = 8
 _MOST_WALKS = 4
 ROUNDING = 1e-9  # of a share
 
@@ -40,16 +41,13 @@ class Goal:
     """Which outcomes win an episode, and which spoil it."""
 
     def __init__(self, world: World, table: Puzzle) -> None:
-        assert world.problem
-        self.problem: Problem = world.problem
+        self.problem = problem_of(world)
         self.table, problem, mdp = table, self.problem, self.problem.mdp
         self.reach, self.avoid = places(problem, table.reach), places(problem, table.avoid)
         forbidden = self._states(self.avoid)
-        if table.keep:
-            seen = np.array([problem.observation_of(state) for state in range(mdp.states)])
-            for name, (low, high) in table.keep.items():
-                variable = seen[:, world.variables.index(name)]
-                forbidden |= (variable < low) | (variable > high)
+        variables = variables_of(world, problem) if table.keep else {}
+        for name, (low, high) in table.keep.items():
+            forbidden |= (variables[name] < low) | (variables[name] > high)
         self.spoils: Bools = np.append(forbidden, False)[problem.entered]
         self.arrives: Bools = mdp.ended & self._states(self.reach)[mdp.next_state]
 
@@ -59,7 +57,7 @@ class Goal:
             states |= self.problem.states_at(place)
         return states
 
-    def walk_of(self, moves: tuple[Move, ...], start: Pose) -> Walk:
+    def walk_of(self, moves: tuple[Move, ...], start: int) -> Walk:
         """Of moves that a person made."""
         problem, mdp, outcomes = self.problem, self.problem.mdp, []
         for move in moves:
@@ -68,15 +66,18 @@ class Goal:
                 problem.move(state, move.action, at, move.truncated): at for at in range(first, first + size)
             }
             outcomes.append(made[move])
-        return self.walked(moves, outcomes, moves[0].state if moves else start)
+        return self.walked(moves, outcomes, problem.state_of(moves[0].state) if moves else start)
 
-    def walked(self, moves: tuple[Move, ...], outcomes: list[int], start: Pose) -> Walk:
+    def walked(self, moves: tuple[Move, ...], outcomes: list[int], start: int) -> Walk:
         problem, counted = self.problem, outcomes[: self.table.within]
         entered = problem.entered[outcomes].tolist()
         spoilt_at = next((index for index, outcome in enumerate(counted) if self.spoils[outcome]), None)
+        poses = [problem.first_pose(start)]
+        for move, outcome in zip(moves, outcomes, strict=True):
+            poses.append(problem.pose_after(poses[-1], move.action, outcome))
         return Walk(
             moves,
-            (start, *(move.next_state for move in moves)),
+            tuple(poses),
             spoilt_at is None and (not self.reach or bool(self.arrives[counted].any())),
             tuple(problem.place_of(state) if state >= 0 else "" for state in entered),
             spoilt_at,
@@ -122,16 +123,24 @@ class Prospects:
 
     def walks(self, succeeding: bool, seed: int) -> tuple[Walk, ...]:
         """One from each of a few starts, and first the likeliest to be of the kind that is asked for."""
-        starts, rng = np.unique(self.goal.problem.starts), stream(seed, Purpose.EVALUATION, compiled=False)
+        problem, rng = self.goal.problem, stream(seed, Purpose.EVALUATION, compiled=False)
+        starts, odds = problem.starts, 1.0 if problem.start_chances is None else problem.start_chances
         chances = np.round(self.of_states[starts] if succeeding else 1 - self.of_states[starts], 9)
         walks: list[Walk] = []
-        for index in np.argsort(-chances, kind="stable")[:_MOST_WALKS]:
+        for index in np.argsort(-chances * odds, kind="stable")[:_MOST_WALKS]:
             wanted = succeeding if chances[index] >= (0.5 if walks else ROUNDING) else not succeeding
-            for _ in range(_TRIES if self.goal.table.within else 1):
-                if (walk := self._walk(int(starts[index]), wanted, rng)).succeeded == wanted:
-                    break
-            walks.append(walk)
+            walks.append(self._short_walk(int(starts[index]), wanted, rng))
         return tuple(walks)
+
+    def _short_walk(self, start: int, succeeding: bool, rng: Stream) -> Walk:
+        """A wanderer can take hundreds of steps, and nobody wants to watch those."""
+        wanted: list[Walk] = []
+        for _ in range(_TRIES if self.goal.table.within else _SHORT_TRIES):
+            if (walk := self._walk(start, succeeding, rng)).succeeded == succeeding:
+                wanted.append(walk)
+                if len(walk.moves) <= _ENDLESS_WALK or not walk.ended:
+                    break
+        return min(wanted, key=lambda walk: len(walk.moves), default=walk)
 
     @cached_property
     def _may_end(self) -> Bools:
@@ -168,4 +177,4 @@ class Prospects:
             state, spoilt = int(mdp.next_state[outcome]), spoilt or bool(goal.spoils[outcome])
             if mdp.ended[outcome]:
                 break
-        return goal.walked(tuple(moves), outcomes, problem.observation_of(start))
+        return goal.walked(tuple(moves), outcomes, start)

@@ -9,6 +9,7 @@ from game.play.evaluation.measures import chance_of
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import ROUNDING
 from game.play.puzzles.learning import search
+from game.play.puzzles.routes import actions_in, problem_of
 from game.play.puzzles.table import places
 from game.play.puzzles.trials import Trial
 
@@ -26,8 +27,8 @@ def question_of(attempt: Attempt) -> Question | None:
     if not (kind and problem):
         return None
     if kind == "move":
-        feasible = problem.mdp.feasible[problem.starts].any(axis=0)
-        return Question("Which will be its first move?", tuple(np.array(problem.actions)[feasible].tolist()))
+        moves = (name for start in problem.starts.tolist() for name in actions_in(problem, start))
+        return Question("Which will be its first move?", tuple(dict.fromkeys(moves)))
     if kind == "ending":
         return Question("Where will it end up?", (*_endings(attempt), _NEVER))
     name = attempt.name_of(places(problem, attempt.table.reach)[0])
@@ -46,7 +47,11 @@ def right_guesses(attempt: Attempt, trial: Trial) -> tuple[str, ...]:
     assert trial.prospects
     policy = trial.prospects.policy
     if attempt.table.guess == "move":
-        chances = dict(zip(problem.actions, policy[problem.starts].mean(axis=0), strict=True))
+        chances = dict.fromkeys(question.options, 0.0)
+        odds = np.ones(len(problem.starts)) if problem.start_chances is None else problem.start_chances
+        for start, weight in zip(problem.starts.tolist(), odds, strict=True):
+            for name, action in actions_in(problem, start).items():
+                chances[name] += weight * policy[start, action]
     else:
         chances = {
             name: chance_of(problem, policy, np.isin(problem.mdp.next_state, states), None)
@@ -58,8 +63,7 @@ def right_guesses(attempt: Attempt, trial: Trial) -> tuple[str, ...]:
 
 def _endings(attempt: Attempt) -> dict[str, list[int]]:
     """The states in which an episode can end, by their plain names."""
-    problem, endings = attempt.world.problem, dict[str, list[int]]()
-    assert problem
+    problem, endings = problem_of(attempt.world), dict[str, list[int]]()
     mdp = problem.mdp
     for state in np.unique(mdp.next_state[mdp.ended & mdp.by_outcome(problem.standing)]).tolist():
         endings.setdefault(attempt.name_of(problem.place_of(state)), []).append(state)

@@ -9,7 +9,8 @@ from agents.catalogue import method_named
 from agents.learner import check_settings
 from agents.support.errors import InputError
 from game.play.puzzles.dials import dials_of, with_dial
-from game.play.puzzles.table import places, table_of
+from game.play.puzzles.routes import route_of
+from game.play.puzzles.table import places, table_of, variables_of
 from game.play.training.fit import check_fit
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
@@ -28,14 +29,17 @@ def check_puzzle(level: Level) -> None:
     _check_tools(level, world)
     for key in ("keep", "finish"):
         for name, (low, high) in getattr(table, key).items():
-            if name not in world.variables:
-                raise InputError(f"puzzle.{key} has {name!r}; choose from {', '.join(world.variables)}")
+            variables = variables_of(world, world.problem) if world.problem else world.variables
+            if name not in variables:
+                raise InputError(f"puzzle.{key} has {name!r}; choose from {', '.join(variables)}")
             if not low <= high:
                 raise InputError(f"puzzle.{key}.{name} must be [least, most]")
-    if unknown := [move for move in table.habit if move not in world.actions]:
-        raise InputError(f"puzzle.habit has {unknown[0]!r}; choose from {', '.join(world.actions)}")
     if world.problem:
         _check_places(level, world.problem)
+        try:
+            route_of(world, table.habit, table.seed)
+        except InputError as error:
+            raise InputError(f"puzzle.habit: {error}") from None
     elif used := [key for key in _NEED_MDP if _given(level, key)]:
         raise InputError(f"puzzle.{used[0]} needs a finite world; a {level.world} takes keep and finish")
     elif table.steps is None:

@@ -1,9 +1,13 @@
 """Reads a level's `[puzzle]` table."""
 
+import numpy as np
+
+from agents.support.arrays import Floats
 from agents.support.errors import InputError
 from game.worlds.level import Level
 from game.worlds.problem import Problem
 from game.worlds.puzzle import Answer, Puzzle
+from game.worlds.world import World
 
 
 def table_of(level: Level) -> Puzzle:
@@ -19,6 +23,14 @@ def answer_of(level: Level) -> Answer:
 def places(problem: Problem, named: str | int | tuple[str | int, ...]) -> tuple[str, ...]:
     """Those that `reach` or `avoid` names."""
     return tuple(map(str, named)) if isinstance(named, tuple) else problem.places_in(str(named))
+
+
+def variables_of(world: World, problem: Problem) -> dict[str, Floats]:
+    """The numbers of each state that `keep` can bound."""
+    if problem.axes:
+        return dict(problem.axes)
+    seen = np.array([problem.observation_of(state) for state in range(problem.mdp.states)], np.float64)
+    return dict(zip(world.variables, seen.T, strict=True))
 
 
 def name_of(level: Level, place: str) -> str:

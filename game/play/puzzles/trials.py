@@ -17,6 +17,7 @@ from game.play.puzzles.goal import Goal, Prospects, Walk
 from game.play.puzzles.learning import seeds_of, train, training_steps, untrained
 from game.play.puzzles.routes import painted_policy
 from game.worlds.env import Pose
+from game.worlds.world import World
 
 _EPISODES = 5  # for each run in a world with physics
 _LONGEST_EPISODE = 10_000
@@ -40,7 +41,7 @@ def trials_of(attempt: Attempt, report: Heartbeat | None = None) -> list[Trial]:
     goal = Goal(attempt.world, table)
     if table.play == "walk":
         route = attempt.route
-        walk = goal.walk_of(route.episodes[-1] if route.episodes else (), route.pose)
+        walk = goal.walk_of(route.episodes[-1] if route.episodes else (), route.state)
         return [Trial(table.seed, float(walk.succeeded), lambda _: (walk,))]
     if table.play == "paint":
         return [_painted(attempt, goal, report)]
@@ -106,12 +107,19 @@ def _episode(attempt: Attempt, estimates: Estimates, seed: int, report: Heartbea
             break
     if report:
         report()
-    spoilt_at = next((at for at, pose in enumerate(poses[1:]) if astray(attempt, table.keep, pose)), None)
-    succeeded = spoilt_at is None and not moves[-1].terminated and not astray(attempt, table.finish, env.pose)
+    states = [true_state(world, pose) for pose in poses[1:]]
+    spoilt_at = next((at for at, numbers in enumerate(states) if astray(numbers, table.keep)), None)
+    succeeded = spoilt_at is None and not moves[-1].terminated and not astray(states[-1], table.finish)
     return Walk(tuple(moves), tuple(poses), succeeded, spoilt_at=spoilt_at)
 
 
-def astray(attempt: Attempt, bounds: dict[str, tuple[float, float]], pose: Pose) -> str:
+def true_state(world: World, pose: Pose) -> dict[str, float]:
+    """Without the noise that an agent sees."""
+    return dict(zip(world.variables, pose, strict=False))
+
+
+def astray(numbers: dict[str, float], bounds: dict[str, tuple[float, float]]) -> str:
     """The first variable that is out of its bounds, if any is."""
-    true = dict(zip(attempt.world.variables, pose, strict=False))
-    return next((name for name, (low, high) in bounds.items() if not low <= true[name] <= high), "")
+    return next(
+        (name for name, (low, high) in bounds.items() if numbers[name] < low or numbers[name] > high), ""
+    )
