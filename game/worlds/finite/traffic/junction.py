@@ -36,6 +36,11 @@ def green_during(had: Ints | int, asked: Ints | int) -> Bools:
     return (np.expand_dims(had, -1) == roads) & (np.expand_dims(asked, -1) == roads)
 
 
+def parts_of(state: int) -> tuple[int, ...]:
+    """The main road's queue, the side street's, and the road that has green."""
+    return tuple(map(int, np.unravel_index(state, SIZES)))
+
+
 def arrival_chances(rates: tuple[float, float]) -> Floats:
     return np.where(ARRIVALS, rates, 1 - np.array(rates)).prod(axis=1)
 

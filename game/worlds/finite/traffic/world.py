@@ -21,6 +21,7 @@ from game.worlds.finite.traffic.junction import (
     SIZES,
     SWITCHED,
     arrival_chances,
+    parts_of,
 )
 from game.worlds.finite.traffic.waits import TURNED_AWAY_WAIT
 from game.worlds.level import Level
@@ -90,7 +91,7 @@ class TrafficLights(NumberedWorld):
         )
 
     def state_name(self, state: int) -> str:
-        main, side, green = np.unravel_index(state, SIZES)
+        main, side, green = parts_of(state)
         return f"{main} main, {side} side, {ROADS[green]} green"
 
     @cached_property

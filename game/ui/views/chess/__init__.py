@@ -1,0 +1,1 @@
+"""How the chess endgame is drawn and played."""

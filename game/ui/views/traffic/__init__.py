@@ -1,0 +1,1 @@
+"""How the junction is drawn."""
