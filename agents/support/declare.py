@@ -91,6 +91,13 @@ def switches(kind: type[msgspec.Struct]) -> dict[str, str]:
     return {name: meta.extra_json_schema.get("title", "") for name, meta in described if not meta.extra}
 
 
+@cache
+def choices(kind: type[msgspec.Struct]) -> dict[str, tuple[str, ...]]:
+    """The words that may be given, for each setting that is one of a few."""
+    described = _described(kind).items()
+    return {name: meta.type.values for name, meta in described if isinstance(meta.type, inspect.LiteralType)}
+
+
 def checked(data: Any, kind: type[S], strict: bool = True) -> S:
     """Plain data as a `kind`. msgspec checks bounds only on this path, not in constructors."""
     try:

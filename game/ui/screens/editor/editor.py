@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from agents.support.declare import changed, helps, knobs
+from agents.support.declare import changed, choices, helps, knobs
 from game.ui.keys import Command
 from game.ui.layout import take_top
 from game.ui.screens.editor.level_page import LevelPage
 from game.ui.screens.level_screen import LevelScreen
 from game.ui.theme import ROW_HEIGHT, SLIDER_HEIGHT
-from game.ui.widgets.buttons import switch
+from game.ui.widgets.buttons import cycler, switch
 
 Page = Callable[[FRect], object]  # draws itself with `take_top`
 
@@ -68,7 +68,13 @@ class Editor:
         for name, about in helps(type(level)).items():
             if isinstance(on := getattr(level, name), bool):
                 title, tip = name.replace("_", " ").capitalize(), about[:1].upper() + about[1:]
-                switch(self.gui, take_top(rest, ROW_HEIGHT), title, on, partial(self._switch, name), tip)
+                switch(self.gui, take_top(rest, ROW_HEIGHT), title, on, partial(self._set, name), tip)
+        for name, words in choices(type(level)).items():
+            title, chosen = name.replace("_", " ").capitalize(), words.index(getattr(level, name))
+            cycler(self.gui, take_top(rest, ROW_HEIGHT), title, words, chosen, partial(self._pick, name))
 
-    def _switch(self, name: str, on: bool) -> None:
-        self.live.edit(changed(self.live.level, **{name: on}), name.replace("_", " "))
+    def _pick(self, name: str, index: int) -> None:
+        self._set(name, choices(type(self.live.level))[name][index])
+
+    def _set(self, name: str, value: bool | str) -> None:
+        self.live.edit(changed(self.live.level, **{name: value}), name.replace("_", " "))
