@@ -37,6 +37,7 @@ class Endgame(NamedTuple):
     legal_replies: Bools
     mated: Bools  # of black's positions
     mate_in: Ints  # of white's positions: the moves that it needs against the best defence
+    lasts: Ints  # the same for black's positions
 
     @property
     def resistance(self) -> Ints:
@@ -69,20 +70,21 @@ def endgame() -> Endgame:
     after_reply, legal_replies = black_moves(black.positions)
     moves, replies = np.where(legal_moves, black.number(after_move), -1), white.number(after_reply)
     mated = in_check(black.positions) & ~legal_replies.any(axis=1)
-    mate_in = _moves_to_mate(moves, replies, legal_replies, mated)
-    return Endgame(white, black, moves, replies, legal_replies, mated, mate_in)
+    mate_in, lasts = _moves_to_mate(moves, replies, legal_replies, mated)
+    return Endgame(white, black, moves, replies, legal_replies, mated, mate_in, lasts)
 
 
 def _resistance(replies: Ints, legal: Bools, mate_in: Ints) -> Ints:
     return np.where(legal, np.append(mate_in, DRAWN).astype(np.int8)[replies], np.int8(-1))
 
 
-def _moves_to_mate(moves: Ints, replies: Ints, legal: Bools, mated: Bools) -> Ints:
+def _moves_to_mate(moves: Ints, replies: Ints, legal: Bools, mated: Bools) -> tuple[Ints, Ints]:
     """Minimax, backward from the mates: each pass finds the positions that are one move further off."""
     moves, replies, legal = moves.T.copy(), replies.T.copy(), legal.T.copy()  # long rows are quicker
     mate_in, stuck = np.full(moves.shape[1], DRAWN, np.int8), np.where(mated, 0, DRAWN).astype(np.int8)
-    while (mate_in == DRAWN).any():
+    while True:
         longest = _resistance(replies, legal, mate_in).max(axis=0)
-        lasts = np.append(np.where(longest < 0, stuck, longest), np.int8(DRAWN))
-        mate_in = np.minimum(lasts[moves].min(axis=0) + 1, DRAWN)
-    return mate_in
+        lasts = np.where(longest < 0, stuck, longest)
+        if (mate_in < DRAWN).all():
+            return mate_in, lasts
+        mate_in = np.minimum(np.append(lasts, np.int8(DRAWN))[moves].min(axis=0) + 1, DRAWN)

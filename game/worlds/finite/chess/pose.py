@@ -93,6 +93,18 @@ class Game(NamedTuple):
     def white_to_move(self) -> bool:
         return not self.black_to_move and self.now.black != self.now.rook
 
+    @property
+    def middle(self) -> Position:
+        """After White's last move, and before any reply."""
+        return self.now._replace(black=self.before.black)
+
+    @property
+    def notation(self) -> tuple[str, str]:
+        """Of White's last move, and of the reply if there has been one."""
+        middle = self.middle
+        sign = "#" if self.ending == "checkmate" else "+" * bool(in_check(middle))
+        return notation(self.before, middle) + sign, "" if self.black_to_move else notation(middle, self.now)
+
     def moves(self) -> dict[int, Position]:
         """White's, by the state's actions."""
         after, legal = white_moves(position_of(self.state))

@@ -71,6 +71,15 @@ class Chess(NumberedWorld):
         mdp, drawn = _rules(self.level.defence)
         return mdp.ended & ~drawn
 
+    def needs_relearning(self, before: Level) -> bool:
+        return not self.level.same_world(before.replace(start=self.level.start))
+
+    def flaw(self) -> tuple[str, str] | None:
+        reward = self.level.draw_reward
+        if reward <= MOVE_REWARD * endgame().mate_in.max():
+            return None
+        return f"A draw pays {reward:zg}, so giving the rook away can beat mating", "set Draw reward to -100"
+
     def state_name(self, state: int) -> str:
         return position_of(state).name
 

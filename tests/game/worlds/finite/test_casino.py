@@ -40,7 +40,9 @@ def test_its_least_best_stakes_are_figure_4_3():
 
 def test_with_a_kind_coin_the_values_are_those_of_the_gamblers_ruin():
     odds = 0.45 / 0.55
-    assert solved("gambler", heads=0.55)[1].values[:100] == approx((1 - odds ** np.arange(100)) / (1 - odds**100))
+    assert solved("gambler", heads=0.55)[1].values[:100] == approx(
+        (1 - odds ** np.arange(100)) / (1 - odds**100)
+    )
     assert best_stakes(30, heads=0.55) == [1]
 
 

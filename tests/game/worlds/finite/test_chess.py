@@ -13,7 +13,7 @@ from game.play.training.run import Run
 from game.worlds.catalogue import level_from, outline_of, world_of
 from game.worlds.finite.chess.board import Position
 from game.worlds.finite.chess.endgame import endgame
-from game.worlds.finite.chess.pose import Game, notation, position_named, state_of
+from game.worlds.finite.chess.pose import Game, position_named, state_of
 
 # Bain and van Hoff's table in the UCI repository: positions with Black to move, won in 0, 1, ... 16 moves.
 WON_IN = [27, 78, 246, 81, 198, 471, 592, 683, 1433, 1712, 1985, 2854, 3597, 4194, 4553, 2166, 390]
@@ -101,12 +101,11 @@ def test_what_is_shown_is_one_legal_game_on_a_board_that_never_flips(defence):
     for _ in range(300):
         move, game = run.step(), Game.from_pose(run.driver.pose)
         board = board or board_of(game.before)
-        middle = game.now._replace(black=game.before.black)
         assert position_on(board) == game.before
-        board.push_san(notation(game.before, middle))
-        if middle != game.now:
-            board.push_san(notation(middle, game.now))
-        assert board.is_game_over() == move.terminated == bool(game.ending)
+        for name in filter(None, game.notation):
+            assert board.san_and_push(board.parse_san(name)) == name
+        over = not any(board.legal_moves) or board.is_insufficient_material()  # it has no limit on moves
+        assert over == move.terminated == bool(game.ending)
         assert outline_of(run.level).holds(run.driver.pose, 7)
         if move.terminated or move.truncated:
             board = None
