@@ -16,9 +16,7 @@ DARK: Colour = (178, 136, 98)
 _FRAME: Colour = (74, 52, 38)
 _RIM = 0.042  # the frame's share of the board's side
 
-_FOOT = (
-    '<path d="M29 74h42q4 0 4 5v2H25v-2q0-5 4-5z"/><rect x="20" y="81" width="60" height="9" rx="3.5"/>'
-)
+_FOOT = '<path d="M29 74h42q4 0 4 5v2H25v-2q0-5 4-5z"/><rect x="20" y="81" width="60" height="9" rx="3.5"/>'
 _KING = (
     '<path d="M47 6h6v6h6v6h-6v9h-6v-9h-6v-6h6z"/>'
     '<path d="M41 54h18q0 12 9 20H32q9-8 9-20z"/>'
@@ -110,7 +108,9 @@ def draw_piece(canvas: Canvas, which: int, at: Point, size: float, opacity: floa
     canvas.sprite(piece(which, canvas.px(size)), at, opacity=opacity)
 
 
-def draw_arrow(canvas: Canvas, squares: Squares, origin: int, target: int, colour: Colour, gap: float) -> None:
+def draw_arrow(
+    canvas: Canvas, squares: Squares, origin: int, target: int, colour: Colour, gap: float
+) -> None:
     """It stops `gap` squares short of the target's middle."""
     start, end, size = squares.centre(origin), squares.centre(target), squares.size
     along = (end - start).normalize() * size

@@ -24,16 +24,20 @@ class Handling:
         self.cursor: int | None = None  # the keyboard's, once it has been used
         self.held: int | None = None  # the piece that was picked up
         self.dragged_to: Vector2 | None = None
+        self.dropped: tuple[int, int] | None = None  # the piece that was last dragged, and where to
         self.in_doubt = False  # the last choice was of a square that two pieces can reach
         self._position = Position(0, 0, 0)
         self._options: list[Option] = []
+        self._careful = False
         self._touch: Callable[[], object] | None = None
 
-    def offer(self, position: Position, options: list[Option], touch: Callable[[], object] | None) -> None:
-        """At every drawing. `touch` hears of any use of the board."""
+    def offer(
+        self, position: Position, options: list[Option], touch: Callable[[], object] | None, careful: bool
+    ) -> None:
+        """At every drawing. `touch` hears of any use of the board. If `careful`, only a held piece moves."""
         if position != self._position:
             self.held, self.in_doubt = None, False
-        self._position, self._options, self._touch = position, options, touch
+        self._position, self._options, self._touch, self._careful = position, options, touch, careful
 
     @property
     def options(self) -> list[Option]:
@@ -63,13 +67,15 @@ class Handling:
         elif pointer.phase == "drag" and self.held is not None:
             self.dragged_to = pointer.at
         elif pointer.phase == "up":
-            dropped, self.dragged_to = self.dragged_to is not None, None
-            if dropped and any(option.square == square for option in self.options):
+            dragged, self.dragged_to = self.dragged_to is not None, None
+            if dragged and self.held is not None and any(option.square == square for option in self.options):
                 assert square is not None
+                self.dropped = self.held, square
                 self._use(square)
 
     def _use(self, square: int) -> None:
-        there = [option for option in self.options if option.square == square]
+        ready = [] if self._careful and self.held is None else self.options
+        there = [option for option in ready if option.square == square]
         movable = {self._position[option.piece]: option.piece for option in self._options}
         self.in_doubt = len(there) > 1
         if len(there) == 1:

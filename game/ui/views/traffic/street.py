@@ -1,4 +1,4 @@
-"""The roads, the lights and the cars, seen from above. The main road runs to the right, and the side street up."""
+"""The roads, lights and cars from above. The main road runs to the right, and the side street up."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -100,7 +100,9 @@ def draw_signal(canvas: Canvas, street: Street, road: int, lit: int) -> None:
         canvas.disc(at, 0.26 * unit, colour if lamp == lit else mix(_TARMAC, colour, 0.08))
 
 
-def draw_car(canvas: Canvas, street: Street, road: int, place: float, number: int, opacity: float = 1) -> None:
+def draw_car(
+    canvas: Canvas, street: Street, road: int, place: float, number: int, opacity: float = 1
+) -> None:
     """Its `number` decides its paint."""
     paint = _PAINTS[(number * number // 3 + 2 * number + 3 * road) % len(_PAINTS)]
     canvas.sprite(_car(max(canvas.px(street.unit), 2), paint, road), street.at(road, place), opacity=opacity)
@@ -112,7 +114,8 @@ def _car(size: int, paint: str, road: int) -> Surface:
         '<g fill="#14151a"><rect x="17" y="21" width="17" height="58" rx="4"/>'
         '<rect x="64" y="21" width="17" height="58" rx="4"/></g>'
         f'<path d="M16 25h60q19 1 19 17v16q0 16-19 17H16q-11 0-11-13V38q0-13 11-13z" fill="{paint}"/>'
-        '<g fill="#1b2433"><path d="M56 33l12-3q7 20 0 40l-12-3z"/><path d="M28 34l-9-2q-4 18 0 36l9-2z"/></g>'
+        '<g fill="#1b2433"><path d="M56 33l12-3q7 20 0 40l-12-3z"/>'
+        '<path d="M28 34l-9-2q-4 18 0 36l9-2z"/></g>'
         '<rect x="30" y="33" width="24" height="34" rx="4" fill="#fff" opacity="0.22"/>'
         '<g fill="#fff6c8"><circle cx="88" cy="36" r="4"/><circle cx="88" cy="64" r="4"/></g>'
     )
