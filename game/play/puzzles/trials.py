@@ -1,6 +1,6 @@
 """Puts a creature to the test: exactly where there is an MDP, and by playing episodes elsewhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,20 +34,23 @@ class Trial:
     finds: float | None = None  # times that it reached the goal, while learning
 
 
-def trials_of(attempt: Attempt, report: Heartbeat | None = None) -> list[Trial]:
+def trials_of(attempt: Attempt, report: Heartbeat | None = None) -> Iterator[Trial]:
+    """One for each run."""
     table = attempt.table
     if not attempt.world.problem:
-        return [_played(attempt, seed, report) for seed in seeds_of(attempt)]
+        yield from (_played(attempt, seed, report) for seed in seeds_of(attempt))
+        return
     goal = Goal(attempt.world, table)
     if table.play == "walk":
         route = attempt.route
         walk = goal.walk_of(route.episodes[-1] if route.episodes else (), route.state)
-        return [Trial(table.seed, float(walk.succeeded), lambda _: (walk,))]
-    if table.play == "paint":
-        return [_painted(attempt, goal, report)]
-    if table.steps is None:
-        return [optimal_trial(attempt, report)]
-    return [_trained(attempt, goal, seed, report) for seed in seeds_of(attempt)]
+        yield Trial(table.seed, float(walk.succeeded), lambda _: (walk,))
+    elif table.play == "paint":
+        yield _painted(attempt, goal, report)
+    elif table.steps is None:
+        yield optimal_trial(attempt, report)
+    else:
+        yield from (_trained(attempt, goal, seed, report) for seed in seeds_of(attempt))
 
 
 def optimal_trial(attempt: Attempt, report: Heartbeat | None = None) -> Trial:

@@ -11,6 +11,7 @@ from game.play.puzzles.changes import rebuilt
 from game.play.puzzles.explanation import story_of, the, wanted
 from game.play.puzzles.goal import ROUNDING, Walk
 from game.play.puzzles.guesses import right_guesses
+from game.play.puzzles.learning import seeds_of
 from game.play.puzzles.table import counted
 from game.play.puzzles.trials import Trial, optimal_trial, trials_of
 from game.worlds.level import Level
@@ -44,14 +45,19 @@ def check_answer(puzzle: Level, answer: Level, report: Heartbeat | None = None) 
 
 
 def solves(attempt: Attempt) -> bool:
-    """As `judge` would say, without the walks and the words."""
-    trials = trials_of(attempt)
+    """As `judge` would say, without the walks and the words. It gives up as soon as the rest cannot help."""
+    table, trials, missed = attempt.table, [], 0.0
+    for trial in trials_of(attempt):
+        trials.append(trial)
+        missed += trial.share if table.fool else 1 - trial.share
+        if not table.guess and missed / len(seeds_of(attempt)) > 1 - table.share + 2 * ROUNDING:
+            return False
     return _objection(attempt, trials, None) is None
 
 
 def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
     """`report` is called now and then, and may raise to cancel."""
-    table, trials = attempt.table, trials_of(attempt, report)
+    table, trials = attempt.table, list(trials_of(attempt, report))
     objection, share = _objection(attempt, trials, report), fmean(trial.share for trial in trials)
     succeeding = share > 1 - table.share + ROUNDING if table.fool else share >= table.share - ROUNDING
     if table.guess:
