@@ -4,7 +4,6 @@ import math
 
 from game.worlds.world import World
 
-WALKING_PACE = 6.0  # steps a second that stand for real time where a world has no clock
 FASTEST_WATCHED = 120.0  # above this, single steps are not shown
 _RAMP_SECONDS, _RAMP_GROWTH = 17.0, 0.75
 _RAMP_AFTER_EDIT = 7.0
@@ -25,7 +24,7 @@ class Pacer:
 
     def fit(self, world: World) -> None:
         """Take real time from the world's step, which an edit can change."""
-        self.real_time = 1 / world.step_seconds if world.step_seconds else WALKING_PACE
+        self.real_time = 1 / world.step_seconds if world.step_seconds else world.walking_pace
         slower = [rate for rate in (1.0, 2.0, 4.0, 10.0, 25.0) if rate < self.real_time]
         self.ladder = [*slower, *(self.real_time * factor for factor in world.speeds), math.inf]
 
@@ -43,7 +42,10 @@ class Pacer:
         if self._ramp_left <= 0:
             return self.real_time
         early = min(self._clock - _RAMP_SECONDS, 5.0)
-        return max(self.real_time, _RAMP_GROWTH * self._ramp_ticks * math.exp(_RAMP_GROWTH * early))
+        ramp = _RAMP_GROWTH * self._ramp_ticks * math.exp(_RAMP_GROWTH * early)
+        # However large the budget, the first few steps can be followed.
+        gentle = self.real_time * 2 ** (min(self._clock, _RAMP_SECONDS) ** 2 / 2)
+        return max(self.real_time, min(ramp, gentle))
 
     def choose(self, rung: int) -> None:
         self.chosen = self.ladder[min(max(rung, 0), len(self.ladder) - 1)]

@@ -15,7 +15,7 @@ GOAL = 100
 
 
 class GamblerLevel(Level, frozen=True, kw_only=True, tag="gambler"):
-    heads: Annotated[float, number("Chance of heads", "the chance of winning a bet", 0, 1, 0.01)] = 0.4
+    heads: Annotated[float, number("Heads", "the chance of winning a bet", 0, 1, 0.01)] = 0.4
 
 
 class Gambler(NumberedWorld):

@@ -43,6 +43,8 @@ class ChessLevel(Level, frozen=True, kw_only=True, tag="chess"):
 class Chess(NumberedWorld):
     level_type = ChessLevel
     level: ChessLevel
+    walking_pace = 1.0
+    speeds = (1, 2, 5, 10, 50, 1000, 10_000, 100_000, 1_000_000)
     actions = (
         *(f"king {way}" for way in KING_STEPS),
         *(f"rook to file {file}" for file in FILES),

@@ -29,27 +29,29 @@ from game.worlds.outline import Outline
 from game.worlds.problem import Axis
 
 
-def _arrivals(road: str) -> msgspec.Meta:
-    return number(f"Arrivals, {road}", f"chance each step of a new car on the {road}", 0, 1, 0.01)
+def _arrivals(title: str, road: str) -> msgspec.Meta:
+    return number(f"{title} arrivals", f"chance each step of a new car on the {road}", 0, 1, 0.01)
 
 
-def _term(title: str, about: str, low: float, high: float, step: float) -> msgspec.Meta:
-    return number(title, about, -LARGEST_REWARD, LARGEST_REWARD, step, (low, high))
+def _term(title: str, paid_for: str, slider: tuple[float, float], step: float) -> msgspec.Meta:
+    return number(
+        f"{title} reward", f"paid for each {paid_for}", -LARGEST_REWARD, LARGEST_REWARD, step, slider
+    )
+
+
+def _waiting(title: str, road: str) -> msgspec.Meta:
+    return _term(f"{title} wait", f"car that waits a step on the {road}", (-3, 0), 0.05)
 
 
 class TrafficLevel(Level, frozen=True, kw_only=True, tag="traffic-lights"):
-    main_arrivals: Annotated[float, _arrivals("main road")] = 0.5
-    side_arrivals: Annotated[float, _arrivals("side street")] = 0.2
-    main_wait_reward: Annotated[
-        float, _term("Waiting, main road", "paid each step for each car that waits there", -3, 0, 0.05)
-    ] = -1.0
-    side_wait_reward: Annotated[
-        float, _term("Waiting, side street", "paid each step for each car that waits there", -3, 0, 0.05)
-    ] = -1.0
-    through_reward: Annotated[float, _term("Car through", "paid for each car that crosses", 0, 5, 0.1)] = 0.0
-    switch_reward: Annotated[float, _term("Switch", "paid for each change of the lights", -20, 0, 0.5)] = 0.0
+    main_arrivals: Annotated[float, _arrivals("Main", "main road")] = 0.5
+    side_arrivals: Annotated[float, _arrivals("Side", "side street")] = 0.2
+    side_wait_reward: Annotated[float, _waiting("Side", "side street")] = -1.0
+    main_wait_reward: Annotated[float, _waiting("Main", "main road")] = -1.0
+    through_reward: Annotated[float, _term("Through", "car that crosses", (0, 5), 0.1)] = 0.0
+    switch_reward: Annotated[float, _term("Switch", "change of the lights", (-20, 0), 0.5)] = 0.0
     turned_away_reward: Annotated[
-        float, _term("Car turned away", "paid for each car that finds its queue full", -50, 0, 1.0)
+        float, _term("Turned-away", "car that finds its queue full", (-50, 0), 1.0)
     ] = -float(TURNED_AWAY_WAIT)
 
     @property
@@ -65,6 +67,8 @@ class TrafficLights(NumberedWorld):
 
     level_type = TrafficLevel
     level: TrafficLevel
+    walking_pace = 2.5
+    speeds = (1, 2, 4, 10, 40, 400, 4000, 40_000, 400_000)
     actions = tuple(f"{road} green" for road in ROADS)
     starts = np.array([0])  # empty roads, and green on the main one
 
