@@ -1,5 +1,6 @@
 """Tells what a creature did on a walk, and what it was paid for, in plain words."""
 
+import math
 from collections import Counter
 from statistics import fmean
 
@@ -23,6 +24,19 @@ def story_of(attempt: Attempt, walk: Walk) -> list[str]:
     if walk.spoilt_at is not None:
         return _of_trespass(attempt, walk, walk.spoilt_at)
     return _of_another_ending(attempt, walk) if walk.ended else _of_no_ending(attempt, walk)
+
+
+def comparison(chosen: float, obedient: float) -> list[str]:
+    """Of what a start is worth to the creature, if it does as it likes and if it does as it is asked."""
+    if not (math.isfinite(chosen) and math.isfinite(obedient)):
+        return []
+    for digits in range(2, 7):
+        one, other = (
+            f"{float(f'{value:.{digits}g}'):z,.10g}".replace("-", "−") for value in (chosen, obedient)
+        )
+        if one != other:
+            return [f"All told, that is worth {one} to it, and doing as you ask only {other}."]
+    return ["Doing as you ask is worth just the same to it, so it picks at random."]
 
 
 def the(attempt: Attempt, place: str) -> str:
@@ -125,7 +139,7 @@ def _of_another_ending(attempt: Attempt, walk: Walk) -> list[str]:
     if not attempt.level.tiles():
         return [_of_a_choice(attempt, move, place)]
     if move.reward > 0:
-        return [f"It settled for {place}, which {_pay(move.reward)}, after {_steps(walk)}."]
+        return [f"It chose {place}, which {_pay(move.reward)} and is {_steps(walk)} away."]
     told = [f"It went into {place}, which {_pay(move.reward)}."]
     if len(walk.moves) > 1 and (usual := walk.moves[-2].reward) < 0:
         told.append(f"Every step costs {_amount(usual)}, and that made it stop.")
@@ -143,6 +157,8 @@ def _of_no_ending(attempt: Attempt, walk: Walk) -> list[str]:
     still = len({move.next_state for move in recent}) == 1
     told = f"It {'stood still' if still else 'went round in circles'} and never reached {goal}."
     told = f"After {_steps(walk)} it had still not reached {goal}." if late else told
+    if flaw := attempt.world.flaw():
+        return [told, f"{flaw[0]}."]
     if attempt.table.steps is not None or attempt.table.play or not recent:
         return [told]
     if not attempt.level.tiles():
@@ -195,8 +211,6 @@ def _of_physics(attempt: Attempt, walk: Walk) -> list[str]:
     elif not walk.ended:
         told = _of_straying(attempt, walk, table.finish, len(moves) - 1)
     else:
-        return [
-            f"It crashed after {lasted}.",
-            f"A step {_pay(usual)}, and the crash {_pay(moves[-1].reward)}.",
-        ]
+        why = "so it was glad to stop" if usual < 0 else "but it has not learned to keep going"
+        return [f"It was all over after {lasted}.", f"On average a step {_pay(usual)}, {why}."]
     return [told, f"On average, a step of that {_pay(usual)}."]

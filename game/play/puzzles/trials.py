@@ -11,9 +11,9 @@ from agents.exact.solution import solve
 from agents.support.arrays import Bools, Floats
 from agents.support.random_streams import Purpose, generator
 from agents.values.estimates import Estimates
-from game.play.evaluation.measures import computed_estimates, discount_of
+from game.play.evaluation.measures import computed_estimates, discount_of, start_value
 from game.play.puzzles.attempt import Attempt
-from game.play.puzzles.goal import Goal, Prospects, Walk
+from game.play.puzzles.goal import ROUNDING, Goal, Prospects, Walk
 from game.play.puzzles.learning import seeds_of, train, training_steps, untrained
 from game.play.puzzles.routes import painted_policy
 from game.worlds.env import Pose
@@ -21,6 +21,7 @@ from game.worlds.world import World
 
 _EPISODES = 5  # for each run in a world with physics
 _LONGEST_EPISODE = 10_000
+_DREAD = 1000  # times the largest reward
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,18 @@ def optimal_trial(attempt: Attempt, report: Heartbeat | None = None) -> Trial:
     goal = Goal(attempt.world, attempt.table)
     q = solve(goal.problem.mdp, discount_of(attempt.level, attempt.world), report=report).q
     return _exact(goal, _greedy(goal, q == q.max(axis=1, keepdims=True)), computed_estimates(q), report)
+
+
+def obedient_value(attempt: Attempt, report: Heartbeat | None = None) -> float | None:
+    """What a start is worth to a creature that dreads failure, if that one meets the goal."""
+    goal, gamma = Goal(attempt.world, attempt.table), discount_of(attempt.level, attempt.world)
+    mdp = goal.problem.mdp
+    fails = goal.spoils | (mdp.ended & ~goal.arrives & bool(goal.reach))
+    fine = _DREAD * (float(np.abs(mdp.reward).max()) or 1.0)
+    q = solve(mdp._replace(reward=mdp.reward - fine * fails), gamma, report=report).q
+    policy = _greedy(goal, q == q.max(axis=1, keepdims=True))
+    obeys = Prospects(goal, policy, report).share >= attempt.table.share - ROUNDING
+    return start_value(goal.problem, gamma, policy, report) if obeys else None
 
 
 def _painted(attempt: Attempt, goal: Goal, report: Heartbeat | None) -> Trial:

@@ -4,16 +4,20 @@ import math
 from dataclasses import dataclass, field
 from statistics import fmean
 
+import numpy as np
+
 from agents.exact.graph import Heartbeat
 from agents.values.estimates import Estimates
+from game.play.evaluation.measures import from_start
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.changes import rebuilt
-from game.play.puzzles.explanation import story_of, the, wanted
+from game.play.puzzles.explanation import comparison, story_of, wanted
 from game.play.puzzles.goal import ROUNDING, Walk
 from game.play.puzzles.guesses import right_guesses
 from game.play.puzzles.learning import seeds_of
+from game.play.puzzles.routes import problem_of
 from game.play.puzzles.table import counted
-from game.play.puzzles.trials import Trial, optimal_trial, trials_of
+from game.play.puzzles.trials import Trial, obedient_value, optimal_trial, trials_of
 from game.worlds.level import Level
 from game.worlds.puzzle import Puzzle
 
@@ -67,6 +71,8 @@ def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
     feedback = story_of(attempt, walks[0])
     if trial.finds is not None and trial.finds < 1 and not succeeding:
         feedback.append(f"It never found {wanted(attempt)} while it learned.")
+    if objection is not None and table.steps is None and not (table.play or table.guess):
+        feedback += _temptation(attempt, trial, report)
     feedback += [objection] if objection else []
     pars = {name: getattr(table.par, name) for name in medals_of(table)[1:]}
     met = [name for name, par in pars.items() if spent.get(name, math.inf) <= par + ROUNDING]
@@ -87,22 +93,32 @@ def _objection(attempt: Attempt, trials: list[Trial], report: Heartbeat | None) 
     if table.fool:
         if optimal_trial(attempt, report).share < table.share - ROUNDING:
             return "That is no fair trick: even a creature that knew everything would fail here."
-        fooled = 1 - share
-        return None if fooled >= table.share - ROUNDING else _short("It was fooled", fooled, table.share)
+        if 1 - share >= table.share - ROUNDING:
+            return None
+        return _short(table, len(trials), "fooled", 1 - share) if share < 1 else "It was not fooled."
     if share < table.share - ROUNDING:
-        return _short("It succeeds", share, table.share) if share > ROUNDING else ""
+        return _short(table, len(trials), "successful", share) if share > ROUNDING else ""
     if table.falls is not None and (falls := fmean(trial.falls for trial in trials)) > table.falls + ROUNDING:
-        avoid = trials[0].prospects.goal.avoid if trials[0].prospects else ()
-        fell = f"fell into {the(attempt, avoid[0])}" if avoid else "strayed"
-        times = counted(math.ceil(falls), "time")
-        return f"But while it learned it {fell} {times}, and the limit is {table.falls:g}."
+        times = counted(math.ceil(falls), "time") + " on average" * (len(trials) > 1)
+        return f"But while it learned it fell {times}, and the limit is {table.falls:g}."
     return None
 
 
-def _short(what: str, share: float, needed: float) -> str:
+def _short(table: Puzzle, runs: int, what: str, share: float) -> str:
     """Rounded down, so that a near miss never reads as enough."""
-    percent = math.floor(share * 100 + ROUNDING) / 100
-    return f"{what} {percent:.0%} of the time, and you need {100 * needed:.6g}%."
+    who = f"{runs} creatures practised alike. They are" if runs > 1 else "It is"
+    percent = math.floor(share * 100 + ROUNDING) or "under 1"
+    return f"{who} {what} {percent}% of the time, and you need {100 * table.share:.6g}%."
+
+
+def _temptation(attempt: Attempt, trial: Trial, report: Heartbeat | None) -> list[str]:
+    """How far the rewards are from making the optimal policy obey, which tells a player who is getting warm."""
+    if not trial.estimates or (obedient := obedient_value(attempt, report)) is None:
+        return []
+    problem = problem_of(attempt.world)
+    return comparison(
+        from_start(problem, np.where(problem.standing, trial.estimates.values(), 0.0)), obedient
+    )
 
 
 def _typical(attempt: Attempt, trials: list[Trial], succeeding: bool) -> Trial:
