@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from agents.exact.mdp import MDP
+from agents.exact.mdp import MDP, fitted
 from agents.support.arrays import Bools, Floats, row_max
+from agents.support.jit import kernel, unsigned
 
 _ROUNDING = 2e-13  # of a sum, as a share of the size of its terms
 
@@ -30,14 +31,9 @@ def sweep(mdp: MDP, gamma: float, values: Floats, policy: Floats | None = None) 
     return np.where(np.isnan(means), np.inf, means)  # +∞ outweighs −∞
 
 
-def term_sizes(mdp: MDP, gamma: float, values: Floats) -> Floats:
-    """Q with losses counted as gains. Rounding is a share of this, even where the terms of Q cancel."""
-    return mdp.expected(targets(mdp._replace(reward=np.abs(mdp.reward)), gamma, np.abs(values)))
-
-
-def best_actions(q: Floats, sizes: Floats | None = None) -> Bools:
+def best_actions(q: Floats) -> Bools:
     """Every action that only rounding can have set apart from the best, at any scale."""
-    doubt = _ROUNDING * np.nan_to_num(np.abs(q) if sizes is None else sizes, posinf=0.0)
+    doubt = _ROUNDING * np.nan_to_num(np.abs(q), posinf=0.0)
     return q + doubt >= row_max(q - doubt)[..., None]
 
 
@@ -49,5 +45,31 @@ def ranked(q: Floats, best: Bools) -> Floats:
 
 def ranked_action_values(mdp: MDP, gamma: float, values: Floats) -> Floats:
     """Q from V, in which `==` finds every tie."""
-    q = action_values(mdp, gamma, values)
-    return ranked(q, best_actions(q, term_sizes(mdp, gamma, values)))
+    mdp.check()
+    mdp.check_layout()
+    q = np.empty(mdp.layout.size.shape)
+    _rank(mdp, float(gamma), fitted(values, (mdp.states,)), q, np.empty(q.shape[1]))
+    return q
+
+
+@kernel
+def _rank(mdp: MDP, gamma: float, values: Floats, q: Floats, doubt: Floats) -> None:
+    for state in range(len(q)):
+        top = sure = -np.inf
+        for action in range(len(doubt)):
+            start, size, first = mdp.layout.span(state, action)
+            total, terms = 0.0 if size else -np.inf, 0.0
+            for index in range(size):
+                outcome, chance = unsigned(start + index), mdp.probability[unsigned(first + index)]
+                if chance > 0:
+                    goes_on = gamma > 0 and not mdp.ended[outcome]
+                    onward = gamma * values[unsigned(mdp.next_state[outcome])] if goes_on else 0.0
+                    total += chance * (mdp.reward[outcome] + onward)
+                    terms += chance * (abs(mdp.reward[outcome]) + abs(onward))
+            # Rounding is a share of the terms, even where they cancel.
+            doubt[action] = _ROUNDING * terms if terms < np.inf else 0.0
+            q[state, action] = total = total if total == total else np.inf
+            top, sure = max(top, total), max(sure, total - doubt[action])
+        for action in range(len(doubt)):
+            if q[state, action] + doubt[action] >= sure:
+                q[state, action] = top

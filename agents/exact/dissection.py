@@ -4,11 +4,12 @@ A band of states that cuts a region in two goes last, and each side is then cut 
 layer of a breadth-first search, so no map is needed.
 """
 
+from collections.abc import Generator
 from typing import NamedTuple
 
 import numpy as np
 
-from agents.exact.graph import Graph, Heartbeat, Links, links_into
+from agents.exact.graph import Graph, Links, links_into
 from agents.support.arrays import Ints
 from agents.support.jit import inline, kernel
 
@@ -26,7 +27,8 @@ class _Search(NamedTuple):
     order: Ints  # filled from the back
 
 
-def elimination_order(graph: Graph, report: Heartbeat) -> Ints:
+def elimination_order(graph: Graph) -> Generator[None, None, Ints]:
+    """Yields after each slice of work."""
     states, links = len(graph.first_outcome) - 1, links_into(graph)
     hubs = np.flatnonzero(np.diff(links.first[:-1]) > _HUB)
     layer, queue, order = np.full((3, states), _UNSEEN, np.int32)
@@ -34,7 +36,7 @@ def elimination_order(graph: Graph, report: Heartbeat) -> Ints:
     layer[hubs], order[unplaced:] = _PLACED, hubs
     while unplaced:
         root, unplaced = _dissect(_Search(links, graph, layer, queue, order), root, unplaced)
-        report()
+        yield
     return order
 
 

@@ -5,14 +5,14 @@ up the ways out, never as 1 − the chance of staying (Grassmann, Taksar & Heyma
 10²⁰ steps to leave loses no digits, and a loop with no way out shows as a chance of exactly 0.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from agents.exact.dissection import elimination_order
-from agents.exact.graph import Graph, Heartbeat
+from agents.exact.graph import Graph
 from agents.support.arrays import Floats, Ints
-from agents.support.errors import InputError
 from agents.support.jit import inline, kernel, unsigned
 
 _MOST_TERMS = 50_000_000  # 600 MB, of which only the part in use is ever touched
@@ -20,7 +20,7 @@ _SLICE = 10_000_000  # terms handled between reports
 _ROW_COST = 300  # in terms, for a row is far from the last one in memory
 _RAREST = 1e-150  # rarer chances are rounded up to this, so that no product of two underflows to "never"
 _LARGEST = 1e290
-_CANCELS = 1e-12  # a loop's rewards cancel if their sum is this small a share of their sizes
+CANCELS = 1e-12  # a loop's rewards cancel if their sum is this small a share of their sizes
 
 
 class Chain(NamedTuple):
@@ -48,25 +48,24 @@ class _Row(NamedTuple):
     heap: Ints  # the places whose chance is not 0, earliest on top
 
 
-def chain_values(chain: Chain, report: Heartbeat) -> Floats:
-    """The expected total reward from each state. Uses up the chain's last three arrays."""
-    report()
+def eliminated(chain: Chain) -> Iterator[Floats | None]:
+    """None after each slice of work, and last each state's expected total reward, unless room runs out."""
+    chain = Chain(chain.graph, chain.chance, *(changed.copy() for changed in chain[2:]))
     states = len(chain.reward)
-    order = elimination_order(chain.graph, report)
+    order = yield from elimination_order(chain.graph)
     place_of = np.empty_like(order)
     place_of[order] = np.arange(states)
     room = min(states * states, _MOST_TERMS)
     terms = _Terms(np.zeros(states + 1, np.uint32), np.empty(room, np.uint32), np.empty(room))
     row = _Row(np.zeros(states), np.empty(states, np.uint32))
     done = 0
-    while done < states:
-        done = _eliminate(chain, order, place_of, terms, row, done)
+    while (done := _eliminate(chain, order, place_of, terms, row, done)) < states:
         if done < 0:
-            raise InputError("the level is too large and tangled to solve exactly; use fewer teleports")
-        report()
+            return
+        yield None
     values = chain.reward[order]
     _substitute(terms, values)
-    return values[place_of]
+    yield values[place_of]
 
 
 @kernel
@@ -117,7 +116,7 @@ def _store(chain: Chain, state: int, terms: _Terms, place: int, row: _Row, count
     reward, turnover = chain.reward[state], chain.turnover[state]
     if leaving == 0:
         # No way out, and the reward is that of one lap. To earlier states this is an end like any other.
-        chain.reward[state] = 0.0 if turnover == 0 else np.inf if reward > _CANCELS * turnover else -np.inf
+        chain.reward[state] = 0.0 if turnover == 0 else np.inf if reward > CANCELS * turnover else -np.inf
         chain.ending[state] = 1.0
         return
     if chain.ending[state] > 0:

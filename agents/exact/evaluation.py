@@ -1,13 +1,16 @@
-"""Policy evaluation (Sutton & Barto, 2nd ed., section 4.1), by solving its equations directly."""
+"""Policy evaluation (Sutton & Barto, 2nd ed., section 4.1), to the last digits."""
 
 import numpy as np
 
-from agents.exact.elimination import Chain, chain_values
+from agents.exact.elimination import Chain, eliminated
 from agents.exact.graph import Graph, Heartbeat
+from agents.exact.iteration import iterated
 from agents.exact.mdp import MDP, check_discount
 from agents.support.arrays import Floats
+from agents.support.errors import InputError
 
 _ROUNDING = 1e-15
+_FEW_STATES = 150  # elimination is quick for these even if every term fills in
 
 
 def policy_values(mdp: MDP, gamma: float, policy: Floats, report: Heartbeat | None = None) -> Floats:
@@ -15,7 +18,23 @@ def policy_values(mdp: MDP, gamma: float, policy: Floats, report: Heartbeat | No
 
     The only error is rounding.
     """
-    return chain_values(_chain(mdp, gamma, policy), report or (lambda: None))
+    chain, report = _chain(mdp, gamma, policy), report or (lambda: None)
+    report()
+    ways, is_map = [eliminated(chain)], mdp.shared_chances() is not None
+    if not is_map and mdp.states > _FEW_STATES:
+        # Each is quick where the other is slow, and nothing cheap tells which, so they take turns.
+        ways.insert(0, iterated(chain, report))
+    while ways:
+        way = ways.pop(0)
+        for values in way:
+            report()
+            if values is not None:
+                return values
+            if ways:
+                ways.append(way)
+                break
+    remedy = "use fewer teleports" if is_map else "lower γ"
+    raise InputError(f"the level is too large and tangled to solve exactly; {remedy}")
 
 
 def expected_rewards(mdp: MDP) -> Floats:

@@ -5,11 +5,12 @@ import numpy as np
 from agents.exact.evaluation import policy_values
 from agents.exact.graph import Heartbeat, onward_graph
 from agents.exact.mdp import MDP
+from agents.exact.modified import LONGEST_HORIZON
 from agents.exact.sweeper import STOP, Sweeper
 from agents.support.arrays import Bools, Floats, Ints
 
-_SWEEPS = 300  # about the cost of one exact evaluation
-_LONGEST_HORIZON = 1e5  # steps; over more, the rounding that sweeps overlook could add up to something
+_SWEEPS = 300  # about the cost of one exact evaluation of a map
+_FIRST_SWEEPS = 4  # of any other MDP, whose evaluation may cost far less; doubled each round
 _ROUNDING = 1e-13  # relative error of an evaluation
 _SETBACK = 1e-10  # a relative fall that is more than that error
 
@@ -37,13 +38,14 @@ def improve(
     else:
         policy[:] = start
         values[:] = proven = _evaluate(mdp, gamma, order, policy, report)
+    sweeps = _FIRST_SWEEPS if mdp.shared_chances() is None else _SWEEPS
     while True:
         earlier = policy.copy()
         # A residual of e on every step adds up to an error of at most e × the horizon.
         horizon = _horizon(mdp, gamma, values)
         residual = tolerance / 2 / horizon
-        settled = sweeper.settle(residual, _SWEEPS, report)
-        if settled and (sweeper.rounding <= residual if tolerance else horizon <= _LONGEST_HORIZON):
+        settled, sweeps = sweeper.settle(residual, sweeps, report), min(2 * sweeps, _SWEEPS)
+        if settled and (sweeper.rounding <= residual if tolerance else horizon <= LONGEST_HORIZON):
             return values
         exact = _evaluate(mdp, gamma, order, policy, report)
         # Only rounding can make a policy worse, by closing a loop of tied actions.

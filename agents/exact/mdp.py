@@ -59,7 +59,7 @@ class MDP(NamedTuple):
             raise InputError("an MDP needs a next state, a reward and an ending for each of its outcomes")
         check_indices(self.next_state, self.states)
 
-    def _check_layout(self) -> None:
+    def check_layout(self) -> None:
         first, *by_pair = self.layout
         shapes = {(len(first) - 1, *by_pair[0].shape[1:2]), *(column.shape for column in by_pair)}
         if len(shapes) > 1 or first[0] or not _is_laid_out(self.layout, len(self.probability)):
@@ -84,16 +84,16 @@ class MDP(NamedTuple):
 
     def expected(self, of_outcomes: Floats | Bools) -> Floats:
         """Each action's mean of a number for each outcome, shaped (states, actions). +∞ outweighs −∞."""
-        self._check_layout()
+        self.check_layout()
         means = np.empty(self.layout.size.shape)
-        _expect(self, _fitted(of_outcomes, (self.layout.first_outcome[-1],)), means)
+        _expect(self, fitted(of_outcomes, (self.layout.first_outcome[-1],)), means)
         return means
 
     def chances(self, policy: Floats | Bools) -> Floats:
         """Of each outcome, from its own state, under (states, actions) probabilities."""
-        self._check_layout()
+        self.check_layout()
         chances = np.zeros(self.layout.first_outcome[-1])
-        _mix(self, _fitted(policy, self.layout.size.shape), chances)
+        _mix(self, fitted(policy, self.layout.size.shape), chances)
         return chances
 
     def by_state(self, combine: np.ufunc, of_outcomes: Array, empty: Any = 0) -> Array:
@@ -172,7 +172,7 @@ def _shared_layout(states: int, actions: int, moves: int) -> Layout:
     return Layout(first, start, np.full((states, actions), moves, np.int32), first_chance)
 
 
-def _fitted(array: Array, shape: tuple[int, ...]) -> Floats:
+def fitted(array: Array, shape: tuple[int, ...]) -> Floats:
     if array.shape != shape:
         raise InputError(f"an array of shape {array.shape} was given where the MDP needs {shape}")
     return np.require(array, np.float64, ("C", "W"))

@@ -5,6 +5,7 @@ import numpy as np
 from agents.exact.graph import Heartbeat, Links, leading_to, links_into, onward_graph
 from agents.exact.improvement import improve
 from agents.exact.mdp import MDP, check_discount
+from agents.exact.modified import quick_values
 from agents.exact.undiscounted import undiscounted_values
 from agents.support.arrays import Floats, Ints
 
@@ -13,6 +14,8 @@ def optimal_values(mdp: MDP, gamma: float, tolerance: float = 0.0, report: Heart
     """V* of each state, as exact as rounding allows, or sooner to within a `tolerance`."""
     check_discount(gamma)
     report = report or (lambda: None)
+    if mdp.shared_chances() is None and (quick := quick_values(mdp, gamma, tolerance, report)) is not None:
+        return quick
     links = links_into(onward_graph(mdp))
     order = _outward_from_goal(mdp, links)
     report()

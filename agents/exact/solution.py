@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agents.exact.backup import action_values, best_actions, ranked, term_sizes
+from agents.exact.backup import ranked, ranked_action_values
 from agents.exact.evaluation import policy_values
 from agents.exact.graph import Heartbeat
 from agents.exact.mdp import MDP, Layout
 from agents.exact.optimal import optimal_values
-from agents.support.arrays import Bools, Floats, Ints
+from agents.support.arrays import Bools, Floats, Ints, row_max
 
 _CROWDED = 1e-11, 1e-3  # gaps from the worth of walking for ever that are small, but more than rounding
+_SAMPLE = 200  # outcomes
 FAINT = 1e-100  # a share of the largest value, safely above the rarest chance that elimination keeps
 _LARGEST = 1e120  # a magnified reward is held to this, which still outweighs every faint one
 
@@ -36,36 +37,44 @@ def solve(mdp: MDP, gamma: float, policy: Floats | None = None, report: Heartbea
             return optimal_values(part, gamma, report=report)
         return policy_values(part, gamma, policy[states], report)
 
-    values, best = _magnifying(mdp, gamma, solver)
+    values, q = _magnifying(mdp, gamma, solver)
     if gamma < 1 and (usual := _usual_reward(mdp)):
         for_ever = usual / (1 - gamma)
         gap = np.abs(values / for_ever - 1)
         if ((gap > _CROWDED[0]) & (gap < _CROWDED[1])).any():
             # Taking one number off every value changes no ranking, and leaves all the digits for the rest.
             shifted = mdp._replace(reward=mdp.reward - np.where(mdp.ended, for_ever, usual))
-            best = np.where((gap < 0.5)[:, None], _magnifying(shifted, gamma, solver)[1], best)
-    return Solution(values, ranked(action_values(mdp, gamma, values), best))
+            q = ranked(q, _best(np.where((gap < 0.5)[:, None], _magnifying(shifted, gamma, solver).q, q)))
+    return Solution(values, q)
+
+
+def _best(q: Floats) -> Bools:
+    return q == row_max(q)[:, None]
 
 
 def _usual_reward(mdp: MDP) -> float:
-    """What a move to another state mostly pays."""
+    """What a move to another state mostly pays, or 0 if a sample shows that rewards are all different."""
+    sample = np.linspace(0, len(mdp.reward) - 1, min(_SAMPLE, len(mdp.reward))).astype(np.int64)
+    if len(np.unique(mdp.reward[sample])) > _SAMPLE / 2:
+        return 0.0
     walking = ~mdp.ended & (mdp.next_state != mdp.by_outcome(np.arange(mdp.states)))
     return float(np.median(mdp.reward[walking])) if walking.any() else 0.0
 
 
-def _magnifying(mdp: MDP, gamma: float, solver: Solver) -> tuple[Floats, Bools]:
-    """Values and best actions. States whose values are too faint are solved again, with rewards magnified."""
-    states, unit = np.arange(mdp.states), 1.0
-    values, best = np.empty(len(states)), np.empty(mdp.feasible.shape, np.bool_)
+def _magnifying(mdp: MDP, gamma: float, solver: Solver) -> Solution:
+    """States whose values are too faint are solved again, with rewards magnified."""
+    part, states, unit = mdp, np.arange(mdp.states), 1.0
+    values = found = solver(mdp, states)
+    q, best = ranked_action_values(mdp, gamma, values), None
     while True:
-        found = solver(mdp, states)
-        values[states] = found * unit
-        best[states] = best_actions(action_values(mdp, gamma, found), term_sizes(mdp, gamma, found))
         least = FAINT * np.abs(found).max(where=np.isfinite(found), initial=0.0)
         faint = np.abs(found) < least
         if not found[faint].any():
-            return values, best
-        mdp, states, unit = _part(mdp, gamma, found, faint, least), states[faint], unit * least
+            break
+        part, states, unit = _part(part, gamma, found, faint, least), states[faint], unit * least
+        found, best = solver(part, states), _best(q) if best is None else best
+        values[states], best[states] = found * unit, _best(ranked_action_values(part, gamma, found))
+    return Solution(values, q if best is None else ranked(ranked_action_values(mdp, gamma, values), best))
 
 
 def _part(mdp: MDP, gamma: float, values: Floats, kept: Bools, unit: float) -> MDP:

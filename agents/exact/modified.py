@@ -1,0 +1,158 @@
+"""Modified policy iteration (Puterman, 1994, section 6.5): the quick way to V* where states mix well.
+
+What is left of the error after a few sweeps is then nearly the same in every state, and is added at once. An
+action is backed up again only if the values have moved far enough for it to have become the best.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from agents.exact.graph import Heartbeat
+from agents.exact.mdp import MDP
+from agents.support.arrays import Floats, Ints
+from agents.support.jit import inline, kernel, unsigned
+
+LONGEST_HORIZON = 1e5  # steps; over more, the rounding that sweeps overlook could add up to something
+_NOISE = 2e-15  # of a backup, as a share of the size of its terms
+_MOST_SWEEPS = 40  # of one policy
+_PATIENCE = 8  # rounds that may neither halve the residual nor switch clearly fewer actions
+
+
+class _Policy(NamedTuple):
+    """The chosen actions' outcomes, copied together. Those of state s begin at first[s]."""
+
+    action: Ints
+    first: Ints
+    size: Ints
+    onward: Ints
+    chance: Floats  # times γ; 0 for an outcome that ends
+    reward: Floats
+    ending: Floats  # the rest of the chance
+
+
+class _Actions(NamedTuple):
+    reward: Floats  # (states, actions): expected
+    ceiling: Floats  # Q when it was last backed up, less the drift until then
+
+
+def quick_values(mdp: MDP, gamma: float, tolerance: float, report: Heartbeat) -> Floats | None:
+    """V*, proved by its residual. None if this way turns out to be slow, or cannot give every digit."""
+    if (1 - gamma) * LONGEST_HORIZON < 1:
+        return None
+    mdp.check()
+    rewards, states = mdp.expected(mdp.reward), mdp.states
+    actions = _Actions(rewards, rewards.copy())
+    policy = _room_for_a_policy(mdp)
+    values, earlier, spare = np.zeros(states), np.zeros(states), np.zeros(states)
+    drift, least, fewest, failures, ends = 0.0, np.inf, np.inf, 0, bool(mdp.ended.any())
+    wanted = tolerance * (1 - gamma) / 2
+    while failures < _PATIENCE:
+        residual, settled, switches = _improve(mdp, float(gamma), actions, policy, values, spare, drift)
+        if settled or residual <= wanted:
+            return spare
+        report()
+        failures += not (residual < least / 2 or switches < 0.8 * fewest)
+        least, fewest = min(least, residual), min(fewest, switches)
+        earlier[:], values[:] = values, spare
+        # A policy that is still changing is not worth knowing well.
+        aim = max(residual * min(0.05, max(switches, 0.1) / states), wanted / 2)
+        _evaluate(policy, values, spare, aim if switches else wanted / 2)
+        rise = float((values - earlier).max())
+        drift += gamma * (max(rise, 0.0) if ends else rise)  # no Q has risen by more
+    return None
+
+
+def _room_for_a_policy(mdp: MDP) -> _Policy:
+    first = np.zeros(mdp.states + 1, np.uint32)
+    _widest(mdp.layout.size, first)
+    action, size = np.full(mdp.states, -1, np.int32), np.zeros(mdp.states, np.uint32)
+    outcomes = np.empty(first[-1], np.uint32), np.empty(first[-1])
+    return _Policy(action, first, size, *outcomes, np.zeros(mdp.states), np.zeros(mdp.states))
+
+
+@kernel
+def _widest(size: Ints, first: Ints) -> None:
+    for state in range(len(size)):
+        most = 0
+        for action in range(size.shape[1]):
+            most = max(most, size[state, action])
+        first[state + 1] = first[state] + most
+
+
+@kernel
+def _improve(
+    mdp: MDP, gamma: float, actions: _Actions, policy: _Policy, values: Floats, better: Floats, drift: float
+) -> tuple[float, bool, int]:
+    """One greedy backup. The largest residual, whether each is just rounding, and the switches of action."""
+    residual, settled, switches = 0.0, True, 0
+    for state in range(len(values)):
+        chosen = held = policy.action[state]
+        best, terms = policy.reward[state], abs(policy.reward[state])
+        for term in range(policy.first[state], policy.first[state] + policy.size[state]):
+            worth = policy.chance[unsigned(term)] * values[policy.onward[unsigned(term)]]
+            best, terms = best + worth, terms + abs(worth)
+        if held >= 0:
+            actions.ceiling[state, held] = best - drift
+        margin = 1e-13 * (terms + abs(drift))
+        for action in range(actions.reward.shape[1]):
+            rivals = chosen < 0 or actions.ceiling[state, action] + drift + margin > best
+            if rivals and action != held and mdp.layout.size[state, action]:
+                q = actions.reward[state, action]
+                if held >= 0:  # at first every value is 0
+                    q += gamma * _onward(mdp, state, action, values)
+                    actions.ceiling[state, action] = q - drift
+                if chosen < 0 or q > best:
+                    best, chosen = q, action
+        if chosen != held:
+            _choose(mdp, gamma, policy, state, chosen)
+            policy.reward[state] = actions.reward[state, chosen]
+            switches += 1
+        change, better[state] = abs(best - values[state]), best
+        residual, settled = max(residual, change), settled & (change <= _NOISE * terms)
+    return residual, settled, switches
+
+
+@inline
+def _onward(mdp: MDP, state: int, action: int, values: Floats) -> float:
+    total, (start, size, first) = 0.0, mdp.layout.span(state, action)
+    for index in range(size):
+        outcome = unsigned(start + index)
+        if not mdp.ended[outcome]:
+            total += mdp.probability[unsigned(first + index)] * values[unsigned(mdp.next_state[outcome])]
+    return total
+
+
+@inline
+def _choose(mdp: MDP, gamma: float, policy: _Policy, state: int, action: int) -> None:
+    ending, (start, size, first) = 1 - gamma, mdp.layout.span(state, action)
+    for index in range(size):
+        outcome, term = unsigned(start + index), unsigned(policy.first[state] + index)
+        chance = gamma * mdp.probability[unsigned(first + index)]
+        policy.onward[term] = mdp.next_state[outcome]
+        policy.chance[term] = 0.0 if mdp.ended[outcome] else chance
+        ending += chance * mdp.ended[outcome]
+    policy.action[state], policy.size[state], policy.ending[state] = action, size, ending
+
+
+@kernel
+def _evaluate(policy: _Policy, values: Floats, spare: Floats, aim: float) -> None:
+    """Sweep until the residual is within `aim`, or is just rounding."""
+    ending = 0.0
+    for state in range(len(values)):
+        ending += policy.ending[state]
+    for _ in range(_MOST_SWEEPS):
+        change = residual = largest = 0.0
+        for state in range(len(values)):
+            total = policy.reward[state]
+            for term in range(policy.first[state], policy.first[state] + policy.size[state]):
+                total += policy.chance[unsigned(term)] * values[policy.onward[unsigned(term)]]
+            spare[state] = total
+            change += total - values[state]
+            residual, largest = max(residual, abs(total - values[state])), max(largest, abs(total))
+        # Adding this to every value before the sweep would have left the changes a mean of 0.
+        shift = change / ending
+        for state in range(len(values)):
+            values[state] = spare[state] + (shift * (1 - policy.ending[state]) if policy.size[state] else 0.0)
+        if residual <= max(aim, _NOISE / 2 * largest):
+            break
