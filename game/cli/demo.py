@@ -17,6 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--size", type=_size, metavar="WxH", help="default: 1280x720, or 960x540 for a GIF")
     parser.add_argument("--start", type=_seconds, metavar="S", help="in seconds; default 0")
     parser.add_argument("--end", type=_seconds, metavar="S", help="in seconds; default: the demo's end")
+    parser.add_argument("--clip", action="store_true", help="the board alone, captioned, in at most 15 s")
+    parser.add_argument("--caption", metavar="TEXT", help="for a clip, which it implies; default: the title")
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
 
 
@@ -38,20 +40,27 @@ def run(args: Namespace) -> None:
     path = find_demo(args.demo)
     if args.export:
         _export(path, args)
-    elif args.size or args.force or args.start is not None or args.end is not None:
-        raise InputError("--size, --start, --end and --force need --export OUT")
+    elif args.size or args.force or _clip(args) or args.start is not None or args.end is not None:
+        raise InputError("--size, --start, --end, --clip, --caption and --force need --export OUT")
     else:
         from game.cli.play import play_demo
 
         play_demo(path)
 
 
+def _clip(args: Namespace) -> tuple[str, str] | None:
+    return (" ".join((args.caption or "").split()), "") if args.clip or args.caption is not None else None
+
+
 def _export(path: Path, args: Namespace) -> None:
-    from game.ui.export.order import Order, export
+    from game.ui.export.order import LONGEST_CAPTION, Order, export
 
     end = math.inf if args.end is None else args.end
+    order = Order(path, args.export, args.size, args.start or 0.0, end, force=args.force, clip=_clip(args))
+    if len(args.caption or "") > LONGEST_CAPTION:
+        raise InputError(f"--caption has {len(args.caption)} characters; the limit is {LONGEST_CAPTION}")
     with progress_bar("Exporting") as show:
-        demo = export(Order(path, args.export, args.size, args.start or 0.0, end, force=args.force), show)
+        demo = export(order, show)
     if demo.cut:
         notice(f"{path}: is cut off after {demo.duration:.1f} s")
     notice(f"Saved {args.export}")

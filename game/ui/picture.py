@@ -14,6 +14,7 @@ from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.layout import inset, take_top
 from game.ui.panels.bars import heading
+from game.ui.panels.captions import Captions, captioned
 from game.ui.panels.spectator import spectate
 from game.ui.stage import Stage
 from game.ui.theme import MARGIN, THEMES, TOP_BAR
@@ -31,6 +32,14 @@ class Painter:
         """The boards alone. The surface is reused by the next call."""
         self._begin(seconds)
         self._stage.draw(self._gui, inset(self._canvas.area, MARGIN), snapshot)
+        return self._canvas.surface
+
+    def clip(
+        self, snapshot: Snapshot, captions: Captions, seconds: float, speed: float = 1.0, ended: bool = False
+    ) -> Surface:
+        """The boards alone, with captions."""
+        self._begin(seconds)
+        self._stage.draw(self._gui, captioned(self._canvas, snapshot, captions, speed, ended), snapshot)
         return self._canvas.surface
 
     def screen(self, snapshot: Snapshot, seconds: float = 0.0) -> Surface:

@@ -13,6 +13,7 @@ from game.play.jobs import OnProgress
 
 SUFFIXES = EXPORT.suffixes
 USUAL_SIZES = {".mp4": (1280, 720), ".gif": (960, 540)}
+LONGEST_CAPTION = 160
 _SMALLEST, _LARGEST = (320, 180), (3840, 2160)
 
 
@@ -26,6 +27,7 @@ class Order:
     overlays: tuple[str, ...] | None = None  # None shows those that were recorded
     theme: str = "dark"
     force: bool = False
+    clip: tuple[str, str] | None = None  # a clip's caption and its ending; either may be empty
 
     @property
     def suffix(self) -> str:
@@ -43,9 +45,12 @@ def export(order: Order, report: OnProgress = lambda share: None) -> Demo:
             write_transitions(demo, temporary, order.start, order.end, report)
         else:
             from game.ui.export.video import Film, write_video
+            from game.ui.panels.captions import Captions
 
             size, end = order.size or USUAL_SIZES[order.suffix], min(order.end, demo.duration)
-            write_video(Film(demo, size, order.start, end, order.overlays, order.theme), temporary, report)
+            captions = Captions(*order.clip) if order.clip else None
+            film = Film(demo, size, order.start, end, order.overlays, order.theme, captions)
+            write_video(film, temporary, report)
         output.check()  # a file may have appeared there meanwhile
     return demo
 
@@ -55,6 +60,8 @@ def _check(order: Order, demo: Demo) -> None:
         raise InputError(f"{order.demo}: lasts {demo.duration:g} s, so nothing starts at {order.start:g} s")
     if order.end <= order.start:
         raise InputError(f"the end, {order.end:g} s, must come after the start, {order.start:g} s")
+    if order.clip and order.suffix == ".csv":
+        raise InputError("a clip is an .mp4 or a .gif, not a CSV file")
     if order.size:
         _check_size(*order.size, order.suffix)
 

@@ -22,9 +22,11 @@ from pygame import Surface, surfarray
 from agents.support.errors import InputError
 from game.files.demos.reader import Demo
 from game.play.demos.playback import Still
+from game.ui.panels.captions import Captions
 from game.ui.picture import Painter
 
 MP4_RATE, GIF_RATE = 30, 25  # frames a second
+_LONGEST_CLIP, _HELD = 12.0, 2.5  # seconds
 _PALETTE_SAMPLES = 12
 _BT709 = 1  # FFmpeg's number for its matrix, primaries and transfer curve alike
 
@@ -37,22 +39,34 @@ class Film:
     end: float
     overlays: tuple[str, ...] | None = None
     theme: str = "dark"
+    captions: Captions | None = None  # they make it a clip: the boards alone, hurried, and held at the end
+
+    @property
+    def speed(self) -> float:
+        return max((self.end - self.start) / _LONGEST_CLIP, 1.0) if self.captions else 1.0
+
+    @property
+    def seconds(self) -> float:
+        return (self.end - self.start) / self.speed + (_HELD if self.captions else 0.0)
 
     def count(self, rate: int) -> int:
         """Enough frames that the last shows the very end."""
-        return math.ceil((self.end - self.start) * rate) + 1
+        return math.ceil(self.seconds * rate) + 1
 
     def pictures(self, rate: float, count: int) -> Iterator[Surface]:
         painter = Painter(self.size, self.theme)
         still: Still | None = None
         for number in range(count):
-            seconds = min(self.start + number / rate, self.end)
+            seconds = min(self.start + number / rate * self.speed, self.end)
             if still is None or seconds >= still.until:
                 still = self.demo.at(seconds)
             shown = still.snapshot
-            yield painter.screen(
-                shown if self.overlays is None else replace(shown, overlays=self.overlays), seconds
-            )
+            overlays = shown.overlays if self.overlays is None else self.overlays
+            shown = replace(shown, overlays=overlays, pace=shown.pace / self.speed)
+            if self.captions:
+                yield painter.clip(shown, self.captions, number / rate, self.speed, seconds >= self.end)
+            else:
+                yield painter.screen(shown, seconds)
 
 
 def write_video(film: Film, path: Path, report: Callable[[float], object]) -> None:
@@ -108,7 +122,7 @@ def _gif(container: OutputContainer, film: Film, frames: Iterator[av.VideoFrame]
 
 def _palette(film: Film) -> av.VideoFrame:
     """From a few frames. Choosing it from all of them would hold all of them in memory."""
-    graph, rate = Graph(), (_PALETTE_SAMPLES - 1) / max(film.end - film.start, 1e-3)
+    graph, rate = Graph(), (_PALETTE_SAMPLES - 1) / max(film.seconds, 1e-3)
     graph.link_nodes(_source(graph, film.size, "bgr0"), graph.add("palettegen"), graph.add("buffersink"))
     graph.configure()
     for frame in _frames(film.pictures(rate, _PALETTE_SAMPLES), GIF_RATE):
