@@ -27,7 +27,7 @@ _TIPS = {
     "floor": "Erases. So does the right button, with any brush.",
     "reward": "A cell of any value, which ends the episode or lets it go on",
     "teleport": "Paint the entrance, then pick where it leads",
-    "wind": "Pushes the agent up or down, in whole columns",
+    "wind": "Fills a whole column, and pushes the agent up or down it",
     "fill": "Covers a connected area of cells that are alike",
     "pan": "Drag to move a zoomed maze. The middle button always does.",
 }
@@ -45,6 +45,8 @@ def instruction(pen: Pen) -> tuple[str, str]:
         return f"{tool.shape.capitalize()} of {noun}", f"{finish}. Esc cancels."
     if tool.shape == "pan":
         return "Drag to move the maze", "The wheel zooms. Choose a brush to draw again."
+    if tool.kind == "wind":
+        return f"Fill columns with {noun}", "Wind blows through a whole column. Right click or Del calms it."
     if tool.moves_start:
         return "Move the start", "Click or Enter on its new cell."
     if tool.shape == "paint":
