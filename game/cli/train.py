@@ -83,12 +83,12 @@ def run(args: Namespace) -> None:
 def _study(run: "Run", demo: Path, name: str) -> None:
     from game.files.demos.reader import Demo
     from game.play.demos.transitions import lesson_for
-    from game.play.training.from_demo import study
+    from game.play.training.from_demo import teach
 
     moves = lesson_for(run.level, Demo(demo).moments())
-    if not (count := study(run, moves)):
+    if not (taught := teach(run, moves)).moves:
         raise InputError(f"{name}: holds no move that could happen in this level")
-    notice(f"Learned from {count:,} of the demo's {len(moves):,} moves")
+    notice(f"Learned from {taught.moves:,} of the demo's {len(moves):,} moves. {taught.sentence}")
 
 
 def _returns(run: "Run", assessment: "Assessment") -> dict[str, float | None]:

@@ -32,6 +32,7 @@ class Key(Enum):
     SLOWER = "Learning", "−", "Slower", "-", True
     FORGET = "Learning", "R", "Forget and start again", "r"
     AGENT = "Learning", "A", "Choose the agent", "a"
+    TEACH = "Learning", "T", "Teach it your moves, or a demo's", "t"
 
     MOVE = "Board", "Arrows", "Move, push, or move the cursor", _ARROWS, True
     NUDGE = "Board", "Shift+arrows", "Move the cursor, or shove", _SHIFT_ARROWS, True

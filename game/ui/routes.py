@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from agents.support.arrays import Floats
 from game.files.demos.reader import Demo
@@ -24,6 +25,7 @@ from game.ui.library.own_demos import OwnDemos
 from game.ui.library.own_levels import OwnLevels
 from game.ui.library.recording import Recording
 from game.ui.library.resuming import Resuming
+from game.ui.library.teacher import teach_demo
 from game.ui.screens.demo_player import DemoPlayer
 from game.ui.screens.demos import Demos
 from game.ui.screens.editor.screen import Edit
@@ -107,6 +109,14 @@ class Routes:
         self._shell.open(
             Wait(self._shell, "Getting ready", Job(lambda job: exact_q(raced, job.report)), begin)
         )
+
+    def teach(self, level: Level, demo: Path) -> None:
+        document = next((each for each in self._documents.all if each.live.level.same_world(level)), None)
+        if document:
+            self.watch(document)
+        else:
+            document = self.level(Opened(level, level.title or demo.stem), Run(level), afresh=True)
+        teach_demo(self._shell, document.live, demo)
 
     def demos(self, document: Document | None = None) -> None:
         self.show(Demos(self._shell, self, self.filing, self.recording, document))

@@ -64,12 +64,12 @@ def _skipped(before: Snapshot, now: Snapshot) -> int:
 
 
 def lesson_for(level: Level, moments: Moments) -> list[Move]:
-    """The latest moves that were made in the same kind of world."""
+    """The latest moves that were made in the same kind of world. Those of a match's two sides are parted."""
     moves: deque[Move] = deque(maxlen=_MOST_KEPT)
     for _, snapshot in moments:
         if snapshot.level.world == level.world:
             moves += snapshot.moves
-    return list(moves)
+    return sorted(moves, key=lambda move: move.actor)
 
 
 def best_run(moments: Moments) -> Episode | None:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 
 from msgspec.structs import replace
 
@@ -16,11 +17,14 @@ from game.play.session.editing import Editing
 from game.play.session.evaluator import Evaluator
 from game.play.session.pacer import FASTEST_WATCHED, Pacer
 from game.play.session.presenter import Presenter
+from game.play.session.teaching import Teaching
 from game.play.session.trainer import Trainer
 from game.play.session.wheel import Wheel
-from game.play.snapshot import Snapshot
+from game.play.snapshot import Snapshot, Trail
 from game.play.training.fit import kind_of
+from game.play.training.from_demo import Taught
 from game.play.training.run import Run
+from game.worlds.env import Move
 from game.worlds.level import Level, Plan
 
 _SINGLE_STEP_PACE = 0.25
@@ -78,6 +82,8 @@ class Live(Editing):
         """Ticks, or sweeps, a second."""
         if self.planning:
             return self.pacer.chosen or _automatic_rate(self.planning.sweep)
+        if self._teaching.reciting(self.run):
+            return min(self.pacer.rate, self.pacer.real_time)
         humane = self.pacer.real_time / self.run.world.slowed_for_people
         return min(self.pacer.rate, humane) if self.steered else self.pacer.rate
 
@@ -98,6 +104,7 @@ class Live(Editing):
         if not self.ready:
             return
         self.evaluator.update(self.runs)
+        self._teaching.read(self.moves)
         if self.planning:
             if not self.pacer.paused:
                 self.planning.ask(int(min(self.pacer.due(seconds, self.rate), 1000)))
@@ -106,6 +113,8 @@ class Live(Editing):
         before = self.run.steps
         with self._catching_faults():
             self._train(seconds, deadline)
+        if self._teaching.recital_just_ended(self.run):
+            self.pacer.ramp(self._budget())
         self.pacer.spent((self.run.steps - before) / self.run.world.shape.lanes)
         measured = (self.run.steps - before) / max(seconds, 1e-3)
         self.steps_a_second += (measured - self.steps_a_second) * min(1.0, 4 * seconds)
@@ -192,6 +201,25 @@ class Live(Editing):
         if problem.mdp.layout.size[problem.state_of(self.run.driver.observation), action]:
             self._watch(action)
 
+    @property
+    def shown(self) -> tuple[Move, ...]:
+        """What a person has done at the wheel that this agent has not been taught."""
+        return self._teaching.shown
+
+    @property
+    def taught(self) -> Taught | None:
+        """What the agent has just been taught, while it shows that off."""
+        return self._teaching.taught if self._teaching.reciting(self.run) and not self.steered else None
+
+    def adopt_taught(self, run: Run, taught: Taught) -> None:
+        """Put a taught copy in the agent's place, and let it show what it learned."""
+        run.curve, run.recent = deepcopy(self.run.curve), self.run.recent.copy()
+        self.plan(None)
+        self._replace([run, *self.runs[1:]], "teaching")
+        self._teaching.recite(run, taught)
+        self.pacer.paused = False
+        self.overlays += ("policy",) * ("policy" not in self.overlays)
+
     def shove(self, horizontal: float, vertical: float) -> None:
         if self.ready:
             for run in self.runs:
@@ -211,6 +239,9 @@ class Live(Editing):
     def snapshot(self, moves_after: int | None = None) -> Snapshot:
         """With the moves made since `moves.count` was that."""
         shown = self._presenter.snapshot(self.planning, self.pacer.paused)
+        if (taught := self.taught) and taught.route and not self.planning:
+            trail = Trail("human", (taught.route[0].state, *(move.next_state for move in taught.route)))
+            shown = replace(shown, panes=(replace(shown.panes[0], trails=(trail,)), *shown.panes[1:]))
         return replace(shown, overlays=self.overlays, pace=self._pace(), moves=self.moves.after(moves_after))
 
     def _pace(self) -> float:
@@ -238,6 +269,7 @@ class Live(Editing):
         runs = self.runs
         self.trainer, self._begun = Trainer(runs, self.moves), time.perf_counter()
         self._presenter, self._wheel = Presenter(self.trainer, self.evaluator), Wheel()
+        self._teaching = Teaching(self.moves.count)
         self._warming = Job(lambda job: _prepare(runs))
         self.pacer.ramp(self._budget() - self.run.steps / self.run.world.shape.lanes)
         self.fault = None

@@ -1,113 +1,159 @@
-"""Learning from a demo: its recorded moves go through the method's own rule."""
+"""Teaching: an agent studies the moves that it is shown, makes them its own, and learns on from there."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from agents.agent import Agent
-from agents.support.arrays import Bools, Floats, Ints
+from agents.imitation import expect_at_most, follow, imitate
 from agents.support.jit import kernel, unsigned
 from agents.support.step import Step
 from agents.values.values import Values
+from game.play.training.demonstration import (
+    Demonstration,
+    Walk,
+    best_exits,
+    demonstration_of,
+    least_good_ending,
+    walks_of,
+)
 from game.play.training.run import Run
 from game.worlds.env import Move
-from game.worlds.world import World
+
+Report = Callable[[float], None]  # is told the share done
 
 _ROUNDS = 3  # each is a pass forwards and a pass backwards
 _CHUNK = 4096  # moves between progress reports
+_MARGIN = 0.1  # of a route's largest return, by which other actions are put below it
+_DOOMED_SECONDS = 0.5  # before a fall, in which the moves are no example
+_STEADY_ALPHA = 0.3
+_COPYING_MARGIN = 0.02  # of the range of values, by which an action never shown is put below the usual one
+_TICKS_A_MOVE = 100  # in real time, so many steps tell about as much as one move through a maze
 
 
-class _Lesson(NamedTuple):
-    state: Ints  # (moves, width)
-    action: Ints
-    reward: Floats
-    next_state: Ints
-    terminated: Bools
-    truncated: Bools
+@dataclass(frozen=True)
+class Taught:
+    """What an agent took from a demonstration."""
 
-    def at(self, moves: Any) -> "_Lesson":
-        return _Lesson(*(np.ascontiguousarray(column[moves]) for column in self))
+    moves: int = 0  # that could happen in its level
+    route: tuple[Move, ...] = ()  # those that it now makes itself, where the task is to get somewhere
+    arrives: bool = False  # the route reaches a good ending
+    copied: int = 0  # those that it now copies, where the task is to carry on
+
+    @property
+    def sentence(self) -> str:
+        if not self.moves:
+            return "None of those moves could happen in this level."
+        if self.arrives:
+            return f"It learned a route of {_moves(len(self.route))}. It walks that, then looks for better."
+        if self.route:
+            return f"It learned {_moves(len(self.route))}. It follows them, and explores from there."
+        if self.copied:
+            return f"It copies {_moves(self.copied)}, and practises from there."
+        return "That walk got nowhere good, so it learned only what the moves cost."
 
 
-@kernel
-def _feed(agent: Agent, q: Values, lesson: _Lesson) -> None:
-    for move in range(len(lesson.action)):
-        state, next_state = q.state_of(lesson.state[move]), q.state_of(lesson.next_state[move])
-        action, reward = unsigned(lesson.action[move]), lesson.reward[move]
-        agent.learn(
-            Step(state, action, reward, next_state, lesson.terminated[move], lesson.truncated[move], 0)
+def _moves(count: int) -> str:
+    return f"{count:,} move{'s' * (count != 1)}"
+
+
+def teach(run: Run, moves: Sequence[Move], report: Report | None = None) -> Taught:
+    """Put `moves` through the method's own rule, and make them what it does next, whatever it knew.
+
+    Only settings that were left automatic are changed. The counters are left alone.
+    """
+    shown, problem = demonstration_of(run.world, moves), run.world.problem
+    if not len(shown.action):
+        return Taught()
+    good = least_good_ending(problem) if problem else None
+    if good is None:
+        taught = Taught(len(shown.action), copied=_copy(run, shown, report))
+    else:
+        walks = list(walks_of(shown, run.gamma, good, run.estimates().values()))
+        taught = _follow(run, moves, shown, walks, report)
+    _explore_less(run, taught)
+    if problem:
+        run.driver.begin_like(run.world.env(run.seed + run.steps))
+    return taught
+
+
+def _follow(
+    run: Run, moves: Sequence[Move], shown: Demonstration, walks: list[Walk], report: Report | None
+) -> Taught:
+    if not walks:
+        _study(run, shown, report)
+        return Taught(len(shown.action))
+    problem, parts = run.world.problem, run.learner._parts
+    assert problem
+    exits, returns = best_exits(shown, walks)
+    states, starts = shown.state[exits, 0], set(problem.starts.tolist())
+
+    def merit(walk: Walk) -> tuple[bool, bool, bool, float]:
+        whole = shown.state[walk.moves[0], 0] in starts
+        return (
+            walk.arrives,
+            walk.by_person,
+            whole,
+            walk.returns[0] if walk.arrives and whole else len(walk.moves),
         )
 
+    best = max(walks, key=merit)
+    margin = _MARGIN * (float(np.abs(returns).max()) or run.tuning.reward_size)
+    if best.arrives and run.level.agent.initial_q is None:
+        expect_at_most(parts, returns.min() - margin)
+    # Or planning and replay would bring an old habit back before it had tried the route.
+    run.learner.drop_false_memories(lambda state, *_: ~np.isin(state, states))
+    _study(run, shown, report)
+    follow(parts, states, shown.action[exits], returns, margin)
+    by_chance = run.method.on_policy or (problem.mdp.probability % 1).any()
+    if run.settings.alpha_fade and by_chance:  # or one slip, or one random move, would wipe the route out
+        run.settings.alpha = min(run.settings.alpha, _STEADY_ALPHA)
+    return Taught(len(shown.action), tuple(moves[shown.source[move]] for move in best.moves), best.arrives)
 
-def study(run: Run, moves: Sequence[Move], report: Callable[[float], None] | None = None) -> int:
-    """Learn from those of `moves` that could happen in the run's level, and return how many they are.
 
-    The run's counters and its episode under way are left alone. `report` is told the share done.
-    """
-    lesson = _lesson(run.world, moves)
-    count = len(lesson.action)
-    if not count:
-        return 0
-    if run.world.problem:
-        run.learner.trust(_best_exits(lesson, run.gamma))
+def _copy(run: Run, shown: Demonstration, report: Report | None) -> int:
+    """Returns how many of the moves were worth copying: all but those that led to a fall."""
+    _study(run, shown, report)
+    doomed = max(1, round(_DOOMED_SECONDS / (run.world.step_seconds or np.inf)))
+    sound = np.ones(len(shown.action), np.bool_)
+    for episode in shown.episodes():
+        sound[max(episode.start, episode.stop - doomed) : episode.stop] = not shown.terminated[episode[-1]]
+    if sound.any():
+        lowest, highest = run.tuning.possible_values
+        margin = _COPYING_MARGIN * (
+            highest - lowest if np.isfinite(highest - lowest) else run.tuning.reward_size
+        )
+        imitate(run.learner._parts, shown.state[sound], shown.action[sound], margin)
+    return int(sound.sum())
+
+
+def _explore_less(run: Run, taught: Taught) -> None:
+    """The more it was shown, the less. After one episode, ε is back at its floor at least."""
+    given = run.level.agent
+    if given.epsilon is None and given.epsilon_decay is None:
+        shown = len(taught.route) or taught.copied / (_TICKS_A_MOVE if run.world.real_time else 1)
+        epsilon = 0.0 if taught.arrives else 1 / (1 + shown**2)
+        run.settings.epsilon = min(run.settings.epsilon, epsilon)
+
+
+def _study(run: Run, shown: Demonstration, report: Report | None) -> None:
+    count = len(shown.action)
     # Forwards, traces and returns see whole episodes. Backwards, one-step rules carry a reward all the way.
-    passes = [lesson, lesson._replace(truncated=~lesson.terminated).at(slice(None, None, -1))] * _ROUNDS
+    passes = [shown, shown._replace(truncated=~shown.terminated).at(slice(None, None, -1))] * _ROUNDS
     q, run.last = run.learner.stepper.tried, None
-    with run.learner.studying(lesson.state, lesson.action) as agent:
-        feed = _feed.prepare(agent, q, lesson.at(slice(1))) if run.method.compiled else _feed.python
+    with run.learner.studying(shown.state, shown.action) as agent:
+        feed = _feed.prepare(agent, q, shown.at(slice(1))) if run.method.compiled else _feed.python
         for number, order in enumerate(passes):
             for first in range(0, count, _CHUNK):
                 feed(agent, q, order.at(slice(first, first + _CHUNK)))
                 if report:
                     report((number + min(1, (first + _CHUNK) / count)) / len(passes))
-    return count
 
 
-def _lesson(world: World, moves: Sequence[Move]) -> _Lesson:
-    size, actions = len(world.variables), range(len(world.actions))
-    fit = [
-        move for move in moves if len(move.state) == len(move.next_state) == size and move.action in actions
-    ]
-    numbers = np.array(
-        [(*m.state, *m.next_state, m.action, m.reward, m.terminated, m.truncated) for m in fit]
-    )
-    numbers = numbers.astype(np.float64).reshape(-1, 2 * size + 4)
-    numbers = numbers[np.isfinite(numbers).all(axis=1)]
-    numbers = numbers[
-        world.could_observe(numbers[:, :size]) & world.could_observe(numbers[:, size : 2 * size])
-    ]
-    before, after = numbers[:, :size], numbers[:, size : 2 * size]
-    action, reward, terminated, truncated = numbers[:, -4:].T
-    lesson = _Lesson(
-        world.encode(before),
-        action.astype(np.int32),
-        reward,
-        world.encode(after),
-        terminated > 0,
-        truncated > 0,
-    )
-    kept = np.arange(len(action))
-    if world.problem:
-        state, next_state = lesson.state[:, 0], lesson.next_state[:, 0]
-        kept = kept[world.still_true(state, lesson.action, reward, next_state, lesson.terminated)]
-    gap = np.ones(len(kept), np.bool_)
-    gap[:-1] = (after[kept[:-1]] != before[kept[1:]]).any(axis=1)
-    lesson = lesson.at(kept)
-    return lesson._replace(truncated=(lesson.truncated | gap) & ~lesson.terminated)
-
-
-def _best_exits(lesson: _Lesson, gamma: float) -> dict[int, tuple[float, int]]:
-    """For each cell on the way to a goal, the best return that followed it, and by which action."""
-    best: dict[int, tuple[float, int]] = {}
-    rows, actions, rewards = lesson.state[:, 0].tolist(), lesson.action.tolist(), lesson.reward.tolist()
-    for before, last in pairwise([-1, *np.flatnonzero(lesson.terminated | lesson.truncated).tolist()]):
-        # A pit is an ending that pays less than an ordinary step.
-        if lesson.terminated[last] and rewards[last] >= np.median(rewards[before + 1 : last + 1]):
-            returned = 0.0
-            for move in range(last, before, -1):
-                returned = rewards[move] + gamma * returned
-                if rows[move] not in best or returned > best[rows[move]][0]:
-                    best[rows[move]] = returned, actions[move]
-    return best
+@kernel
+def _feed(agent: Agent, q: Values, shown: Demonstration) -> None:
+    for move in range(len(shown.action)):
+        state, next_state = q.state_of(shown.state[move]), q.state_of(shown.next_state[move])
+        action, reward = unsigned(shown.action[move]), shown.reward[move]
+        agent.learn(Step(state, action, reward, next_state, shown.terminated[move], shown.truncated[move], 0))

@@ -1,6 +1,7 @@
 """How a scene asks for the next one, without knowing it."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Protocol
 
 from game.files.demos.reader import Demo
@@ -32,6 +33,9 @@ class Navigator(Protocol):
     def match(self, match: Match, terms: Terms, tabs: Callable[[], list[Command]] = list) -> None: ...
     def ghost(self, level: Level, moves: Sequence[Move], name: str) -> None:
         """Race one recorded episode."""
+
+    def teach(self, level: Level, demo: Path) -> None:
+        """Watch the agent that is open on that world, or else a new one, be taught the demo's moves."""
 
     def demos(self, document: Document | None = None) -> None: ...
     def player(self, demo: Demo, playback: Playback, name: str = "") -> None:

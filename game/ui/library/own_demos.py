@@ -1,4 +1,4 @@
-"""Playing, renaming, deleting and studying demos from inside the game."""
+"""Playing, renaming and deleting demos from inside the game."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,18 +9,11 @@ from game.files.demos.listing import Entry, entries
 from game.files.demos.reader import Demo
 from game.files.storage import folder, trash
 from game.play.demos.playback import Playback
-from game.play.demos.transitions import lesson_for
-from game.play.jobs import Job
-from game.play.session.live import Live
-from game.play.training.from_demo import study
-from game.play.training.run import Run
-from game.ui.dialogs.basic import Ask, Choose, Option, Wait
-from game.ui.dialogs.browser import Browser
+from game.ui.dialogs.basic import Ask
 from game.ui.keys import Key
 from game.ui.library.navigator import Navigator
 from game.ui.library.own_levels import named
 from game.ui.library.recording import Recording
-from game.ui.numbers import clock
 from game.ui.shell import Shell
 
 
@@ -83,36 +76,3 @@ class OwnDemos:
     def _tell(self, news: str, path: Path | None) -> None:
         self._shell.say(news)
         self.on_change(path)
-
-    def teach(self, live: Live) -> None:
-        """Ask which demo the agent should learn from."""
-        shell, learn = self._shell, partial(self._study, live)
-
-        def offer(found: list[Entry]) -> None:
-            options = [
-                Option(entry.name, partial(learn, entry.path), entry.level.title, note=clock(entry.duration))
-                for entry in found
-                if entry.level and entry.level.world == live.level.world
-            ]
-            browse = Option("Another file…", lambda: shell.open(Browser(shell, folder("demos"), learn)))
-            shell.open(Choose(shell, "Learn from a demo", [*options, browse]))
-
-        self.look(offer)
-
-    def _study(self, live: Live, path: Path) -> None:
-        """A copy does the learning, so that it can be cancelled or undone."""
-        trained, method = live.run.checkpoint(), live.run.method
-
-        def work(job: Job[tuple[Run, int]]) -> tuple[Run, int]:
-            run = Run.resume(trained, method=method)
-            moves = lesson_for(run.level, Demo(path).moments(lambda share: job.report(share / 2)))
-            return run, study(run, moves, lambda share: job.report((1 + share) / 2))
-
-        def learned(result: tuple[Run, int]) -> None:
-            run, count = result
-            if count:
-                live.adopt(run, "learning from a demo")
-            nothing = "None of that demo's moves could happen in this level."
-            self._shell.say(f"The agent learned from {count:,} moves." if count else nothing)
-
-        self._shell.open(Wait(self._shell, "Learning from the demo", Job(work), learned))

@@ -4,6 +4,7 @@ from pygame import FRect
 
 from game.play.session.live import Live
 from game.ui.canvas import Canvas
+from game.ui.keys import Key
 from game.ui.theme import GAP, SMALL, Colour
 from game.ui.widgets.tips import floating
 
@@ -23,8 +24,11 @@ def status_pill(canvas: Canvas, over: FRect, live: Live) -> None:
     if live.compiling:
         pill(canvas, over, "Compiling the learner, which only its first use needs…", theme.accent)
     elif live.steered:
-        pill(canvas, over, "You have the wheel, and the agent learns from you", theme.gold)
+        text = f"You have the wheel. A move is one update; {Key.TEACH.cap} teaches it all that you did"
+        pill(canvas, over, text, theme.gold)
     elif back:
         pill(canvas, over, f"{back} step{'s' * (back > 1)} back", theme.accent)
+    elif live.taught:
+        pill(canvas, over, live.taught.sentence, theme.good)
     elif "error" in live.overlays and live.evaluator.optimum is None:
         pill(canvas, over, live.evaluator.failure or "Solving the maze exactly…", theme.accent)

@@ -70,6 +70,7 @@ class DemoPlayer(Screen):
             Command(Key.FASTER, partial(playback.change_speed, 1), "Faster"),
             Command(Key.MOVE, hint="Skip, or go to a mark", on_press=self._transport.jump),
             Command(Key.EXPORT, self._export, "Export"),
+            Command(Key.TEACH, self._teach, "Teach the agent"),
             *([Command(Key.MATCH, self._race, "Race the ghost")] if self.ghost else []),
             *overlay_commands(self.view.overlays, self._toggle_overlay),
             *self.view.commands(self.gui, None),
@@ -102,6 +103,9 @@ class DemoPlayer(Screen):
     def _export(self) -> None:
         self.shell.open(ExportDialog(self.shell, self.demo, self._name, self.playback.overlays))
 
+    def _teach(self) -> None:
+        self._go.teach(self.ghost.level if self.ghost else self.playback.still.snapshot.level, self.demo.path)
+
     def _race(self) -> None:
         if self.ghost:
             self.playback.paused = True
@@ -112,6 +116,7 @@ class DemoPlayer(Screen):
         top, bottom = take_top(rect, CHIP_HEIGHT, GAP), take_bottom(rect, TRANSPORT_HEIGHT, GAP)
         self._transport.draw(gui, bottom)
         button(gui, take_right(top, 96, 6), "Export", self._export)
+        button(gui, take_right(top, 140, 6), "Teach the agent", self._teach)
         if self.ghost:
             button(gui, take_right(top, 194, GAP), _GHOST, self._race)
         chip_row(gui, top, overlay_chips(self.view.overlays, snapshot.overlays, self._toggle_overlay))

@@ -12,6 +12,7 @@ from game.play.planning.sweeps import PLANS
 from game.play.training.fit import why_unfit
 from game.ui.dialogs.basic import Choose, Option
 from game.ui.keys import Key
+from game.ui.library.teacher import choose_demo, teach_shown
 from game.ui.screens.level_screen import LevelScreen
 
 _SEED = Knob("seed", "Seed", "starts a new agent; one seed always gives the same run", 0, MAX_SEED, 1, (0, 9))
@@ -96,6 +97,15 @@ class WatchMenus:
             _SEED, live.run.seed, "", lambda seed: live.restart("changing the seed", seed=int(seed))
         )
 
+    def teach(self) -> None:
+        if self._live.shown:
+            teach_shown(self._shell, self._live)
+        else:
+            self.teach_from_demo()
+
+    def teach_from_demo(self) -> None:
+        choose_demo(self._shell, self._live, self._screen.filing.demos)
+
     def files(self) -> None:
         filing, document = self._screen.filing, self._document
         options = [
@@ -110,8 +120,8 @@ class WatchMenus:
             Option("Load an agent", filing.choose_agent, "Opens it on its own level."),
             Option(
                 "Learn from a demo",
-                partial(filing.demos.teach, self._live) if self._live.ready else None,
-                "The agent studies the recorded moves.",
+                self.teach_from_demo,
+                f"Also {Key.TEACH.cap}, which teaches it your own moves too.",
             ),
         ]
         if document.unsaved:

@@ -11,6 +11,7 @@ from game.ui.library.document import Document
 from game.ui.library.filing import Filing
 from game.ui.library.navigator import Navigator
 from game.ui.library.recording import Recording
+from game.ui.numbers import count
 from game.ui.panels.bars import CHIP_HEIGHT, chip_row
 from game.ui.panels.chart import CHART_HEIGHT, chart_panel
 from game.ui.panels.explainer import Explainer
@@ -21,7 +22,9 @@ from game.ui.screens.watch.menus import WatchMenus
 from game.ui.shell import Shell
 from game.ui.theme import BOTTOM_PANEL, GAP, SIDE_PANEL
 from game.ui.widgets.arrow_pad import ArrowPad
-from game.ui.widgets.buttons import chip_width
+from game.ui.widgets.buttons import button, chip_width
+
+_TEACH_HEIGHT = 38
 
 
 class Watch(LevelScreen):
@@ -50,6 +53,7 @@ class Watch(LevelScreen):
             Command(Key.SLOWER, lambda: self.change_speed(-1), "Slower"),
             Command(Key.FASTER, lambda: self.change_speed(1), "Faster"),
             *self._wheel_commands(),
+            Command(Key.TEACH, self.menus.teach, "" if live.planning else "Teach"),
             self._recording.command(hinted=True),
             Command(Key.FORGET, self.forget, "Forget"),
             *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
@@ -101,6 +105,11 @@ class Watch(LevelScreen):
             chips.pop()  # it is in the menu too
         chip_row(self.gui, rect, chips)
 
+    def _teach_button(self, rect: FRect) -> None:
+        moves = len(self.live.shown)
+        label = f"Teach it your {count(moves)} moves" if moves > 1 else "Teach it your move"
+        button(self.gui, rect, f"{label} ({Key.TEACH.cap})", self.menus.teach, primary=True, name="teach")
+
     def draw_boards_only(self, now: float) -> bool:
         """At speed the panels' figures are a blur, and the time saved on them goes to training."""
         gui, live, rect = self.gui, self.live, self._boards
@@ -120,6 +129,8 @@ class Watch(LevelScreen):
         if not self._bare:
             side = take_right(rect, SIDE_PANEL, GAP)
             chart = take_bottom(side, min(CHART_HEIGHT, 0.29 * side.h), GAP)
+            if live.shown and not live.planning:
+                self._teach_button(take_top(side, _TEACH_HEIGHT, GAP))
             self._controls.draw(side, snapshot)
             if snapshot.chart:
                 chart_panel(gui.canvas, chart, snapshot.chart, snapshot.counters)
