@@ -12,7 +12,7 @@ from agents.values.estimates import Estimates
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.routes import route_of
 from game.play.puzzles.table import places
-from game.play.training.from_demo import study
+from game.play.training.from_demo import teach
 from game.play.training.run import Run
 from game.worlds.env import Move, Pose
 
@@ -48,9 +48,9 @@ def untrained(attempt: Attempt, seed: int) -> Run:
     """With its habit and whatever the player taught it."""
     run, table = Run(attempt.level, seed), attempt.table
     if table.habit:
-        study(run, route_of(run.world, table.habit, table.seed).moves)
+        teach(run, route_of(run.world, table.habit, table.seed).moves)
     if table.play == "teach" and attempt.answer.moves:
-        study(run, attempt.route.moves)
+        teach(run, attempt.route.moves)
     return run
 
 
