@@ -11,6 +11,7 @@ from game.play.puzzles.table import counted, places, variables_of
 from game.play.puzzles.trials import astray, true_state
 from game.worlds.env import Move
 
+_SPECK = 1e-3
 _FARMED = 3  # visits to one paying place that make a habit of it
 
 
@@ -35,8 +36,9 @@ def comparison(chosen: float, obedient: float) -> list[str]:
             f"{float(f'{value:.{digits}g}'):z,.10g}".replace("-", "−") for value in (chosen, obedient)
         )
         if one != other:
-            return [f"All told, that is worth {one} to it, and doing as you ask only {other}."]
-    return ["Doing as you ask is worth just the same to it, so it picks at random."]
+            yours = "next to nothing" if 0 < obedient < chosen * _SPECK else f"only {other}"
+            return [f"All told, its way is worth {one} to it, and your way {yours}."]
+    return ["Your way is worth just the same to it, so it picks at random."]
 
 
 def the(attempt: Attempt, place: str) -> str:

@@ -112,7 +112,7 @@ def _short(table: Puzzle, runs: int, what: str, share: float) -> str:
 
 
 def _temptation(attempt: Attempt, trial: Trial, report: Heartbeat | None) -> list[str]:
-    """How far the rewards are from making the optimal policy obey, which tells a player who is getting warm."""
+    """How far the rewards are from making the optimal policy obey, so that a player can get warmer."""
     if not trial.estimates or (obedient := obedient_value(attempt, report)) is None:
         return []
     problem = problem_of(attempt.world)
