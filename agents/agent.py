@@ -58,11 +58,12 @@ class Method:
     needs_finite: str = ""  # why it cannot run on continuous states, if it cannot
     on_policy: bool = False  # it learns the value of what it does, exploration included
     stochastic: bool = False  # it acts by the softmax of preferences, and ε is not used
+    predicts: bool = False  # it learns the values of the level's given policy, and improves nothing
     bonus: str = ""  # its setting, if it has one, for a reward that it adds by itself
     extra_updates: str = ""  # what its updates beyond the real step's are called
     replays: Callable[[Any], bool] = _always(False)
     skips_real_step: Callable[[Any], bool] = _always(False)
-    waits: bool = False  # it learns from a step only when the episode is over
+    waits: bool = False  # it learns from a step only later, as when the episode is over
     imagined_paths: Callable[[Any], tuple[tuple[int, ...], ...]] = _always(())  # in its last step
     compiled: bool = True
     by_student: bool = False  # so nothing is known of its rule, or of which settings it reads

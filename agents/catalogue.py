@@ -11,12 +11,16 @@ from agents.dyna_q import DYNA_Q
 from agents.expected_sarsa import EXPECTED_SARSA
 from agents.lookahead import LOOKAHEAD
 from agents.monte_carlo import MONTE_CARLO
+from agents.monte_carlo_prediction import MONTE_CARLO_PREDICTION
+from agents.n_step_sarsa import N_STEP_SARSA
 from agents.q_lambda import Q_LAMBDA
 from agents.q_learning import Q_LEARNING
+from agents.reinforce import REINFORCE
 from agents.sarsa import SARSA
 from agents.support.errors import InputError
 from agents.support.schedule import LiveSettings, Tuning
 from agents.support.settings import CommonSettings
+from agents.td import TD
 
 _ALL = (
     Q_LEARNING,
@@ -28,14 +32,31 @@ _ALL = (
     ACTOR_CRITIC,
     LOOKAHEAD,
     DOUBLE_Q,
+    N_STEP_SARSA,
+    REINFORCE,
 )
 METHODS = {method.name: method for method in _ALL}
+PREDICTORS = {method.name: method for method in (TD, MONTE_CARLO_PREDICTION)}  # for a given policy
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
-        raise InputError(f"there is no agent called {name!r}; choose from {', '.join(METHODS)}")
-    return METHODS[name]
+    named = METHODS | {TD.name: TD}
+    if name not in named:
+        raise InputError(f"there is no agent called {name!r}; choose from {', '.join(named)}")
+    return named[name]
+
+
+def method_for(method: Method, settings: CommonSettings) -> Method:
+    """Given a policy, those that learn from whole returns become Monte Carlo, and the rest TD(0)."""
+    if not settings.policy:
+        if method.predicts:
+            raise InputError(f"{method.name} evaluates a given policy; add --policy random, or --policy FILE")
+        return method
+    if method.by_student:
+        raise InputError(f"{method.name} cannot follow a given policy; with --policy optimal it acts freely")
+    if method.predicts:
+        return method
+    return MONTE_CARLO_PREDICTION if method.name in (MONTE_CARLO.name, REINFORCE.name) else TD
 
 
 _OWNERS = {name: method for method in _ALL for name in method.own_settings}
@@ -47,7 +68,7 @@ EverySetting = type("EverySetting", (LiveSettings,), {"__annotations__": _DECLAR
 
 
 def every_suggestion(tuning: Tuning) -> dict[str, float]:
-    return {name: value for method in _ALL for name, value in method.suggest(tuning).items()}
+    return {name: value for method in reversed(_ALL) for name, value in method.suggest(tuning).items()}
 
 
 def _field(name: str) -> tuple[str, Any, Any]:

@@ -19,6 +19,7 @@ from agents.support.schedule import LiveSettings, Schedule, Tuning, decay
 from agents.support.settings import CommonSettings
 from agents.support.step import Shape, State, Step
 from agents.values.estimates import Estimates
+from agents.values.given_policy import preferences_for
 from agents.values.values import Values, count_visit, rate_after
 
 _SAMPLED_PAIRS = 2000
@@ -126,6 +127,11 @@ class Learner:
         self.drop_false_memories(
             lambda state, action, _, next_state, ended: feasible[state, action] & (ended | acts[next_state])
         )
+
+    def follow(self, policy: Floats) -> None:
+        """Give a method that predicts its (states, actions) probabilities."""
+        self._parts.policy.weights[:] = preferences_for(policy)
+        self._parts.rule_out()
 
     def stretch(self, possible_before: tuple[float, float]) -> None:
         """Bring its values within those that have become possible."""

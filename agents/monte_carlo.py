@@ -36,7 +36,7 @@ class MonteCarlo(NamedTuple):
     def learn(self, step: Step) -> None:
         episode, lane = self.episode, step.lane
         episode.add_step(self.q, step, episode.length[lane])
-        if step.terminated or step.truncated or episode.length[lane] == episode.action.shape[1]:
+        if episode.is_complete(step):
             # A cut-off is not an ending: Q stands in for the rewards that were still to come.
             rest = 0.0 if step.terminated else expected_value(self.q, step.next_state, self.settings.epsilon)
             _sum_returns(self, lane, rest)
@@ -71,7 +71,7 @@ def _learn_returns(agent: MonteCarlo, lane: int) -> None:
 
 def _build(parts: Parts) -> MonteCarlo:
     first_visit = np.zeros(parts.action_values().weights.shape, np.int32)
-    episode = parts.trajectory(max(2**10, 2**16 // parts.shape.lanes))
+    episode = parts.whole_episode()
     return MonteCarlo(parts.with_own_visits("returns"), episode, parts.settings, parts.rng, first_visit)
 
 

@@ -19,6 +19,7 @@ from agents.support.jit import record
 from agents.support.random_streams import Purpose, stream
 from agents.support.step import Shape
 from agents.values.feasible import EveryAction, feasible_of
+from agents.values.given_policy import GivenPolicy
 from agents.values.step_log import new_step_log
 from agents.values.table import Table
 from agents.values.tiles import Bounds, Tiles
@@ -85,6 +86,10 @@ class Parts:
         self.policy = self._values(weights, self._visits("table"), unbounded)
         return self.policy
 
+    def given_policy(self) -> GivenPolicy:
+        """The one to evaluate. The game fills it in."""
+        return GivenPolicy(self.preferences(), self.rng, np.zeros(self.shape.actions))
+
     def state_values(self) -> Values:
         """V, as the values of one action numbered 0. The rule counts its visits."""
         weights = self.by_row["critic.q"] = np.zeros((self.shape.rows, 1))
@@ -92,6 +97,7 @@ class Parts:
             weights[:] = np.broadcast_to(self.initial_q, (self.shape.rows, self.shape.actions))[:, :1]
         self.critic = self.learning = self._full(weights, self._visits("critic", 1), self.bounds)
         self.of_returns.append(self.critic)
+        self.rule_out()
         return self.critic
 
     def learned_model(self) -> LearnedModel:
@@ -105,6 +111,9 @@ class Parts:
 
     def trajectory(self, room: int) -> Trajectory:
         return Trajectory._make(map(self.per_episode, new_trajectory(self.shape, room)))
+
+    def whole_episode(self) -> Trajectory:
+        return self.trajectory(max(2**10, 2**16 // self.shape.lanes))
 
     def per_episode(self, array: A) -> A:
         """Marks an array as belonging to the episode under way. All zeros must mean that there is none."""
@@ -121,6 +130,8 @@ class Parts:
             for values in (self.policy, self.learning):
                 if values is not self.critic:
                     values.visits[~self.feasible.mask] = 0
+            if self.critic:  # a state with no action is worth nothing
+                self.critic.weights[self.feasible.how_many == 0] = 0.0
 
     def _estimate(self, name: str, visits: Ints) -> Values:
         self.of_returns.append(self._values(self._for_each_pair(name, self.initial_q), visits, self.bounds))

@@ -30,7 +30,7 @@ class Sarsa(NamedTuple):
     @inline
     def act(self, state: State, lane: int) -> int:
         if not self.has_chosen[lane]:
-            _choose(self, state, lane)
+            choose(self, state, lane)
         self.q.log.note_choice(lane, self.next_explores[lane])
         return self.next_action[lane]
 
@@ -39,7 +39,7 @@ class Sarsa(NamedTuple):
         """Learn about the action that comes next, even a random one: that makes it on-policy."""
         q, state, action = self.q, step.state, step.action
         alpha, gamma = learning_rate(q, self.settings, state, action), self.settings.gamma
-        future = 0.0 if step.terminated else q[step.next_state, _choose(self, step.next_state, step.lane)]
+        future = 0.0 if step.terminated else q[step.next_state, choose(self, step.next_state, step.lane)]
         target = step.reward + gamma * future
         q[state, action] += alpha * (target - q[state, action])
         q.log.note_update(alpha, step.reward, future)
@@ -47,7 +47,7 @@ class Sarsa(NamedTuple):
 
 
 @inline
-def _choose(agent: Sarsa, state: State, lane: int) -> int:
+def choose(agent: Sarsa, state: State, lane: int) -> int:
     """ε-greedily."""
     q, rng = agent.q, agent.rng
     explores = agent.next_explores[lane] = uniform(rng) < agent.settings.epsilon
@@ -55,7 +55,7 @@ def _choose(agent: Sarsa, state: State, lane: int) -> int:
     return agent.next_action[lane]
 
 
-def _build(parts: Parts) -> Sarsa:
+def build_sarsa(parts: Parts) -> Sarsa:
     lanes = parts.shape.lanes
     has_chosen = parts.per_episode(np.zeros(lanes, np.bool_))
     next_action, next_explores = (
@@ -69,7 +69,7 @@ SARSA = Method(
     name="sarsa",
     title="SARSA",
     about="Learns the value of what it really does, random moves included.",
-    build=_build,
+    build=build_sarsa,
     formula=Formula("Q(s′, a′)"),
     on_policy=True,
 )

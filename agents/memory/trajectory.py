@@ -24,6 +24,11 @@ class Trajectory(NamedTuple):
         self.action[step.lane, slot], self.reward[step.lane, slot] = step.action, step.reward
         self.length[step.lane] += 1
 
+    @inline
+    def is_complete(self, step: Step) -> bool:
+        """Whether the episode is over with this step, or there is no room for another."""
+        return step.terminated or step.truncated or self.length[step.lane] == self.action.shape[1]
+
 
 def new_trajectory(shape: Shape, room: int) -> Trajectory:
     size, length = (shape.lanes, room), np.zeros(shape.lanes, np.int64)

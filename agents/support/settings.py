@@ -12,6 +12,7 @@ LARGEST_REWARD = 10**9
 
 class CommonSettings(Declaration, frozen=True, kw_only=True, omit_defaults=True):
     name: str = "q-learning"
+    policy: str = ""  # one to evaluate and not improve: "random", a maze drawn in arrows, or a CSV's text
     gamma: (
         Annotated[float, number("Discount γ", "how much the next step's value counts", 0, 1, 0.01)] | None
     ) = None

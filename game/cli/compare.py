@@ -5,6 +5,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from agents.support.errors import InputError
 from game.cli import options
 from game.cli.level_keys import add_level_keys
 from game.cli.progress import progress_bar
@@ -23,7 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "episodes in a run; as in a book, with no random starts and no limit unless you set them"
     length("--episodes", type=whole(1, 10**9), metavar="N", help=about)
     length("--steps", type=whole(1, 10**12), metavar="N", help="steps in a run; default: suits the level")
-    add("--measure", choices=("return", "discounted", "length"), default="return", help="of each episode")
+    about = "of each episode (default: return); or the values' RMS error; or the share of moves named by --of"
+    add("--measure", choices=("return", "discounted", "length", "error", "share"), help=about)
+    add("--of", nargs=2, metavar=("STATE", "ACTION"), help="measure how often this action is taken there")
     add("--jobs", type=whole(1, 256), metavar="N", help="cores to use; default all")
     add("--csv", type=Path, metavar="FILE", help="write every curve as a table")
     add("--plot", type=Path, metavar="FILE", help="write a figure: .png, .svg or .pdf")
@@ -42,10 +45,14 @@ def run(args: Namespace) -> None:
     from game.play.experiments.experiment import Experiment, conduct
     from game.worlds.catalogue import world_of
 
+    args.measure = args.measure or ("share" if args.of else "return")
+    if (args.measure == "share") != bool(args.of):
+        raise InputError("--measure share and --of STATE ACTION go together")
     opened = options.opened(args)
     contenders = contenders_for(opened.level, args)
     length = args.episodes or args.steps or max(world_of(each.level).tuning.budget for each in contenders)
-    experiment = Experiment(contenders, range(args.seed, args.seed + args.seeds), length, not args.episodes)
+    seeds, pair = range(args.seed, args.seed + args.seeds), args.of and tuple(args.of)
+    experiment = Experiment(contenders, seeds, length, not args.episodes, args.measure, pair)
     experiment.conditions  # noqa: B018  (this runs the agents' files, and so finds those that they import)
     inputs = files_read(args.level, opened, (each.own for each in contenders))
     with Delivery(args, {CURVES: args.csv, FIGURE: args.plot}, inputs) as delivery:
@@ -65,7 +72,7 @@ def run(args: Namespace) -> None:
             for note in summary["notes"]:
                 options.notice(note)
         else:
-            print(*map(printable, table_of(summary, experiment.unit)), sep="\n", flush=True)
+            print(*map(printable, table_of(summary, experiment)), sep="\n", flush=True)
         # A level's flaw has been told already, and explains the rest.
         assessed = zip(flaws, results.assessments, strict=True)
         verdicts = ([] if flawed else verdict_on(runs, experiment.seeds) for flawed, runs in assessed)

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from game.cli.digits import with_interval
-from game.files.curves import AXIS_NAMES
+from game.files.curves import measure_title
 from game.files.storage import readable
 from game.play.coach.advice import counted
 from game.play.coach.assessment import Assessment
-from game.play.experiments.experiment import Results
+from game.play.experiments.experiment import Experiment, Results
 from game.play.experiments.intervals import interval, sample_sizes
 
 _PARTS = ("overall", "final")
@@ -26,10 +26,9 @@ def summary_of(results: Results, measure: str) -> dict[str, Any]:
             agent[part] = {"mean": _or_none(mean), "ci95": _or_none(reach), "seeds": seeds}
     notes = grouped(labels, map(results.departures, range(len(labels))))
     if any(agent[part]["seeds"] < len(experiment.seeds) for agent in agents for part in _PARTS):
-        notes.append(
-            "A figure leaves out each seed in which no episode from the level's start ended in that stretch; "
-            "more --steps would bring those in."
-        )
+        lack = "that state was not visited" if experiment.pair else "no episode from the level's start ended"
+        more = f"more --{experiment.unit}s would bring those in"
+        notes.append(f"A figure leaves out each seed in which {lack} in that stretch; {more}.")
     length = {f"{experiment.unit}s": experiment.length}
     return {"measure": measure, "seeds": len(experiment.seeds), **length, "agents": agents, "notes": notes}
 
@@ -47,8 +46,8 @@ def grouped(labels: list[str], sentences: Iterable[list[str]]) -> list[str]:
     return [text if who == labels else f"{', '.join(who)}: {text}" for text, who in about.items()]
 
 
-def table_of(summary: dict[str, Any], unit: str) -> list[str]:
-    agents, seeds = summary["agents"], summary["seeds"]
+def table_of(summary: dict[str, Any], experiment: Experiment) -> list[str]:
+    agents, seeds, unit = summary["agents"], summary["seeds"], experiment.unit
     complete = all(agent[part]["seeds"] == seeds for agent in agents for part in _PARTS)
     rows = [("agent", "whole run", "last tenth")]
     rows += [
@@ -58,7 +57,7 @@ def table_of(summary: dict[str, Any], unit: str) -> list[str]:
     lines = [f"{name:{widths[0]}}   {whole:>{widths[1]}}   {last:>{widths[2]}}" for name, whole, last in rows]
     length = counted(summary[f"{unit}s"], unit)
     runs = f"{counted(seeds, 'seed')} × {length}" if complete else f"the seeds shown, in runs of {length}"
-    heading = f"{AXIS_NAMES[summary['measure']]} per episode while exploring: mean ± 95% interval over {runs}"
+    heading = f"{measure_title(experiment)}: mean ± 95% interval over {runs}"
     return [heading, "", *lines, *([""] if summary["notes"] else []), *summary["notes"]]
 
 

@@ -12,7 +12,7 @@ from typing import Self
 from agents.agent import Method
 from agents.support.errors import InputError
 from assets import ASSETS
-from game.cli.options import notice
+from game.cli.options import notice, policy_path
 from game.files.levels import LEVEL_SUFFIX, Opened, built_in_names
 from game.files.outputs import AGENT, PICTURE, Kind, Output, check_outputs
 from game.files.own_code import OwnCode
@@ -30,7 +30,7 @@ class Delivery:
             if path
         }
         self._failures: list[str] = []
-        check_outputs(list(self.outputs.values()), [*inputs, *([loaded] if loaded else [])])
+        check_outputs(list(self.outputs.values()), [*inputs, *filter(None, (loaded, policy_path(args)))])
         for output in self.outputs.values():
             _refuse_redirection(output.path)
         if PICTURE in self.outputs:

@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agents.catalogue import Settings
@@ -63,6 +64,8 @@ def add_agent(parser: ArgumentParser) -> None:
 
 def add_settings(parser: ArgumentParser, only: tuple[str, ...] | None = None) -> None:
     group = parser.add_argument_group("agent settings (they override the level's [agent] table)")
+    about = "evaluate this policy: random, a saved agent, a maze drawn in ^>v<, or a CSV; optimal for none"
+    group.add_argument("--policy", metavar="random|FILE", help=about)
     for name, about in helps(Settings).items():
         if only and name not in only:
             continue
@@ -109,21 +112,44 @@ def opened(args: Namespace, found: "Opened | None" = None) -> "Opened":
     found = found or open_level(args.level, args.format, args.legend)
     for note in found.notes:
         notice(f"{args.level}: {note}")
-    return replace(found, level=with_flags(found.level, given_flags(args)))
+    return replace(found, level=with_policy_flag(with_flags(found.level, given_flags(args)), args))
+
+
+def policy_path(args: Namespace) -> Path | None:
+    given = getattr(args, "policy", None)
+    return None if given in (None, "random", "optimal") else Path(str(given))
+
+
+def with_policy_flag(level: "Level", args: Namespace) -> "Level":
+    from game.worlds.policies import RANDOM, with_policy
+
+    if path := policy_path(args):
+        from game.files.policies import read_policy
+
+        return with_policy(level, read_policy(path, level))
+    given = getattr(args, "policy", None)
+    return level if given is None else with_policy(level, RANDOM if given == RANDOM else "")
+
+
+def policy_name(level: "Level", args: Namespace) -> str:
+    from game.files.storage import readable
+
+    known = {"": "optimal", "random": "random"}
+    return known.get(level.agent.policy) or readable(args.policy or "the level's own")
 
 
 def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
     """The method that `--agent` names, and the level set to use it."""
-    from agents.catalogue import method_named
+    from agents.catalogue import method_for, method_named
 
     if agent and agent.lower().endswith(".py"):
-        from pathlib import Path
-
         from game.files.own_agent import load_method
 
         # A level never names code. Saved, such an agent is a plain table, which Q-learning can take over.
         return level.replace(agent=changed(level.agent, name=Settings().name)), load_method(Path(agent))
-    method = method_named(agent or level.agent.name)
+    method = method_for(method_named(agent or level.agent.name), level.agent)
+    if agent and agent != method.name:
+        notice(f"With a given policy there is nothing for {agent} to improve, so {method.title} evaluates it")
     return level.replace(agent=changed(level.agent, name=method.name)), method
 
 
@@ -136,7 +162,7 @@ def flaws_of(level: "Level") -> list[str]:
     """Why no agent can do well, as when no goal can be reached."""
     from game.worlds.catalogue import world_of
 
-    flaw = world_of(level).flaw()
+    flaw = None if level.agent.policy else world_of(level).flaw()
     return [f"{flaw[0]}: {flaw[1]}."] if flaw else []
 
 
@@ -154,4 +180,5 @@ def warn_of_unused(names: Iterable[str], methods: "list[Method]") -> None:
         if readers and not any(name in method.own_settings for method in methods):
             notice(f"{flag(name)} has no effect here: it is a setting of {' and '.join(readers)}")
         elif name.startswith("epsilon") and all(method.stochastic for method in methods):
-            notice(f"{flag(name)} has no effect here: {methods[0].name} explores by its own probabilities")
+            how = "follows the given policy" if methods[0].predicts else "explores by its own probabilities"
+            notice(f"{flag(name)} has no effect here: {methods[0].name} {how}")

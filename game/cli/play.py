@@ -31,14 +31,15 @@ def run(args: Namespace) -> None:
     from game.files.saved_agents import is_agent
     from game.ui.app import App
 
+    has_settings = args.agent or args.policy or args.seed is not None or given_settings(args)
     if args.level and is_demo(Path(args.level)):
-        if args.load or args.agent or args.seed is not None or given_settings(args):
+        if args.load or has_settings:
             raise InputError(f"{args.level}: is a demo, which plays as it was recorded and takes no settings")
         play_demo(Path(args.level))
         return
     if args.level and not args.load and is_agent(Path(args.level)):
         args.level, args.load = None, Path(args.level)
-    elif not (args.level or args.load) and (args.agent or args.seed is not None or given_settings(args)):
+    elif not (args.level or args.load) and has_settings:
         args.level = built_in_names()[0]
     # Before the window opens, so that bad input is one message and not a flash.
     found = read_level(args.level, args.format, args.legend) if args.level else None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from agents.support.errors import InputError
 from game.cli.digits import figure
 from game.cli.level_keys import add_level_keys
-from game.cli.options import add_level, add_settings, opened, warn_of_flaws, whole
+from game.cli.options import add_level, add_settings, opened, policy_name, warn_of_flaws, whole
 from game.cli.report import (
     add_outputs,
     json_number,
@@ -28,9 +28,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--sweeps", type=whole(0, 10**6), metavar="K", help="stop after K synchronous sweeps from 0"
     )
-    parser.add_argument(
-        "--policy", choices=("optimal", "random"), default="optimal", help="whose values to give"
-    )
     add_outputs(parser)
     add_settings(parser, only=("gamma",))
     add_level_keys(parser)
@@ -42,6 +39,7 @@ def run(args: Namespace) -> None:
     from game.play.evaluation.measures import computed_estimates, discount_of, from_start
     from game.play.snapshot import Pane, Snapshot
     from game.worlds.catalogue import world_of
+    from game.worlds.policies import given_policy
 
     found = opened(args)
     world = world_of(found.level)
@@ -50,7 +48,8 @@ def run(args: Namespace) -> None:
     delivery = Delivery(args, {PICTURE: args.picture}, files_read(args.level, found))
     warn_of_flaws(found.level, args.level)
     gamma = discount_of(found.level, world)
-    values, q, seconds = _solve(problem.mdp, gamma, args.policy == "random", args.sweeps)
+    policy = given_policy(world) if found.level.agent.policy else None
+    values, q, seconds = _solve(problem.mdp, gamma, policy, args.sweeps)
     estimates, start = computed_estimates(q, values), from_start(problem, values)
     shown = Snapshot(found.level, (Pane(estimates=estimates),), ("q" if args.q else "values", "policy"))
     with delivery:
@@ -66,11 +65,13 @@ def run(args: Namespace) -> None:
             return
         print_states(problem, estimates, args.q)
         how = "exact" if args.sweeps is None else f"after {args.sweeps:,} sweeps"
-        lines = {"Level": found.title, "Policy": f"{args.policy}, γ = {gamma:.15g}, {how}"}
+        lines = {"Level": found.title, "Policy": f"{policy_name(found.level, args)}, γ = {gamma:.15g}, {how}"}
         print_summary(lines | {"Value of the start": figure(start, 6), "Solved in": f"{seconds:.3f} s"})
 
 
-def _solve(mdp: "MDP", gamma: float, random: bool, sweeps: int | None) -> "tuple[Floats, Floats, float]":
+def _solve(
+    mdp: "MDP", gamma: float, policy: "Floats | None", sweeps: int | None
+) -> "tuple[Floats, Floats, float]":
     """Values, action values, and the seconds that they took."""
     import numpy as np
 
@@ -79,7 +80,6 @@ def _solve(mdp: "MDP", gamma: float, random: bool, sweeps: int | None) -> "tuple
     from agents.support.jit import seconds_compiling
 
     began = time.perf_counter() - seconds_compiling()
-    policy = mdp.random_policy() if random else None
     if sweeps is None:
         values, q = solve(mdp, gamma, policy)
     else:

@@ -13,6 +13,7 @@ from game.cli.options import (
     warn_of_unused,
     with_agent,
     with_flags,
+    with_policy_flag,
 )
 from game.files.levels import Opened
 from game.files.saved_agents import load_agent
@@ -40,6 +41,11 @@ def _loaded(args: Namespace, found: Opened | None) -> tuple[Opened, Run]:
         run = _as_method(run, method, args)
     found = opened(args, found) if args.level else Opened(run.level, readable(args.load.stem))
     level = with_flags(found.level.replace(agent=run.level.agent), given_flags(args))
+    level = with_policy_flag(level, args)
+    if bool(level.agent.policy) != run.method.predicts:
+        holds = "only the values of a given policy" if run.method.predicts else f"a {run.method.name} agent"
+        remedy = "" if run.method.predicts else "; to evaluate its policy, give it as --policy and not --load"
+        raise InputError(f"{args.load}: holds {holds}, so it cannot carry on with that --policy{remedy}")
     if kind_of(level) != kind_of(run.level):
         other = f"{args.level or 'this'} is {kind_of(level)}"
         raise InputError(f"{args.load}: was trained on {kind_of(run.level)}, but {other}")

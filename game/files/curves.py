@@ -11,30 +11,42 @@ from game.files.fonts import figure_families
 from game.files.marks import blank_mark, marked_png, sealed
 from game.files.outputs import FIGURE
 from game.files.storage import as_text, readable
-from game.play.experiments.experiment import MEASURES, Results
+from game.play.experiments.experiment import MEASURES, Experiment, Results
 from game.play.experiments.intervals import interval, sample_sizes
 
-AXIS_NAMES = {"return": "Return", "discounted": "Discounted return", "length": "Steps"}
+_AXIS_NAMES = {"return": "Return", "discounted": "Discounted return", "length": "Steps"}
 _FIGURE_POINTS = 100
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")  # Okabe and Ito's
 _DASHES = ("-", "--", "-.", ":")
 
 
+def measure_title(experiment: Experiment) -> str:
+    if experiment.pair:
+        return 'Share of the moves from "{}" that are "{}"'.format(*map(readable, experiment.pair))
+    given = experiment.contenders[0].level.agent.policy
+    if experiment.measure == "error":
+        return f"RMS error against {'the exact values of the policy' if given else 'the optimal values'}"
+    return (
+        f"{_AXIS_NAMES[experiment.measure]} per episode {'under the policy' if given else 'while exploring'}"
+    )
+
+
 def curves_csv(results: Results) -> bytes:
-    """Tidy CSV: one row for each contender, seed and point. A point in which no episode ended has none."""
+    """Tidy CSV: one row for each contender, seed and point. A point with nothing to tell has none."""
     experiment = results.experiment
-    ends = experiment.ends
+    ends, measures = experiment.ends, list(dict.fromkeys([*MEASURES, experiment.measure]))
     with TextIOWrapper(data := BytesIO(), encoding="utf-8", newline="") as file:
         table = csv.writer(file)
-        table.writerow(["agent", "seed", experiment.unit, "episodes", *MEASURES])
-        for contender, all_counts, all_sums in zip(
-            experiment.contenders, results.counts, results.sums, strict=True
+        table.writerow(["agent", "seed", experiment.unit, "episodes", *measures])
+        means = np.stack([results.means(measure, range(len(ends) + 1)) for measure in measures], axis=2)
+        for contender, all_counts, all_means in zip(
+            experiment.contenders, results.counts, means, strict=True
         ):
             label = as_text(contender.label)
-            for seed, counts, sums in zip(experiment.seeds, all_counts, all_sums, strict=True):
-                used = counts > 0
-                means = (sums[used] / counts[used, None]).T.tolist()
-                rows = zip(ends[used].tolist(), counts[used].astype(int).tolist(), *means, strict=True)
+            for seed, counts, curves in zip(experiment.seeds, all_counts, all_means, strict=True):
+                used = ~np.isnan(curves).all(axis=0)
+                cells = np.where(np.isnan(curves), None, curves)[:, used].tolist()  # type: ignore[call-overload]
+                rows = zip(ends[used].tolist(), counts[used].astype(int).tolist(), *cells, strict=True)
                 table.writerows((label, seed, *row) for row in rows)
         file.flush()
         return data.getvalue()
@@ -45,13 +57,17 @@ def figure_of(results: Results, measure: str, title: str, suffix: str) -> bytes:
     from matplotlib.figure import Figure
 
     labels = [readable(contender.label) for contender in results.experiment.contenders]
-    fonts: Any = {"font.family": figure_families([title, *labels]), "font.size": 10, "pdf.fonttype": 42}
+    fonts: Any = {
+        "font.family": figure_families([title, measure_title(results.experiment), *labels]),
+        "font.size": 10,
+        "pdf.fonttype": 42,
+    }
     # Titles and labels are the user's text, in which a dollar sign is a dollar sign.
     with rc_context({"text.parse_math": False, "text.usetex": False, **fonts}):
         figure = Figure(figsize=(7.5, 4.4), dpi=200, layout="constrained")
         axes = figure.subplots()
         lines = _draw_curves(axes, results, measure)
-        _label(axes, results, measure, title)
+        _label(axes, results, title)
         columns = max(1, min(len(labels), 80 // (8 + max(map(len, labels)))))
         figure.legend(lines, labels, loc="outside lower center", ncols=columns, frameon=False)
         if (form := suffix[1:].lower()) == "png":
@@ -77,7 +93,10 @@ def _draw_curves(axes: Any, results: Results, measure: str) -> list[Any]:
         colour, dashes = _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
         axes.fill_between(at, mean - reach, mean + reach, color=colour, alpha=0.2, linewidth=0)
         lines += axes.plot(at, mean, dashes, color=colour, linewidth=1.4, marker="o" if len(at) == 1 else "")
-    _fit_height(axes, means)
+    if measure in MEASURES:
+        _fit_height(axes, means)
+    else:
+        axes.set_ylim(0, 1 if results.experiment.pair else None)
     return lines
 
 
@@ -111,13 +130,13 @@ def _fit_height(axes: Any, means: Any) -> None:
         )
 
 
-def _label(axes: Any, results: Results, measure: str, title: str) -> None:
+def _label(axes: Any, results: Results, title: str) -> None:
     experiment = results.experiment
     axes.set_title(title if len(title) <= 40 else title[:39] + "…", loc="left", fontweight="bold")
     each = experiment.length / _FIGURE_POINTS
     averaged = f" (each point averages {each:,.0f})" if each >= 1.5 else ""
     axes.set_xlabel(f"{experiment.unit.capitalize()}s{averaged}")
-    axes.set_ylabel(f"{AXIS_NAMES[measure]} per episode, while exploring")
+    axes.set_ylabel(measure_title(experiment))
     axes.set_xlim(0, experiment.length)
     axes.xaxis.get_major_locator().set_params(integer=True, nbins=6)
     axes.xaxis.set_major_formatter("{x:,.0f}")

@@ -26,7 +26,7 @@ def same_arrays(one, other):
 
 @each_method
 def test_the_update_on_show_is_the_change_in_the_table(name):
-    run = run_of(NOISY, name, planning_steps=0, horizon=1)
+    run = run_of(NOISY, name, planning_steps=0, horizon=1, n_steps=1)
     tables, checked = tables_of_returns(run), 0
     for _ in range(400):
         earlier, policy = [table.copy() for table in tables], run.estimates().q.copy()
@@ -41,7 +41,9 @@ def test_the_update_on_show_is_the_change_in_the_table(name):
         assert shown.before in [table[entry] for table in earlier]
         target = shown.reward + shown.gamma * shown.future
         assert shown.after == approx(shown.before + shown.alpha * (target - shown.before))
-        if not any(path[0] == entry[0] for path in run.last[1].paths):  # simulated again after a bump
+        # Simulated again after a bump, or visited earlier in the episode: a visit sets V and 4 preferences.
+        again = name == "reinforce" and np.count_nonzero(run.touched_rows() == entry[0]) > 5
+        if not (again or any(path[0] == entry[0] for path in run.last[1].paths)):
             pairs = zip(earlier, tables, strict=True)
             assert (shown.before, shown.after) in [(was[entry], now[entry]) for was, now in pairs]
             checked += 1

@@ -156,3 +156,44 @@ def test_the_actors_rate_suits_what_a_move_is_worth(step_reward, rate):
     # 101 cells in a line count as a route of 101^0.8 = 40 moves, so a prize of 10 is worth 2.5 a move.
     level = CORRIDOR | {"map": "S" + "." * 100 + "G", "step_reward": step_reward}
     assert run_of(level, "actor-critic").settings.actor_rate == rate
+
+
+def test_n_step_sarsa_waits_for_n_rewards_and_then_leans_on_q(start):
+    run = start("n-step-sarsa", n_steps=3)
+    run.estimates().q[3, RIGHT] = 4.0
+    steer(run, RIGHT, RIGHT)
+    assert not run.estimates().q[:3].any()
+    run.step(RIGHT)  # −1 − 0.9 − 0.81 + 0.729 × 4 = 0.206
+    assert run.estimates().q[:3, RIGHT] == approx([0.103, 0, 0])
+    shown = run.last[1].update
+    assert (shown.reward, shown.gamma * shown.future) == approx((-2.71, 2.916))
+    run.step(RIGHT)  # the ending leaves returns of −1 − 0.9 + 8.1, −1 + 9 and 10
+    assert run.estimates().q[:4, RIGHT] == approx([0.103, 3.1, 4.0, 7.0])
+
+
+def test_n_step_sarsa_bootstraps_through_a_time_limit(start):
+    run = start("n-step-sarsa", n_steps=3, episode_limit=2)
+    run.estimates().q[2, DOWN] = 20.0
+    steer(run, RIGHT, RIGHT)  # −1 − 0.9 + 0.81 × 20, and −1 + 0.9 × 20
+    assert run.estimates().q[:2, RIGHT] == approx([7.15, 8.5])
+
+
+def test_one_step_sarsa_is_sarsa(start):
+    plain, one_step = start("sarsa", epsilon=0.3), start("n-step-sarsa", epsilon=0.3, n_steps=1)
+    for run in (plain, one_step):
+        run.advance(300)
+    assert np.array_equal(plain.estimates().q, one_step.estimates().q)
+
+
+@pytest.mark.parametrize(("baseline", "advantage"), [(True, 8 - 3), (False, 8)])
+def test_reinforce_follows_the_gradient_by_the_whole_return(start, baseline, advantage):
+    run = start("reinforce", actor_rate=0.1, baseline=baseline)
+    run.estimates().q[2, RIGHT] = math.log(2)  # π = 0.2, 0.4, 0.2, 0.2
+    run.estimates().critic[2] = 3.0
+    steer(run, RIGHT, RIGHT, RIGHT)
+    assert not run.estimates().q[:2].any()
+    run.step(RIGHT)  # returns, backwards: 10, 8, 6.2, 4.58
+    assert run.estimates().values()[:4] == approx([2.29, 3.1, 5.5, 5.0])
+    step = 0.1 * advantage
+    assert run.estimates().q[2] == approx([-0.2 * step, math.log(2) + 0.6 * step, -0.2 * step, -0.2 * step])
+    assert run.estimates().q[0] == approx(0.458 * np.array([-0.25, 0.75, -0.25, -0.25]))

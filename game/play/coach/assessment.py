@@ -12,7 +12,8 @@ from agents.support.random_streams import Purpose, generator
 from game.play.coach.advice import Advice
 from game.play.coach.coach import advice_on
 from game.play.coach.symptoms import Counts
-from game.play.evaluation.measures import greedy_return, optimum
+from game.play.evaluation.measures import greedy_return
+from game.play.evaluation.prediction import errors, exact_values, rms
 from game.play.training.run import Run
 
 T = TypeVar("T")
@@ -25,9 +26,10 @@ _NEGLIGIBLE = 1e-4  # a discount
 class Assessment(NamedTuple):
     greedy: float | None  # the greedy policy's return...
     estimate: float | None  # ...or else the mean of sampled episodes
-    optimal: float | None
+    optimal: float | None  # or the exact value of a given policy
     advice: Advice | None
     obstacle: str | None  # why something is missing
+    error: float | None = None  # RMS, of the values learned for a given policy
 
 
 def assess(run: Run, since: Counts, report: Heartbeat | None = None) -> Assessment:
@@ -43,7 +45,12 @@ def assess(run: Run, since: Counts, report: Heartbeat | None = None) -> Assessme
             obstacles.append("there is not enough free memory to solve the level")
         return None
 
-    best = attempt(lambda: optimum(run.world, run.gamma, report))
+    best = attempt(lambda: exact_values(run.world, run.gamma, report))
+    if run.method.predicts and (problem := run.world.problem):
+        if not best:
+            return Assessment(None, None, None, None, obstacles[0])
+        error = rms(errors(problem, run.estimates(), best))
+        return Assessment(None, None, best.start_value, advice_on(run, best, error, since), None, error)
     greedy = attempt(
         lambda: greedy_return(run.world, run.estimates(), run.gamma, run.seed, report=_rationed(report))
     )

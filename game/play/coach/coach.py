@@ -5,6 +5,7 @@ from agents.values.estimates import Estimates
 from game.play.coach.advice import Advice, Trouble
 from game.play.coach.analysis import analysis_of
 from game.play.coach.flaws import flaw_of
+from game.play.coach.prediction import prediction_advice
 from game.play.coach.symptoms import Counts, Progress, exact_symptom, progress_of, sampled_symptom
 from game.play.evaluation.measures import Optimum
 from game.play.training.run import Run
@@ -19,11 +20,10 @@ class Coach:
     def __init__(
         self, world: World, gamma: float, best: Optimum | None, report: Heartbeat | None = None
     ) -> None:
-        self._world = world
-        self._analysis = (
-            analysis_of(world.level, world.problem, gamma, best) if best and world.problem else None
-        )
-        flaw = world.flaw()
+        self._world, self._best, self._predicting = world, best, bool(world.level.agent.policy)
+        problem = None if self._predicting else world.problem
+        self._analysis = analysis_of(world.level, problem, gamma, best) if best and problem else None
+        flaw = None if self._predicting else world.flaw()
         self._flaw: Advice | None = Advice(Trouble.IMPOSSIBLE, *flaw) if flaw else None
         if self._analysis and not self._flaw:
             self._flaw = flaw_of(self._analysis, report)
@@ -31,7 +31,9 @@ class Coach:
     def advise(
         self, progress: Progress, estimates: Estimates, greedy: float, report: Heartbeat | None = None
     ) -> Advice | None:
-        """`greedy` is the return of the greedy policy of these estimates."""
+        """`greedy` is the return of the greedy policy of these estimates, unless the level gives a policy."""
+        if self._predicting and self._best and self._world.problem:
+            return prediction_advice(self._world.problem, self._best, progress, estimates)
         if self._flaw:
             return self._flaw
         if self._analysis:

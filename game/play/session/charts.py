@@ -44,6 +44,13 @@ def chart_of(runs: list[Run], greedy: Iterable[Iterable[float]], best: float | N
     return _without_noise(Chart(title, tuple(series), best, bound=not runs[0].world.problem))
 
 
+def error_chart(runs: list[Run], errors: Iterable[Iterable[Iterable[float]]]) -> Chart:
+    """How far each run's values are from those of the given policy."""
+    curves = zip(SPLIT_ROLES, runs, errors, strict=False)
+    series = tuple(Series(run.method.title, _points(points), role) for role, run, points in curves)
+    return Chart("RMS error against the exact values", series, 0.0)
+
+
 def _without_noise(chart: Chart) -> Chart:
     """Rewards that cancel, such as 1 and 25 times −0.04, leave a rounding error and not 0."""
     returns = [chart.best or 0.0, *(y for each in chart.series for _, y in each.points)]

@@ -1,13 +1,15 @@
 """A level and the agents on it, with every change undoable."""
 
 from agents.agent import Method
-from agents.catalogue import METHODS, method_named
+from agents.catalogue import method_named
 from agents.learner import check_settings
 from agents.support.declare import changed
 from game.play.session.undo import Moment, Undo
 from game.play.training.fit import kind_of
 from game.play.training.run import Run
+from game.worlds.catalogue import world_of
 from game.worlds.level import Level
+from game.worlds.policies import carried_over, with_policy
 
 
 class Editing:
@@ -30,11 +32,13 @@ class Editing:
         if level == self.level:
             return
         check_settings(self.run.method, level.agent)
+        if self.run.method.predicts and not level.same_world(self.level):
+            level = with_policy(level, carried_over(self.run.world, world_of(level)))
         other_view = level.view.beside != self.level.view.beside
         if kind_of(level) != kind_of(self.level):  # as when a maze is resized, or a cart-pole gains an action
             runs = list(map(Run.resized, self.runs, _levels_for(self.runs, level)))
             self._replace(_with_partner(runs[0]) if other_view else runs, label, stroke=stroke)
-        elif other_view and level.view.beside in METHODS:
+        elif other_view and _has_partner(level):
             # A fair comparison starts both agents afresh.
             self.adopt(Run(level, self.run.seed, self.run.method), label)
         elif other_view and len(self.runs) > 1:
@@ -48,9 +52,14 @@ class Editing:
     ) -> None:
         """Start a new agent, like the present one except as given."""
         level, method = level or self.level, method or self.run.method
-        if method.name in METHODS:
+        if not method.by_student:
             level = level.replace(agent=changed(level.agent, name=method.name))
         self.adopt(Run(level, self.run.seed if seed is None else seed, method), label)
+
+    def give_policy(self, policy: str) -> None:
+        """Start an agent that evaluates this one, as a level holds it. With "", it improves its own."""
+        level = with_policy(self.level, policy)
+        self.restart("changing the policy", level, method=method_named(level.agent.name))
 
     def adopt(self, run: Run, label: str) -> None:
         self._replace(_with_partner(run), label)
@@ -90,8 +99,12 @@ def _partner_level(level: Level, name: str) -> Level:
     return level.replace(agent=changed(level.agent, name=name))
 
 
+def _has_partner(level: Level) -> bool:
+    return level.view.beside not in ("", "exact")
+
+
 def _with_partner(run: Run) -> list[Run]:
     name = run.level.view.beside
-    if name not in METHODS:
+    if not _has_partner(run.level):
         return [run]
     return [run, Run(_partner_level(run.level, name), run.seed, method_named(name))]

@@ -10,7 +10,8 @@ from agents.support.errors import InputError
 from agents.values.estimates import Estimates
 from game.play.coach.coach import Coach, SteadyAdvice
 from game.play.coach.symptoms import Counts, counts_of, progress_of
-from game.play.evaluation.measures import Optimum, greedy_return, optimal_share, optimum
+from game.play.evaluation.measures import Optimum, greedy_return, optimal_share
+from game.play.evaluation.prediction import errors, exact_values, rms
 from game.play.jobs import Job
 from game.play.session.greedy_curve import GreedyCurve
 from game.play.training.curve import Curve
@@ -30,7 +31,7 @@ Adviser = Callable[[Estimates, float, Heartbeat | None], str | None]  # given th
 class Evaluation:
     steps: int
     episodes: tuple[int, ...]  # each run's place on its curve
-    returns: tuple[float, ...]  # of each run's greedy policy
+    returns: tuple[float, ...]  # of each run's greedy policy; under a given policy, each one's RMS error
     optimal_moves: float | None
     advice: str | None
 
@@ -140,7 +141,7 @@ class Evaluator:
             return
         world, gamma, best = runs[0].world, runs[0].gamma, self.optimum
         if not self._solved:
-            self._solving = Job(lambda job: optimum(world, gamma, job.report))
+            self._solving = Job(lambda job: exact_values(world, gamma, job.report))
         elif self._coach is None:
             self._coach = Job(lambda job: Coach(world, gamma, best, job.report))
         elif self._sample or (self._coach.done and self.behind(runs)):
@@ -159,6 +160,11 @@ class Evaluator:
 
 def _evaluate(sample: _Sample, best: Optimum | None, job: Job[Evaluation]) -> Evaluation:
     first, tables = sample.worlds[0], sample.tables
+    if first.level.agent.policy and best and first.problem:
+        off = tuple(rms(errors(first.problem, estimates, best)) for estimates in tables)
+        return Evaluation(
+            sample.steps, sample.episodes, off, None, sample.adviser(tables[0], 0.0, job.report)
+        )
     returns = sample.returns or [
         greedy_return(world, estimates, run.gamma, run.seed, report=job.report)
         for run, world, estimates in zip(sample.runs, sample.worlds, tables, strict=True)

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from game.play.evaluation.measures import computed_estimates, optimal_share
+from game.play.evaluation.measures import Optimum, computed_estimates, optimal_share
+from game.play.evaluation.prediction import PolicyValues
 from game.play.planning.player import Planning
-from game.play.session.charts import chart_of, until
+from game.play.session.charts import chart_of, error_chart, until
 from game.play.session.evaluator import Evaluator
 from game.play.session.trainer import Trainer
 from game.play.snapshot import Chart, Counters, Pane, Snapshot
@@ -27,11 +28,12 @@ class Presenter:
         trainer, best, evaluation = self._trainer, self._evaluator.optimum, self._evaluator.evaluation
         shown, run = trainer.shown(), trainer.runs[0]
         if planning:
+            best = None if run.method.predicts and planning.plan != "evaluate-greedy" else best
             old_q = planning.plan in ("policy-iteration", "evaluate-greedy")
             panes: tuple[Pane, ...] = (
                 Pane(planning.sweep.title, estimates=planning.sweep.estimates, old_q=old_q),
             )
-            counters, chart = planning.figures(best)
+            counters, chart = planning.figures(None if run.method.predicts else best)
         else:
             assert shown.counters
             counters = replace(shown.counters, optimal_moves=evaluation.optimal_moves if evaluation else None)
@@ -41,11 +43,7 @@ class Presenter:
         # A step from before an edit must not be measured against the optimum of the edited level.
         exact = best.q if best and shown.level is run.level else None
         if run.level.view.beside == "exact" and run.world.problem:
-            beside = (
-                Pane("Solving…")
-                if exact is None
-                else Pane("Exact optimum", estimates=computed_estimates(exact))
-            )
+            beside = _exact_pane(None if exact is None else best)
             panes = (replace(panes[0], title=panes[0].title or run.method.title), beside)
         return Snapshot(shown.level, panes, exact=exact, counters=counters, chart=chart)
 
@@ -59,6 +57,7 @@ class Presenter:
         )
         if (
             best
+            and not run.method.predicts
             and run.world.problem
             and estimates
             and earlier.level is run.level
@@ -70,9 +69,19 @@ class Presenter:
     def _recent_chart(self, paused: bool) -> Chart:
         now, runs, best = time.perf_counter(), self._trainer.runs, self._evaluator.optimum
         if self._chart is None or paused or now - self._chart[0] > _CHART_SECONDS:
-            greedy = self._evaluator.greedy_curve(runs[0]).points
-            self._chart = now, chart_of(runs, greedy, best.start_value if best else _bound(runs[0].world))
+            curves = [self._evaluator.greedy_curve(run).points for run in runs]
+            target = best.start_value if best else _bound(runs[0].world)
+            chart = (
+                error_chart(runs, curves) if runs[0].method.predicts else chart_of(runs, curves[0], target)
+            )
+            self._chart = now, chart
         return self._chart[1]
+
+
+def _exact_pane(exact: Optimum | None) -> Pane:
+    if isinstance(exact, PolicyValues):
+        return Pane("Exact values of the policy", estimates=exact.estimates)
+    return Pane("Exact optimum", estimates=computed_estimates(exact.q)) if exact else Pane("Solving…")
 
 
 @lru_cache(maxsize=1)

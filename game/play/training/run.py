@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from agents.agent import Method
-from agents.catalogue import method_named
+from agents.catalogue import method_for, method_named
 from agents.learner import Learner
 from agents.support.arrays import Floats, Ints
 from agents.support.errors import InputError
@@ -22,6 +22,7 @@ from game.worlds.catalogue import world_of
 from game.worlds.env import Move
 from game.worlds.episodes import DISCOUNTED, NUMBER, RETURN, new_episode_log
 from game.worlds.level import Level
+from game.worlds.policies import given_policy
 
 UNLIMITED = 2**62
 
@@ -35,12 +36,14 @@ class Run:
     def __init__(self, level: Level, seed: int = 0, method: Method | None = None, steps: int = 0) -> None:
         """`steps` were taken in an earlier sitting, whose random numbers must not come round again."""
         self.level, self.seed = level, seed
-        self.method = method or method_named(level.agent.name)
+        self.method = method_for(method or method_named(level.agent.name), level.agent)
         self.world = world = world_of(level)
         check_fit(self.method, world)
         fresh = int(np.random.SeedSequence([seed, steps]).generate_state(1)[0]) if steps else seed
         room = world.problem.mdp.layout if world.problem else None
         self.learner = Learner(self.method, world.shape, level.agent, world.tuning, room, fresh)
+        if self.method.predicts:
+            self.learner.follow(given_policy(world))
         self.episode_log = new_episode_log(world.shape.lanes, self.method.compiled)
         self.episode_log.totals.steps = steps
         self.driver = world.driver(self.learner, self.episode_log, fresh)
@@ -112,14 +115,19 @@ class Run:
         old, gamma, possible = self.level, self.gamma, self.tuning.possible_values
         if kind_of(level) != kind_of(old):
             raise InputError(f"an agent of {kind_of(old)} cannot carry on in {kind_of(level)}")
-        world = self.world.edited(level)
+        if bool(level.agent.policy) != self.method.predicts:
+            raise InputError("an agent either evaluates a policy or improves one, and cannot change over")
+        world, world_changed = self.world.edited(level), not level.same_world(old)
+        other_policy = level.agent.policy != old.agent.policy
+        policy = given_policy(world) if self.method.predicts and (world_changed or other_policy) else None
         self.learner.configure(level.agent, world.tuning)
         self.level, self.world = level, world
         if world.problem:
             self.learner.change_room(world.problem.mdp.layout)
         self.driver.change_world(world)
-        world_changed = not level.same_world(old)
-        if gamma != self.gamma or (world_changed and world.needs_relearning(old)):
+        if policy is not None:
+            self.learner.follow(policy)
+        if gamma != self.gamma or other_policy or (world_changed and world.needs_relearning(old)):
             self._restart_curve()
             if level.agent.adapt:
                 self.learner.stretch(possible)
@@ -135,6 +143,8 @@ class Run:
         if rows := run.world.rows_kept_from(self.world):
             _, *actions = np.intersect1d(run.world.actions, self.world.actions, return_indices=True)
             run.learner.inherit(self.learner, rows, (actions[0], actions[1]))
+            if run.method.predicts:
+                run.learner.follow(given_policy(run.world))
             run.episode_log.totals.steps, run.episode_log.totals.episodes = self.steps, self.episodes
         return run
 

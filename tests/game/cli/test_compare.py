@@ -190,7 +190,7 @@ def test_an_interrupt_stops_endless_runs():
 def test_a_fault_in_a_worker_names_the_line(capsys):
     Path("bad.py").write_bytes(template().replace(b"max(values)", b"max([])"))
     assert compare("cliff --agents bad.py --jobs 1 --episodes 50") == 2
-    assert "bad.py: line 17: ValueError" in capsys.readouterr().err
+    assert "bad.py: line 16: ValueError" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,225 @@
+"""A policy that a level gives, to be evaluated: "random", a maze drawn in arrows, or the text of a CSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+
+from agents.catalogue import Settings
+from agents.support.arrays import Floats, row_max
+from agents.support.errors import InputError
+from agents.td import TD
+from agents.values.given_policy import NEEDS_FINITE
+from game.worlds.finite.table.chances import normalised
+from game.worlds.finite.table.transitions import is_whole, number_of
+from game.worlds.level import Level
+from game.worlds.problem import Problem
+from game.worlds.world import World
+
+RANDOM = "random"
+_ARROWS = str.maketrans("^>vV<", "↑→↓↓←")
+_HEADINGS = {
+    "state": ("state", "s"),
+    "row": ("row",),
+    "column": ("column", "col"),
+    "action": ("action", "a"),
+    "probability": ("probability", "prob", "p", "chance", "pi", "π"),
+}
+_TABLE = re.compile(r"""(?i).*action|["(\s]*\d.*[,;\t]""")  # the first line of a maze's policy, if a CSV
+_Entry = tuple[str, str, str, str]  # its place in words, a state, an action and perhaps a probability
+
+
+def with_policy(level: Level, text: str) -> Level:
+    """Given no policy, its agents improve their own, which TD(0) cannot."""
+    agent, view = replace(level.agent, policy=text), level.view
+    if not text and agent.name == TD.name:
+        agent = replace(agent, name=Settings().name)
+    return level.replace(
+        agent=agent, view=replace(view, beside="") if not text and view.beside == TD.name else view
+    )
+
+
+def given_policy(world: World) -> Floats:
+    """The level's, as (states, actions) probabilities."""
+    try:
+        return policy_from(world.level.agent.policy, world)
+    except InputError as error:
+        raise InputError(f"policy: {error}") from None
+
+
+def policy_from(text: str, world: World) -> Floats:
+    if not (problem := world.problem):
+        raise InputError(f"cannot be evaluated on {world.level.world}: {NEEDS_FINITE}")
+    if text == RANDOM:
+        return problem.mdp.random_policy()
+    names, policy = Names(problem), np.zeros(problem.mdp.layout.size.shape)
+    places: dict[int, str] = {}
+    unweighed = np.zeros(len(policy), np.bool_)
+    for place, state_name, action_name, chance in _entries(text, world, problem):
+        try:
+            state, action = names.pair(state_name, action_name)
+            if policy[state, action]:
+                raise InputError(f'action "{action_name}" is given twice for state "{state_name}"')
+            if state in places and unweighed[state] == bool(chance):
+                raise InputError(f'give a probability for every action of state "{state_name}", or for none')
+            if not 0 <= (share := number_of(chance or 1, "the probability")) <= 1:
+                raise InputError(f"the probability is {chance}, but must be from 0 to 1")
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+        policy[state, action], unweighed[state] = share, not chance
+        places.setdefault(state, place)
+    policy[unweighed] /= policy[unweighed].sum(axis=1, keepdims=True)
+    return _completed(policy, places, problem)
+
+
+def policy_text(policy: Floats, problem: Problem) -> str:
+    """As a CSV."""
+    rows = (
+        (problem.state_name(state), problem.action_name(state, action), float(policy[state, action]))
+        for state, action in np.argwhere((policy > 0) & problem.standing[:, None]).tolist()
+    )
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
+        [("state", "action", "probability"), *rows]
+    )
+    return text.getvalue()
+
+
+def carried_over(before: World, after: World) -> str:
+    """The policy of a world, for an edited one. It is random in each state where it no longer fits."""
+    with suppress(InputError):
+        given_policy(after)
+        return after.level.agent.policy
+    assert before.problem and after.problem
+    old, policy, names = given_policy(before), after.problem.mdp.random_policy(), Names(after.problem)
+    for state in np.flatnonzero(before.problem.standing).tolist():
+        name, actions = before.problem.state_name(state), np.flatnonzero(old[state]).tolist()
+        with suppress(InputError):
+            pairs = [names.pair(name, before.problem.action_name(state, action)) for action in actions]
+            policy[pairs[0][0]] = 0.0
+            policy[*zip(*pairs, strict=True)] = old[state, actions]
+    return policy_text(policy, after.problem)
+
+
+class Names:
+    """Finds states and actions as people write them: by name or, where no name is a number, by number."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._standing = problem, problem.standing
+
+    @cached_property
+    def _loose_states(self) -> dict[str, int]:
+        numbers = self._problem.state_numbers
+        spellings = Counter(map(_loosely, numbers))
+        found = {_loosely(name): state for name, state in numbers.items() if spellings[_loosely(name)] == 1}
+        return (
+            found
+            if any(map(is_whole, numbers))
+            else found | {str(state): state for state in numbers.values()}
+        )
+
+    def pair(self, state_name: str, action_name: str) -> tuple[int, int]:
+        problem = self._problem
+        if (state := problem.state_numbers.get(state_name)) is None:
+            state = self._loose_states.get(_loosely(state_name))
+        if state is None:
+            example = problem.state_name(int(problem.practice_starts[0]))
+            raise InputError(f'there is no state "{state_name}"; they have names like "{example}"')
+        if not self._standing[state]:
+            raise InputError(f'no action can be taken in state "{state_name}"')
+        named = {problem.action_name(state, action): action for action in problem.feasible_actions(state)}
+        if action_name in named:
+            return state, named[action_name]
+        for name, action in named.items():
+            number = "" if any(map(is_whole, named)) else str(action)
+            marked = action_name.translate(_ARROWS) == problem.action_marks[action] != problem.actions[action]
+            if marked or _loosely(action_name) in {_loosely(name), number} - {""}:
+                return state, action
+        offered = ", ".join(list(named)[:8]) + ", …" * (len(named) > 8)
+        raise InputError(f'state "{state_name}" has no action "{action_name}"; it has {offered}')
+
+
+def _loosely(name: str) -> str:
+    """A spreadsheet may write 7 as 7.0, and a person (2, 3) for 2,3."""
+    return re.sub(r"[\s()\[\]]|\.0+$", "", name).casefold()
+
+
+def _entries(text: str, world: World, problem: Problem) -> Iterable[_Entry]:
+    if not text.strip():
+        raise InputError("is empty")
+    if world.level.shape and not _TABLE.match(text.lstrip()):
+        return _drawn_entries(text, problem)
+    return _listed_entries(text)
+
+
+def _drawn_entries(text: str, problem: Problem) -> Iterator[_Entry]:
+    """A character a cell or, with spaces or commas between the cells, several arrows for a tie."""
+    grid = problem.laid_out(list(range(problem.mdp.states)), lambda symbol: -1)
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if len(lines) != len(grid):
+        raise InputError(f"the drawing has {len(lines):,} rows, but the maze has {len(grid):,}")
+    for (number, line), states in zip(lines, grid, strict=True):
+        readings = line.split(), re.split(r"[,;\t]", line), list(line.strip()), list(line)
+        if not (cells := next((each for each in readings if len(each) == len(states)), None)):
+            raise InputError(f"line {number}: does not have the maze's {len(states):,} cells")
+        for column, (cell, state) in enumerate(zip(cells, states, strict=True), 1):
+            for mark in cell.translate(_ARROWS) if state >= 0 else ():
+                if mark in problem.action_marks:
+                    yield f"line {number}, cell {column}", problem.state_name(state), mark, ""
+
+
+def _listed_entries(text: str) -> Iterator[_Entry]:
+    first = re.sub(r'"[^"]*"', "", text.lstrip().splitlines()[0])
+    delimiter = next((each for each in "\t;" if each in first), ",")
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: {error}") from None
+    titles = [cell.casefold() for cell in rows[0][1]] if rows else []
+    columns = {
+        key: titles.index(word) for key, words in _HEADINGS.items() for word in words if word in titles
+    }
+    headed = "action" in columns and ("state" in columns or {"row", "column"} <= columns.keys())
+    if not headed and {"state", "action"} & set(titles):
+        raise InputError(f"line {rows[0][0]}: needs the columns state and action")
+    if headed and "probability" not in columns and any(titles[max(columns.values()) + 1 :]):
+        raise InputError(f'line {rows[0][0]}: the last heading should be probability, not "{titles[-1]}"')
+    columns, width = (columns, len(titles)) if headed else ({"state": 0, "action": 1, "probability": 2}, 3)
+    for number, row in rows[headed:]:
+        cells = {key: row[index] if index < len(row) else "" for key, index in columns.items()}
+        if any(row[width:]):
+            raise InputError(f"line {number}: has too many cells; a name with a comma needs quotes")
+        if not cells["action"]:
+            raise InputError(f"line {number}: needs a state and an action")
+        state = cells["state"] if "state" in cells else f"{cells['row']},{cells['column']}"
+        yield f"line {number}", state, cells["action"], cells.get("probability", "")
+
+
+def _completed(policy: Floats, places: dict[int, str], problem: Problem) -> Floats:
+    """A state may be left out only where there is nothing to choose."""
+    state, action = np.nonzero(policy)
+    exact, wrong = normalised(policy[state, action], state, len(policy))
+    for given, place in places.items():
+        if wrong[given] or not policy[given].any():
+            total, name = policy[given].sum(), problem.state_name(given)
+            raise InputError(f'{place}: the probabilities of state "{name}" add up to {total:.6g}, not 1')
+    policy[state, action] = exact
+    left_out = row_max(policy) == 0
+    for lacking in problem.practice_starts[left_out[problem.practice_starts]].tolist():
+        if len({_effect(problem, lacking, each) for each in problem.feasible_actions(lacking)}) > 1:
+            raise InputError(f'gives no action for state "{problem.state_name(lacking)}"')
+    policy[left_out] = problem.mdp.random_policy()[left_out]
+    return policy
+
+
+def _effect(problem: Problem, state: int, action: int) -> frozenset[tuple[object, float]]:
+    chances: dict[object, float] = {}
+    for chance, *outcome in problem.mdp.outcomes(state, action):
+        chances[tuple(outcome)] = round(chances.get(tuple(outcome), 0.0) + chance, 12)
+    return frozenset(chances.items())
