@@ -8,6 +8,7 @@ from agents.support.arrays import Bools, Floats, Ints, row_max
 from agents.support.schedule import Tuning
 from agents.support.step import Shape
 from game.worlds.env import Observation
+from game.worlds.finite.tuning import tuning_of
 from game.worlds.finite.world import FiniteWorld
 from game.worlds.level import Level
 from game.worlds.outline import Outline
@@ -35,15 +36,7 @@ class NumberedWorld(FiniteWorld):
 
     @cached_property
     def tuning(self) -> Tuning:
-        pairs = int(np.count_nonzero(self.mdp.feasible))
-        return Tuning(
-            budget=min(max(500_000, 4000 * pairs), 2_000_000_000),
-            episode_limit=200,
-            epsilon_decay=0.1 ** (1 / min(100 + pairs, 1000)),
-            epsilon_floor=0.1,
-            alpha_patience=20.0,
-            reward_size=float(np.abs(self.mdp.reward).max()) or 1.0,
-        )
+        return tuning_of(self, self.level.agent.gamma)
 
     @cached_property
     def standing(self) -> Bools:

@@ -1,0 +1,58 @@
+"""Default settings for any finite MDP, worked out from its size, its discount and its depth.
+
+The MDP must have a probability for each outcome, as `mdp_of_columns` gives it.
+"""
+
+import numpy as np
+
+from agents.exact.mdp import MDP
+from agents.support.schedule import Tuning
+from game.worlds.problem import Problem
+
+_DEEPEST = 1000  # moves; the search for depth stops here
+
+
+def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
+    mdp, gamma = problem.mdp, Tuning.gamma if gamma is None else gamma
+    pairs = int(np.count_nonzero(mdp.layout.size))
+    depth = max(_depth(mdp, int(start)) for start in {*problem.starts[[0, -1]]})
+    horizon = _horizon(mdp, gamma, depth, pairs)
+    if np.count_nonzero(mdp.probability) == pairs:
+        # With no luck to average out, α can stay near 1, and a pair needs about a try for each move of depth.
+        alpha, patience, budget = 1.0, 100 * horizon, 2 * max(depth, 10) * pairs
+    else:
+        # The more actions, the luckier the value that the max picks out, and the smaller α has to be.
+        choices = pairs / len(problem.practice_starts)
+        alpha = min(max(1 / choices, 0.04), 0.5)
+        patience = horizon * min(max(12 / choices, 1.0), 3.0) / alpha
+        budget = max(min(8000 * pairs, 20_000_000), 1000 * pairs)
+    return Tuning(
+        budget=min(max(1_000_000, budget), 2_000_000_000),
+        episode_limit=round(max(200, 7 * horizon, 20 * depth)),
+        epsilon_decay=0.1 ** (1 / min(100 + pairs, 1000)),
+        epsilon_floor=0.1,
+        alpha=alpha,
+        alpha_patience=patience,
+        worth_remembering=min(max(2000, 10 * pairs), 200_000),
+        reward_size=float(np.abs(mdp.reward).max()) or 1.0,
+    )
+
+
+def _horizon(mdp: MDP, gamma: float, depth: int, pairs: int) -> float:
+    """Roughly the steps over which rewards still count. Values must travel that far before α fades."""
+    ending = float(mdp.probability[mdp.ended].sum()) / pairs
+    steps = max(depth, 1 / max(2 * ending, 1 / _DEEPEST))  # a good policy ends sooner than a random one
+    return 1 / (1 - gamma * (1 - 1 / steps))
+
+
+def _depth(mdp: MDP, start: int) -> int:
+    """The moves that it takes to reach the farthest state from this one."""
+    first, seen, frontier = mdp.layout.first_outcome, np.zeros(mdp.states, np.bool_), np.array([start])
+    for depth in range(1, _DEEPEST):
+        seen[frontier] = True
+        counts = first[frontier + 1] - first[frontier]
+        outcomes = np.repeat(first[frontier] - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+        reached = mdp.next_state[outcomes[~mdp.ended[outcomes]]]
+        if not len(frontier := np.unique(reached[~seen[reached]])):
+            return depth
+    return _DEEPEST
