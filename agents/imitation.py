@@ -8,12 +8,6 @@ from agents.support.arrays import Floats, Ints, row_max
 _SURE = 4.0  # an actor's preference for a shown action, and against the others
 
 
-def expect_at_most(parts: Parts, ceiling: float) -> None:
-    """Of whatever it has not tried. Where every step costs, a first value of 0 would beat any route."""
-    for values in parts.of_returns:
-        np.minimum(values.weights, ceiling, out=values.weights, where=values.visits == 0)
-
-
 def follow(parts: Parts, states: Ints, actions: Ints, returns: Floats, margin: float) -> None:
     """A shown action is worth the return that followed it, and the others at least `margin` less."""
     for values in parts.of_returns:

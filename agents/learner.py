@@ -8,6 +8,7 @@ import numpy as np
 
 from agents.agent import Agent, Method
 from agents.exact.mdp import Layout
+from agents.imitation import follow, imitate
 from agents.memory.replay import StillTrue
 from agents.parts import Parts
 from agents.support.arrays import Array, Floats, Ints, row_max
@@ -23,7 +24,6 @@ from agents.values.given_policy import preferences_for
 from agents.values.values import Values, count_visit, rate_after
 
 _SAMPLED_PAIRS = 2000
-_MARGIN = 0.1  # by which an untried action is put below a route that was shown
 
 
 class Stepper(NamedTuple):
@@ -141,19 +141,22 @@ class Learner:
     def explore_again(self) -> None:
         """Raise ε, and an α that falls with visits: to half, so that one unlucky step wipes no value."""
         self._schedule.rewind()
+        self._raise_alpha()
+
+    def _raise_alpha(self, states: Ints | None = None) -> None:
+        """Everywhere, by default."""
+        visits, learning = self._parts.policy.visits, self._parts.learning
         if self._earlier_visits is None:
-            self._earlier_visits = np.zeros_like(self._parts.policy.visits)
+            self._earlier_visits = np.zeros_like(visits)
         if fade := self.settings.alpha_fade:
-            kept, visits, learning = (
-                max(1, int(1 / fade)),
-                self._parts.policy.visits.ravel(),
-                self._parts.learning,
-            )
-            busy = np.flatnonzero(visits > kept)
-            self._earlier_visits.ravel()[busy] += visits[busy] - kept
-            visits[busy] = kept
+            kept, rows = max(1, int(1 / fade)), slice(None) if states is None else states
+            busy = np.flatnonzero(visits[rows] > kept)
+            if states is not None:
+                busy = states[busy // visits.shape[1]] * visits.shape[1] + busy % visits.shape[1]
+            self._earlier_visits.ravel()[busy] += visits.ravel()[busy] - kept
+            visits.ravel()[busy] = kept
             if learning is not self._parts.policy:
-                np.minimum(learning.visits, kept, out=learning.visits)
+                learning.visits[rows] = np.minimum(learning.visits[rows], kept)
 
     def drop_false_memories(self, still_true: StillTrue, rows: Ints | None = None) -> None:
         """If `rows` are given, only states among them need checking."""
@@ -179,17 +182,18 @@ class Learner:
             self.settings.epsilon = epsilon
         np.add.at(self._parts.policy.visits, (rows, actions[:, None]), 1)
 
-    def trust(self, routes: Mapping[int, tuple[float, int]]) -> None:
-        """In each state, an untried action that was shown starts at the return that followed it.
-
-        Other untried actions are put below it. Where every step costs, their first value of 0 would win.
-        """
+    def expect_at_most(self, ceiling: float) -> None:
+        """Of whatever it has not tried. Where every step costs, a first value of 0 would beat any route."""
         for values in self._parts.of_returns:
-            for state, (returned, action) in routes.items():
-                untried, row = values.visits[state] == 0, values.weights[state]
-                row[untried & (row >= returned)] = returned - _MARGIN * (abs(returned) or 1.0)
-                if values is not self._parts.critic and untried[action]:
-                    row[action] = returned
+            np.minimum(values.weights, ceiling, out=values.weights, where=values.visits == 0)
+
+    def follow(self, states: Ints, actions: Ints, returns: Floats, margin: float) -> None:
+        """Take a route that was shown. What it knew there is overruled, so it learns that quickly again."""
+        follow(self._parts, states, actions, returns, margin)
+        self._raise_alpha(states)
+
+    def imitate(self, rows: Ints, actions: Ints, margin: float) -> None:
+        imitate(self._parts, rows, actions, margin)
 
     def inherit(self, other: "Learner", rows: tuple[Ints, Ints], actions: tuple[Ints, Ints]) -> None:
         """Take over part of another agent of its method, as after resizing. Each pair is (ours, theirs)."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from agents.agent import Agent
-from agents.imitation import expect_at_most, follow, imitate
 from agents.support.jit import kernel, unsigned
 from agents.support.step import Step
 from agents.values.values import Values
@@ -84,7 +83,7 @@ def _follow(
     if not walks:
         _study(run, shown, report)
         return Taught(len(shown.action))
-    problem, parts = run.world.problem, run.learner._parts
+    problem, learner = run.world.problem, run.learner
     assert problem
     exits, returns = best_exits(shown, walks)
     states, starts = shown.state[exits, 0], set(problem.starts.tolist())
@@ -101,11 +100,11 @@ def _follow(
     best = max(walks, key=merit)
     margin = _MARGIN * (float(np.abs(returns).max()) or run.tuning.reward_size)
     if best.arrives and run.level.agent.initial_q is None:
-        expect_at_most(parts, returns.min() - margin)
+        learner.expect_at_most(returns.min() - margin)
     # Or planning and replay would bring an old habit back before it had tried the route.
-    run.learner.drop_false_memories(lambda state, *_: ~np.isin(state, states))
+    learner.drop_false_memories(lambda state, *_: ~np.isin(state, states))
     _study(run, shown, report)
-    follow(parts, states, shown.action[exits], returns, margin)
+    learner.follow(states, shown.action[exits], returns, margin)
     by_chance = run.method.on_policy or (problem.mdp.probability % 1).any()
     if run.settings.alpha_fade and by_chance:  # or one slip, or one random move, would wipe the route out
         run.settings.alpha = min(run.settings.alpha, _STEADY_ALPHA)
@@ -124,7 +123,7 @@ def _copy(run: Run, shown: Demonstration, report: Report | None) -> int:
         margin = _COPYING_MARGIN * (
             highest - lowest if np.isfinite(highest - lowest) else run.tuning.reward_size
         )
-        imitate(run.learner._parts, shown.state[sound], shown.action[sound], margin)
+        run.learner.imitate(shown.state[sound], shown.action[sound], margin)
     return int(sound.sum())
 
 
