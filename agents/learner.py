@@ -187,8 +187,8 @@ class Learner:
         for values in self._parts.of_returns:
             np.minimum(values.weights, ceiling, out=values.weights, where=values.visits == 0)
 
-    def follow(self, states: Ints, actions: Ints, returns: Floats, margin: float) -> None:
-        """Take a route that was shown. What it knew there is overruled, so it learns that quickly again."""
+    def take_route(self, states: Ints, actions: Ints, returns: Floats, margin: float) -> None:
+        """What it knew along a shown route is overruled, so it learns that quickly again."""
         follow(self._parts, states, actions, returns, margin)
         self._raise_alpha(states)
 

@@ -20,7 +20,7 @@ from game.play.session.presenter import Presenter
 from game.play.session.teaching import Teaching
 from game.play.session.trainer import Trainer
 from game.play.session.wheel import Wheel
-from game.play.snapshot import Snapshot, Trail
+from game.play.snapshot import Snapshot
 from game.play.training.fit import kind_of
 from game.play.training.from_demo import Taught
 from game.play.training.run import Run
@@ -239,9 +239,6 @@ class Live(Editing):
     def snapshot(self, moves_after: int | None = None) -> Snapshot:
         """With the moves made since `moves.count` was that."""
         shown = self._presenter.snapshot(self.planning, self.pacer.paused)
-        if (taught := self.taught) and taught.route and not self.planning:
-            trail = Trail("human", (taught.route[0].state, *(move.next_state for move in taught.route)))
-            shown = replace(shown, panes=(replace(shown.panes[0], trails=(trail,)), *shown.panes[1:]))
         return replace(shown, overlays=self.overlays, pace=self._pace(), moves=self.moves.after(moves_after))
 
     def _pace(self) -> float:

@@ -104,7 +104,7 @@ def _follow(
     # Or planning and replay would bring an old habit back before it had tried the route.
     learner.drop_false_memories(lambda state, *_: ~np.isin(state, states))
     _study(run, shown, report)
-    learner.follow(states, shown.action[exits], returns, margin)
+    learner.take_route(states, shown.action[exits], returns, margin)
     by_chance = run.method.on_policy or (problem.mdp.probability % 1).any()
     if run.settings.alpha_fade and by_chance:  # or one slip, or one random move, would wipe the route out
         run.settings.alpha = min(run.settings.alpha, _STEADY_ALPHA)
