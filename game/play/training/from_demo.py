@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from agents.agent import Agent
+from agents.support.errors import InputError
 from agents.support.jit import kernel, unsigned
 from agents.support.step import Step
 from agents.values.values import Values
@@ -62,6 +63,8 @@ def teach(run: Run, moves: Sequence[Move], report: Report | None = None) -> Taug
 
     Only settings that were left automatic are changed. The counters are left alone.
     """
+    if run.method.predicts:
+        raise InputError("This agent evaluates the level's policy, so it cannot be taught another.")
     shown, problem = demonstration_of(run.world, moves), run.world.problem
     if not len(shown.action):
         return Taught()

@@ -53,7 +53,7 @@ class Watch(LevelScreen):
             Command(Key.SLOWER, lambda: self.change_speed(-1), "Slower"),
             Command(Key.FASTER, lambda: self.change_speed(1), "Faster"),
             *self._wheel_commands(),
-            Command(Key.TEACH, self.menus.teach, "" if live.planning else "Teach"),
+            *([Command(Key.TEACH, self.menus.teach, "Teach")] if self._teachable else []),
             self._recording.command(hinted=True),
             Command(Key.FORGET, self.forget, "Forget"),
             *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
@@ -67,6 +67,10 @@ class Watch(LevelScreen):
             *self.shared_commands(),
             Command(Key.BACK, self.close, "Levels"),
         ]
+
+    @property
+    def _teachable(self) -> bool:
+        return not (self.live.planning or self.live.run.method.predicts)
 
     def _wheel_commands(self) -> list[Command]:
         live = self.live
@@ -129,7 +133,7 @@ class Watch(LevelScreen):
         if not self._bare:
             side = take_right(rect, SIDE_PANEL, GAP)
             chart = take_bottom(side, min(CHART_HEIGHT, 0.29 * side.h), GAP)
-            if live.shown and not live.planning:
+            if live.shown and self._teachable:
                 self._teach_button(take_top(side, _TEACH_HEIGHT, GAP))
             self._controls.draw(side, snapshot)
             if snapshot.chart:

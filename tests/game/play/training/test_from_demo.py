@@ -80,6 +80,18 @@ def test_where_the_task_is_to_carry_on_it_copies_the_moves():
     assert run.estimates().q[1:].argmax(axis=1).tolist() == [RIGHT, LEFT, LEFT]
 
 
+def test_it_follows_a_route_where_states_have_actions_of_their_own():
+    steps = [["a", "quick", "end", 1, -1], ["a", "on", "b", 1, -2], ["b", "back", "a", 1, -1]]
+    run = run_of({"world": "mdp", "start": "a", "transitions": [*steps, ["b", "out", "end", 1, -1]]})
+    route = [run.world.actions.index(name) for name in ("on", "out")]
+    feasible = np.isfinite(run.estimates().q)
+    assert teach(run, played(run, route)).arrives
+    assert [run.step().action for _ in route] == route
+    run.advance(2000)
+    assert (np.isfinite(run.estimates().q) == feasible).all()
+    assert run.world.actions[run.estimates().q[run.world.starts[0]].argmax()] == "quick"
+
+
 def test_an_own_agent_studies_too(tmp_path):
     (tmp_path / "mine.py").write_bytes(template())
     run = run_of(CLIFF, method=load_method(tmp_path / "mine.py"))
