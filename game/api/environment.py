@@ -11,7 +11,7 @@ import numpy as np
 from gymnasium import spaces
 
 from agents.exact.mdp import MDP
-from agents.support.arrays import Array
+from agents.support.arrays import Array, Bools
 from agents.support.declare import changed
 from agents.support.errors import InputError
 from agents.support.random_streams import MAX_SEED, Purpose, generator
@@ -19,6 +19,7 @@ from game.files.levels import open_level
 from game.files.saved_agents import load_agent
 from game.play.snapshot import Actor, Pane, Snapshot, estimate_of
 from game.worlds.catalogue import world_of
+from game.worlds.env import checked_action
 from game.worlds.level import Level
 from game.worlds.world import World
 
@@ -49,7 +50,9 @@ class Transitions(Mapping[int, dict[int, list[Outcome]]]):
             if not 0 <= state < len(self):
                 raise KeyError(state)
             feasible = np.flatnonzero(self._mdp.layout.size[state]).tolist()
-            self._rows[state] = {action: self._mdp.outcomes(state, action) for action in feasible}
+            row = {action: self._mdp.outcomes(state, action) for action in feasible}
+            every = range(self._mdp.layout.size.shape[1])  # as toy-text writes a terminal state
+            self._rows[state] = row or {action: [(1.0, state, 0.0, True)] for action in every}
         return self._rows[state]
 
 
@@ -89,11 +92,17 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
         self._env.reset(int(self.np_random.integers(MAX_SEED)))
-        return self._observation(), {}
+        return self._observation(), self._info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        mask, replaced = self._info().get("action_mask"), dict[str, int]()
+        if mask is not None and not mask[checked_action(action, len(mask))]:
+            # Gymnasium lets a caller try any action of the space, so this cannot be an error.
+            if not mask.any():
+                return self._observation(), 0.0, True, False, self._info()
+            action = replaced["action_taken"] = int(self.np_random.choice(np.flatnonzero(mask)))
         move = self._env.step(action)
-        return self._observation(), move.reward, move.terminated, move.truncated, {}
+        return self._observation(), move.reward, move.terminated, move.truncated, self._info() | replaced
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -105,6 +114,16 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
             "", "agent", self._env.pose, estimate=estimate_of(self._env.pose, self._env.observation)
         )
         return rgb(self._painter.boards(Snapshot(self.world.level, (Pane(actors=(actor,)),))))
+
+    def action_masks(self) -> Bools:
+        """Which actions are feasible now, by the name that maskable learners look for."""
+        if not (problem := self.world.problem):
+            return np.ones(len(self.action_names), np.bool_)
+        return problem.mdp.layout.size[problem.state_of(self._env.observation)] > 0
+
+    def _info(self) -> dict[str, Any]:
+        problem = self.world.problem
+        return {"action_mask": self.action_masks().astype(np.int8)} if problem and not problem.is_grid else {}
 
     def _observation(self) -> int | Array:
         told, problem = self._env.observation, self.world.problem

@@ -31,6 +31,16 @@ def with_interval(mean: float, reach: float | None) -> str:
     return f"{shown if float(shown) or not mean else f'{mean:.1g}'} ± {reach:.{decimals}f}"
 
 
+def json_number(value: float | None) -> float | str | None:
+    """Strict JSON has no infinity."""
+    return value if value is None or math.isfinite(value) else str(value)
+
+
+def printable(text: str) -> str:
+    """A level's words, with nothing that a terminal would take for a command."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def _text(value: float, decimals: int) -> str:
     if abs(value) < _UNDERFLOW or 10.0 ** (1 - decimals) <= abs(value) < _HUGE:
         return f"{value:z.{decimals}f}"

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from agents.support.declare import changed
 from agents.support.errors import InputError
 
 if TYPE_CHECKING:
@@ -83,7 +82,7 @@ def with_key(level: "Level", name: str, value: Any) -> "Level":
             if isinstance(value, str | bool) or not knob.low <= value <= knob.high:
                 raise InputError(f"must be a number from {knob.low:,} to {knob.high:,}")
             return level.with_setting(name, value).cleaned()
-        return changed(level, **{name: _as_data(value)}).cleaned()
+        return level.with_key(name, _as_data(value))
     except InputError as error:
         raise InputError(f"{flag(name)} {value}: {str(error).removeprefix(f'{name} ')}") from None
 

@@ -1,6 +1,5 @@
-"""What `solve` and `train` print: a readable grid, or JSON."""
+"""What `solve` and `train` print: a readable grid or list, or JSON."""
 
-import math
 import shutil
 import sys
 from argparse import ArgumentParser
@@ -12,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from game.cli.digits import column
+from game.cli.digits import json_number as json_number
+from game.cli.digits import printable as printable
 from game.cli.options import add_force
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _PICTURE = (1600, 1000)
 
 def add_outputs(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
-    parser.add_argument("--q", action="store_true", help="also give each action's value (mazes)")
+    parser.add_argument("--q", action="store_true", help="also give each action's value")
     parser.add_argument("--picture", type=Path, metavar="OUT.png", help="save the board with its overlays")
     add_force(parser)
 
@@ -43,24 +44,18 @@ def picture_of(snapshot: "Snapshot") -> bytes:
     return marked_png(png_bytes(Painter(size, scale=1.4).boards(snapshot)), PICTURE.noun)
 
 
-def json_number(value: float | None) -> float | str | None:
-    """Strict JSON has no infinity."""
-    return value if value is None or math.isfinite(value) else str(value)
-
-
 def print_json(data: dict[str, Any]) -> None:
     # As bytes, because JSON is UTF-8 whatever the console's encoding is.
     sys.stdout.flush()
     sys.stdout.buffer.write(msgspec.json.encode(data) + b"\n")
 
 
-def printable(text: str) -> str:
-    """A level's words, with nothing that a terminal would take for a command."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def state_tables(problem: "Problem", estimates: "Estimates", with_q: bool) -> dict[str, Any]:
-    """`values`, `policy` and perhaps `q`, as rows with None where nobody can stand."""
+    """`values`, `policy` and perhaps `q`, as rows with None where nobody can stand, or else by name."""
+    from game.cli.by_name import listing_of, named_tables
+
+    if not problem.is_grid:
+        return named_tables(problem, listing_of(problem, estimates), with_q)
 
     def rows(entries: list[Any]) -> list[list[Any]]:
         return problem.laid_out(entries, lambda symbol: None)
@@ -81,6 +76,11 @@ def state_tables(problem: "Problem", estimates: "Estimates", with_q: bool) -> di
 
 
 def print_states(problem: "Problem", estimates: "Estimates", with_q: bool) -> None:
+    from game.cli.by_name import listing_of, print_listing
+
+    if not problem.is_grid:
+        print_listing(problem, listing_of(problem, estimates), with_q)
+        return
     known = estimates.known().tolist()
     board = problem.laid_out(known, lambda symbol: False)
     if max(len(board), len(board[0])) > _LARGEST_PRINTED:

@@ -1,28 +1,40 @@
 """Levels to and from TOML."""
 
+import json
 import re
 import tomllib
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
+import msgspec
 import tomli_w
 
 from agents.support.errors import InputError
 from game.worlds.catalogue import data_of, level_from
 from game.worlds.finite.maze.level import MAX_SIDE, MapError
 from game.worlds.finite.table.level import TableLevel
+from game.worlds.finite.table.transitions import check_count
 from game.worlds.level import Level
 
 _SECTIONS = ("cells", "agent", "view", "puzzle", "answer")
 _LONGEST_TEXT = 3 * MAX_SIDE**2
 _MAP_START = re.compile(r"""^[ \t]*["']?map["']?[ \t]*=[ \t]*(?:"{3}|'{3}|["'])\s*""", re.MULTILINE)
+IS_TABLE = re.compile(r"""^[ \t]*+world[ \t]*+=[ \t]*+["']mdp["']""", re.MULTILINE)
+_ROWS_START = re.compile(r"^[ \t]*+transitions[ \t]*+=[ \t]*+\[", re.MULTILINE)
+_ROWS_END = re.compile(r"\]\s*+,?\s*+\]")
+_ROW_NUMBER = re.compile(r"transition ([\d,]+):")
+_COMMENT_LINE = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
+_TOKEN = re.compile(r"""["](?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#.*|\[""")
+_JSON = json.JSONEncoder(ensure_ascii=False)
 _TOML_PLACE = re.compile(r"(.*) \(at (?:(line \d+, column \d+)|end of document)\)", re.DOTALL)
 
 
 def parse_level(text: str) -> Level:
-    if len(text) > _LONGEST_TEXT:
+    if len(text) > _LONGEST_TEXT and not IS_TABLE.search(text):
         raise InputError(f"is too long for a level; the limit is {MAX_SIDE}×{MAX_SIDE} cells")
     try:
-        data = tomllib.loads(text)
+        data = _loaded(text)
     except (ValueError, RecursionError) as error:
         found = _TOML_PLACE.fullmatch(str(error))
         if not found:
@@ -32,6 +44,31 @@ def parse_level(text: str) -> Level:
         return level_from(data)
     except MapError as error:
         raise InputError(_located(error, text, data["map"])) from None
+    except InputError as error:
+        raise InputError(_row_located(str(error), text)) from None
+
+
+def _loaded(text: str) -> dict[str, Any]:
+    """Rows of transitions are mostly JSON too, whose reader is a hundred times quicker."""
+    if len(text) > _LONGEST_TEXT and (start := _ROWS_START.search(text)):
+        check_count(text.count("],", start.end()))
+        if end := _ROWS_END.search(text, start.end()):
+            with suppress(msgspec.DecodeError, RecursionError):
+                rows = msgspec.json.decode(f"[{_COMMENT_LINE.sub('', text[start.end() : end.start()])}]]")
+                blanks = "\n" * text.count("\n", start.end(), end.end())
+                return tomllib.loads(f"{text[: start.end()]}{blanks}]{text[end.end() :]}") | {
+                    "transitions": rows
+                }
+    return tomllib.loads(text)
+
+
+def _row_located(message: str, text: str) -> str:
+    """With the line of the transition that it is about."""
+    if (row := _ROW_NUMBER.match(message)) and (start := _ROWS_START.search(text)):
+        openings = (token for token in _TOKEN.finditer(text, start.end()) if token[0] == "[")
+        if found := next(islice(openings, int(row[1].replace(",", "")) - 1, None), None):
+            return f"line {text.count(chr(10), 0, found.start()) + 1:,}, {message}"
+    return message
 
 
 def level_text(level: Level) -> str:
@@ -49,8 +86,13 @@ def _entry(key: str, value: Any) -> str:
     if isinstance(value, str) and "\r" not in value:
         return tomli_w.dumps({key: value}, multiline_strings=True)
     if key == "transitions" and isinstance(value, list):
-        rows = "".join(f"  {_inline(row)},\n" for row in value)
+        # As JSON, which is far quicker to write, and is TOML but for one character.
+        rows = "".join(f"  {_JSON.encode(row)},\n" for row in value).replace("\x7f", "\\u007f")
         return f"{key} = [\n  # state, action, next state, probability, reward\n{rows}]\n"
+    if key == "transitions":
+        names = [f"{key}.{_pair(name, each)}\n" for name, each in value.items() if not isinstance(each, str)]
+        columns = [f"{key}.{name} = '{each}'\n" for name, each in value.items() if isinstance(each, str)]
+        return "".join(names + columns)
     return f"{_pair(key, value)}\n"
 
 

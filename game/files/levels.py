@@ -6,21 +6,23 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from agents.support.errors import InputError
 from assets import ASSETS
 from game.files.campaign import built_in_puzzle, puzzle_names
-from game.files.level_text import level_text, parse_level
+from game.files.decoding import decoded, with_plain_newlines
+from game.files.level_text import IS_TABLE, level_text, parse_level
 from game.files.maps.detection import grid_in_bytes, grid_in_text, is_code
 from game.files.maps.drawing import Drawing, check_settled, drawing_of, finished
 from game.files.maps.symbols import FORMATS
+from game.files.mdps import environment
+from game.files.mdps.detection import mdp_in_bytes, mdp_in_large_file, mdp_in_text
+from game.files.mdps.imported import Imported, likely_typos
 from game.files.storage import blaming, folder, newest_first, read_bytes, readable, write_bytes
 from game.worlds.level import Level
 
 LEVEL_SUFFIX = ".toml"
 MAP_FORMATS = ("level", *FORMATS)
-_LARGEST_FILE = 32 * 2**20
+_LARGEST_FILE, _LARGEST_TABLE = 32 * 2**20, 1024 * 2**20
 _CODE_FENCE = re.compile(r"(\s*+)```\w*")
 _ASSIGNMENT = re.compile(r"""(?:\s++|#[^\n]*+\n)*+(?!sep=)["'\w.-]{2,40}+[ \t]*+=""")
 _LEVEL_LINE = re.compile(
@@ -35,6 +37,7 @@ class Opened:
     name: str
     path: Path | None = None  # the level file to save back to; None if built in or imported
     notes: tuple[str, ...] = ()  # which format was read, and what was assumed
+    imported: bool = False  # from another tool's MDP, which a level must never be saved over
 
     @property
     def title(self) -> str:
@@ -97,6 +100,9 @@ def read_level(name: str, map_format: str | None = None, legend: str | None = No
         if name in built_in_names():
             _refuse_legend(legend)
             return built_in(name)
+        if name.startswith(environment.PREFIX):
+            wanted = name.removeprefix(environment.PREFIX)
+            return _imported(environment.read(wanted), wanted, legend)
         if Path(name).exists() and not (name in own and Path(name).is_dir()):
             return read_file(Path(name), map_format, legend)
     if name in own:
@@ -113,14 +119,29 @@ def read_level(name: str, map_format: str | None = None, legend: str | None = No
 def read_file(path: Path, map_format: str | None = None, legend: str | None = None) -> Opened | Drawing:
     _check_format(map_format)
     with blaming(path):
-        data, name = read_bytes(path, _LARGEST_FILE), readable(path.stem)
+        name, limit = readable(path.stem), _LARGEST_FILE
+        if path.is_file() and path.stat().st_size > limit:
+            if _is_table_level(path):
+                limit, map_format = _LARGEST_TABLE, "level"
+            elif map_format is None and (mdp := mdp_in_large_file(path)):
+                return _imported(mdp, name, legend)
+        data = read_bytes(path, limit)
+        if map_format is None and (mdp := mdp_in_bytes(data)):
+            return _imported(mdp, name, legend)
         if map_format != "level" and (grid := grid_in_bytes(data, map_format)):
             return drawing_of(name, grid, map_format, legend)
         if map_format is None and path.suffix.lower() == LEVEL_SUFFIX:
             map_format = "level"
         found = _from_text(decoded(data), name, map_format, legend)
         is_built_in = path.resolve().is_relative_to(ASSETS.resolve())
-        return found if isinstance(found, Drawing) or is_built_in else replace(found, path=path)
+        if isinstance(found, Drawing) or is_built_in or found.imported:
+            return found
+        return replace(found, path=path)
+
+
+def _is_table_level(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(IS_TABLE.search(file.read(2**16).decode("utf-8-sig", "replace")))
 
 
 def read_text(
@@ -145,27 +166,23 @@ def _check_format(map_format: str | None) -> None:
         raise InputError(f"there is no format called {map_format}; choose from {', '.join(MAP_FORMATS)}")
 
 
-def decoded(data: bytes) -> str:
-    # A map looks like noise to the statistics, so they get one character to judge and no power to refuse.
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    text = from_bytes(data, 1, 1, 99.0, encodings, preemptive_behaviour=False, language_threshold=2.0).best()
-    if text is None or "\0" in str(text):
-        raise InputError(
-            "is not a PNG picture, an .xlsx or .npy file, or text in UTF-8, UTF-16 or Windows-1252"
-        )
-    return str(text)
-
-
 def _from_text(text: str, name: str, map_format: str | None, legend: str | None) -> Opened | Drawing:
-    text = text.removeprefix("\ufeff")
-    for ending in ("\r\r\n", "\r\n", "\r"):  # Python's csv module can write the first on Windows
-        text = text.replace(ending, "\n")
+    text = with_plain_newlines(text)
     if fence := _CODE_FENCE.match(text):  # as pasted from a forum or a chat
         text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
     if map_format == "level" or (map_format is None and _is_level(text)):
         _refuse_legend(legend)
-        return Opened(parse_level(text), name)
+        level = parse_level(text)
+        return Opened(level, name, notes=likely_typos(level))
+    if map_format is None and (mdp := mdp_in_text(text)):
+        return _imported(mdp, name, legend)
     return drawing_of(name, grid_in_text(text, map_format), map_format, legend)
+
+
+def _imported(mdp: Imported, name: str, legend: str | None) -> Opened:
+    if legend:
+        raise InputError("is an MDP, which has no symbols; --legend is for maps")
+    return Opened(mdp.level, name, notes=(*mdp.notes, *likely_typos(mdp.level)), imported=True)
 
 
 def _is_level(text: str) -> bool:

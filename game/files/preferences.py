@@ -9,7 +9,7 @@ import tomli_w
 
 from agents.support.declare import Declaration, changed, checked, number
 from agents.support.errors import InputError
-from game.files.levels import decoded
+from game.files.decoding import decoded
 from game.files.locks import locked
 from game.files.storage import blaming, folder, read_bytes, trash, write_bytes
 

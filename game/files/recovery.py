@@ -23,7 +23,7 @@ from game.play.jobs import Job
 from game.worlds.catalogue import data_of, level_from
 
 DRAFT_SUFFIX = ".draft"
-_LARGEST_FILE = 16 * 2**20
+_LARGEST_FILE = 1024 * 2**20
 _PAUSE = 0.25  # seconds between writes, so that a drag does not wear the disk
 
 

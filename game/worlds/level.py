@@ -27,6 +27,9 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
 
     drawn_key: ClassVar[str] = ""  # the key, if there is one, whose long text an edit changes in a few places
     floor: ClassVar[str] = ""  # the symbol that tiles can be put on
+    bulky_key: ClassVar[str] = (
+        ""  # the key, if there is one, that can be huge and that most edits leave alone
+    )
     empty_counts: ClassVar[tuple[str, ...]] = ()  # keys for which empty is not the same as left out
 
     title: Annotated[str, msgspec.Meta(max_length=LONGEST["title"])] = ""
@@ -79,6 +82,10 @@ class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):
     def describe(self, name: str) -> str | None:
         """A knob's value in words, where the bare number would say too little."""
         return None
+
+    def with_key(self, name: str, value: Any) -> Self:
+        """A checked copy. `value` is as it would stand in the level's file."""
+        return changed(self, **{name: value}).cleaned()
 
     def with_setting(self, name: str, value: float) -> Self:
         return changed(self, **{name: value})

@@ -12,6 +12,7 @@ from agents.support.arrays import Bools, Floats, Ints, row_max
 from agents.support.jit import inline
 from agents.support.random_streams import Stream, below, uniform
 from game.worlds.env import Move, Observation, Pose
+from game.worlds.listing import Listing
 
 T = TypeVar("T")
 
@@ -177,11 +178,18 @@ class Problem(ABC):
         """What a player needs to know of chances and costs, if the view does not show them."""
         return ""
 
+    @property
+    def is_grid(self) -> bool:
+        """Whether its states are cells, which `laid_out` arranges. Any others are listed by name."""
+        return len(self.observation_of(0)) == 2
+
     def laid_out(self, entries: list[T], vacant: Callable[[str], T]) -> list[list[T]]:
         """An entry for each state, in rows as they lie. Where nobody can stand, `vacant` gets the symbol."""
-        return [
-            [entry if stands else vacant("")] for entry, stands in zip(entries, self.standing, strict=True)
-        ]
+        raise NotImplementedError("a grid has this")
+
+    def ragged_optimum(self, gamma: float) -> Listing | None:
+        """If a table of states × actions would be nearly all empty: the optimum, found without one."""
+        return None
 
     @property
     def action_marks(self) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from agents.support.errors import InputError
 from agents.values.estimates import Estimates
 from game.files.demos.index import read_index
 from game.files.demos.level_records import edited
-from game.files.demos.records import CHUNK, EDIT, LEVEL, TABLE, decoded, inflated, next_record
+from game.files.demos.records import CHUNK, EDIT, LARGEST_LEVEL, LEVEL, TABLE, decoded, inflated, next_record
 from game.files.demos.schema import Body, Chunk, Edit, Frame, Table
 from game.files.demos.tables import DIGITS, estimates_of, put_row
 from game.files.storage import blaming
@@ -163,7 +163,7 @@ class Demo:
         return level, outline_of(level)
 
     def _read_whole_level(self, offset: int) -> Level:
-        return level_from(inflated(self._record(offset, LEVEL)[1], dict[str, Any]))
+        return level_from(inflated(self._record(offset, LEVEL)[1], dict[str, Any], LARGEST_LEVEL))
 
     def _read_table(self, offset: int, bounds: Outline) -> Estimates:
         return estimates_of(decoded(self._record(offset, TABLE)[1], Table), bounds)

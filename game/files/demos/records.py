@@ -10,8 +10,8 @@ from agents.support.errors import InputError
 from game.files.packing import inflate
 
 SIGNATURE = b"Qarcade demo\n"
-LARGEST_INFLATED = 8 * 2**20  # of a chunk's frames, or a level
-_LARGEST_RECORD = 48 * 2**20
+LARGEST_INFLATED = 8 * 2**20  # of a chunk's frames
+LARGEST_LEVEL = _LARGEST_RECORD = 48 * 2**20
 _HEAD = struct.Struct(">cII")  # kind, the payload's length, CRC-32 of the kind and the payload
 T = TypeVar("T")
 HEADER, LEVEL, EDIT, TABLE, CHUNK, END = b"H", b"L", b"E", b"T", b"C", b"Z"
@@ -21,10 +21,10 @@ def encoded(data: Any) -> bytes:
     return msgspec.msgpack.encode(data, enc_hook=lambda numpy_scalar: numpy_scalar.item())
 
 
-def deflated(data: Any) -> bytes:
+def deflated(data: Any, limit: int = LARGEST_INFLATED) -> bytes:
     plain = encoded(data)
-    if len(plain) > LARGEST_INFLATED:
-        raise InputError(f"cannot hold a moment of more than {LARGEST_INFLATED // 2**20} MB")
+    if len(plain) > limit:
+        raise InputError(f"cannot hold a moment of more than {limit // 2**20} MB")
     return zlib.compress(plain)
 
 
@@ -35,8 +35,8 @@ def decoded(payload: bytes, kind: type[T]) -> T:
         raise InputError(f"is damaged: {str(error)[:200]}") from None
 
 
-def inflated(payload: bytes, kind: type[T]) -> T:
-    return decoded(inflate(payload, LARGEST_INFLATED), kind)
+def inflated(payload: bytes, kind: type[T], limit: int = LARGEST_INFLATED) -> T:
+    return decoded(inflate(payload, limit), kind)
 
 
 def framed(kind: bytes, payload: bytes) -> bytes:

@@ -26,7 +26,7 @@ class End(Part, frozen=True):
 
 
 class Edit(Part, frozen=True):
-    """A maze, as the cells in which it differs from a whole one."""
+    """A maze, as the cells in which it differs from a whole one; or an MDP that has its transitions."""
 
     base: Offset
     level: dict[str, Any]  # all but its map

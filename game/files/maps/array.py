@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from tokenize import TokenError
+from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
@@ -16,16 +17,18 @@ from game.worlds.finite.maze.level import check_size
 SIGNATURE = b"\x93NUMPY"
 
 
-def read(data: bytes) -> SymbolGrid:
-    file = io.BytesIO(data)
+def header_of(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """The shape, whether it is stored by column, and the type."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about files from Python 2
-            header = (
-                npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-            )
-            shape, by_column, kind = header(file)
+            is_first = npy.read_magic(file) == (1, 0)
+            return npy.read_array_header_1_0(file) if is_first else npy.read_array_header_2_0(file)
     except (ValueError, TypeError, SyntaxError, TokenError, RecursionError, MemoryError):
         raise InputError("is a .npy file whose header is damaged or too long") from None
+
+
+def read(data: bytes) -> SymbolGrid:
+    shape, by_column, kind = header_of(file := io.BytesIO(data))
     if kind.kind not in "biufUS" or not kind.itemsize:
         held = "pickled Python objects, which could run code" if kind.hasobject else f"values of type {kind}"
         raise InputError(f"holds {held}; save an array of numbers or text")

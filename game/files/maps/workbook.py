@@ -3,6 +3,8 @@
 import io
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 from zipfile import ZipFile
 
@@ -22,15 +24,28 @@ _BLACK_AND_WHITE = {"000000": "black", "theme1": "black", "indexed0": "black", "
 _BLACK_AND_WHITE |= dict.fromkeys(("FFFFFF", "theme0", "indexed1", "indexed9", "indexed65"), "")
 
 
-def read(data: bytes, map_format: str | None) -> SymbolGrid:
+@contextmanager
+def showing_sheet(data: bytes) -> Iterator[tuple[Any, list[str]]]:
+    """With a note if there are others."""
+    from openpyxl import load_workbook
+
     try:
         _check_package(ZipFile(io.BytesIO(data)))
         with warnings.catch_warnings(action="ignore"):  # about features that openpyxl would not save
-            filled, notes = _filled_cells(data)
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            sheet = book.active if book.active in book.worksheets else book.worksheets[0]
+            sheet.reset_dimensions()  # the declared ones can be wrong either way
+            yield sheet, [f"only the sheet {sheet.title!r} is read"] * (len(book.worksheets) > 1)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise
         raise InputError(f"is a damaged .xlsx workbook ({str(error)[:80]})") from None
+
+
+def read(data: bytes, map_format: str | None) -> SymbolGrid:
+    with showing_sheet(data) as (sheet, notes):
+        filled, has_borders = _filled_cells(sheet)
+    notes += ["the borders of cells are not walls, and do not widen the map"] * has_borders
     if not filled:
         raise InputError("has no cells that are filled in; walls drawn as borders are not read")
     columns = range(1, max(map(max, filled.values())) + 1)
@@ -48,7 +63,10 @@ def _check_package(package: ZipFile) -> None:
     size = sum(entry.file_size for entry in sheets)
     everything = sum(entry.file_size for entry in package.infolist())
     if everything > _LARGEST_SHEETS or sum(entry.file_size for entry in parts) - size > _LARGEST_REST:
-        raise InputError(f"unpacks to {everything / 2**20:,.0f} MB, which is too much for a map; {_TOO_BIG}")
+        raise InputError(
+            f"unpacks to {everything / 2**20:,.0f} MB, which is too much for a map; {_TOO_BIG}, "
+            "and a long table of transitions can be saved as .csv"
+        )
     for sheet in map(package.read, sheets):
         cells = sheet.count(b"<c")
         most = min((MAX_SIDE + 64) ** 2, MOST_CELLS * (sheet.count(b"<row") + 1))
@@ -58,13 +76,8 @@ def _check_package(package: ZipFile) -> None:
             raise InputError("has formulas that were never worked out; open it in a spreadsheet and save it")
 
 
-def _filled_cells(data: bytes) -> tuple[dict[int, dict[int, str]], list[str]]:
-    """By row and column, from 1."""
-    from openpyxl import load_workbook
-
-    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    sheet = book.active if book.active in book.worksheets else book.worksheets[0]
-    sheet.reset_dimensions()  # the declared ones can be wrong either way
+def _filled_cells(sheet: Any) -> tuple[dict[int, dict[int, str]], bool]:
+    """By row and column, from 1; and whether any empty cell has a border."""
     filled: dict[int, dict[int, str]] = {}
     has_borders, passed = False, 0
     for line, cells in enumerate(sheet.iter_rows(), 1):
@@ -79,8 +92,7 @@ def _filled_cells(data: bytes) -> tuple[dict[int, dict[int, str]], list[str]]:
                 raise InputError(f"has something in {cell.coordinate}; {_TOO_BIG}")
             if symbol:
                 filled.setdefault(line, {})[column] = symbol
-    notes = [f"only the sheet {sheet.title!r} is read"] * (len(book.worksheets) > 1)
-    return filled, notes + ["the borders of cells are not walls, and do not widen the map"] * has_borders
+    return filled, has_borders
 
 
 def _colour(fill: Any) -> str:

@@ -52,7 +52,7 @@ def test_more_states_than_elimination_has_room_for(gamma, ending):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_sweeps_agree_with_elimination_on_traps_cycles_and_idle_states(seed, monkeypatch):
-    """Four groups that keep to themselves, one of them swinging between its halves, and a fifth that leaks."""
+    """Four groups keep to themselves, one of them swinging between its halves, and a fifth leaks."""
     state, action, next_state, chance, reward = random_columns(seed, STATES, 1, 3)
     group, within = state // 40, state // 40 * 40 + next_state % 40
     next_state = np.select(

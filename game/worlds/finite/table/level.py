@@ -1,7 +1,7 @@
 """The level of `world = "mdp"`."""
 
 import difflib
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import msgspec
 import numpy as np
@@ -10,33 +10,35 @@ from agents.support.arrays import Floats, Ints
 from agents.support.errors import InputError
 from game.worlds.finite.table.chances import normalised
 from game.worlds.finite.table.transitions import (
-    Place,
     Transitions,
     from_rows,
     in_order,
     is_whole,
     name_of,
     number_of,
-    numbered_place,
 )
 from game.worlds.level import Level
 
+_MOST_ROWS_WRITTEN = 500_000  # more stay as columns, which are far quicker to read back
 _MOST_SEARCHED = 20_000  # names, for the one that was meant
 
 
 class TableLevel(Level, frozen=True, kw_only=True, tag="mdp"):
+    bulky_key: ClassVar[str] = "transitions"
+
     start: str | dict[str, float] | None = None  # None is evenly, in any state that has an action
     positions: dict[str, tuple[float, float]] = msgspec.field(default_factory=dict)  # in the diagram
     variables: tuple[str, ...] = ()  # what the numbers in its states' names stand for
     transitions: Transitions
 
     @classmethod
-    def packed(cls, data: dict[str, Any], place: Place = numbered_place) -> dict[str, Any]:
+    def packed(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """A file's data, with its rows made columns and its names text."""
         data = dict(data)
         if isinstance(rows := data.get("transitions"), list | tuple):
             if not isinstance(states := data.pop("states", ()), list | tuple):
                 raise InputError("states must be a list of names")
-            data["transitions"] = from_rows(rows, states, place)
+            data["transitions"] = from_rows(rows, states)
         if isinstance(start := data.get("start"), dict):
             data["start"] = {
                 name_of(name, "start"): number_of(chance, f"start.{name}") for name, chance in start.items()
@@ -48,6 +50,8 @@ class TableLevel(Level, frozen=True, kw_only=True, tag="mdp"):
     def written(self) -> dict[str, Any]:
         """The keys that are written otherwise than they are held: the inverse of `packed`."""
         table = self.transitions
+        if len(table) > _MOST_ROWS_WRITTEN:
+            return {}
         rows = list(table.rows())
         implied = in_order([row.state for row in rows] + [row.next_state for row in rows])
         listed = [[*map(_typed, row[:3]), *map(_short, row[3:5]), *[True] * row.ends] for row in rows]
@@ -63,6 +67,9 @@ class TableLevel(Level, frozen=True, kw_only=True, tag="mdp"):
             return level
         names = [self.transitions.states[state] for state in states]
         return level.replace(start=dict(zip(names, chances.tolist(), strict=True)))
+
+    def with_key(self, name: str, value: Any) -> Self:
+        return super().with_key(name, self.packed({name: value})[name])
 
     def same_world(self, other: Level) -> bool:
         return isinstance(other, TableLevel) and Level.same_world(

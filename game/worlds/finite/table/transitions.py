@@ -139,8 +139,7 @@ def transitions_of(
         raise InputError(
             f'{place(first)}: the chances of action "{actions[action[first]]}" in state '
             f'"{states[state[first]]}" add up to {probability[pair == pair[first]].sum():.6g}, not 1'
-            + f"; {others:,} more like it"
-            * bool(others)
+            + (f"; {others:,} more like it" if others else "")
         )
     kept = (state, action, next_state, exact, reward, ends)
     stored = {

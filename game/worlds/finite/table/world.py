@@ -6,16 +6,24 @@ from functools import cached_property
 import numpy as np
 
 from agents.exact.mdp import MDP, mdp_of_columns
+from agents.exact.ragged import places_among, solve_pairs
 from agents.support.arrays import Floats, Ints
+from agents.support.errors import InputError
 from game.worlds.finite.numbered import NumberedWorld
 from game.worlds.finite.table.level import TableLevel
 from game.worlds.finite.table.transitions import Transitions, pairs_of
 from game.worlds.level import Level
+from game.worlds.listing import Listing
 from game.worlds.outline import Outline
 from game.worlds.problem import Axis
 from game.worlds.world import World
 
 _FEW_ACTIONS = 16
+_ROOM = 4  # entries of a table of states × actions for each transition...
+_QUICK_EMPTY, _MOST_EMPTY = (
+    10**6,
+    2 * 10**7,
+)  # ...and beyond those, what is quick to solve, and what is allowed
 _NUMBERS = re.compile(r"[(\[]?-?[0-9]{1,9}(?:[,;] ?-?[0-9]{1,9}){0,2}[)\]]?")
 
 
@@ -49,13 +57,32 @@ class Table(NumberedWorld):
         table = self._table
         state, action, next_state, probability, reward, ends = table.columns
         size, named = (len(table.states), len(self.actions)), None
+        if self._is_emptier_than(_MOST_EMPTY):
+            widest = int(table.action_counts.argmax())
+            raise InputError(
+                f'"{table.states[widest]}" has {table.action_counts[widest]:,} actions, and a table with '
+                f"room for them in all {size[0]:,} states is too large; only `qarcade solve`, with no "
+                "--picture, --policy or --sweeps, can do without one"
+            )
         if self.actions is not table.actions:
             pairs, pair = pairs_of(table)
             owner, name = np.divmod(pairs, len(table.actions))
-            slot = np.arange(len(pairs)) - (table.action_counts.cumsum() - table.action_counts)[owner]
+            slot = places_among(owner)
             action, named = slot[pair], np.full(size, -1, np.int32)
             named[owner, slot] = name
         return mdp_of_columns(state, action, next_state, probability, reward, *size, ends), named
+
+    def _is_emptier_than(self, entries: int) -> bool:
+        return len(self._table.states) * len(self.actions) > entries + _ROOM * len(self._table)
+
+    def ragged_optimum(self, gamma: float) -> Listing | None:
+        if not self._is_emptier_than(_QUICK_EMPTY):
+            return None
+        table, (pairs, pair) = self._table, pairs_of(self._table)
+        owner, name = np.divmod(pairs, len(table.actions))
+        values, q, best = solve_pairs(owner, pair, table.columns[2:], len(table.states), gamma)
+        known = np.ones(len(values), np.bool_)
+        return Listing(values, known, owner, q, best, lambda at: [table.actions[each] for each in name[at]])
 
     @property
     def mdp(self) -> MDP:

@@ -1,0 +1,1 @@
+"""Other tools' MDPs, read as levels."""
