@@ -53,7 +53,7 @@ def with_tiles(attempt, count):
 
 
 def with_moves(attempt, count):
-    """Every set of that many arrows, or every route of that length with no ending before its last move."""
+    """Every set of that many arrows, or every route of that length that visits no cell twice."""
     if attempt.table.play == "paint":
         for cells in itertools.combinations(_standing(attempt), count):
             for actions in itertools.product(range(4), repeat=count):
@@ -67,7 +67,9 @@ def with_moves(attempt, count):
         for shorter in with_moves(attempt, count - 1):
             moves = shorter.route.moves
             if not (moves and moves[-1].terminated):
-                yield from (shorter.move(action) for action in range(4))
+                seen = {shorter.route.pose, *(move.state for move in moves)}
+                longer = (shorter.move(action) for action in range(4))
+                yield from (each for each in longer if each.route.moves[-1].next_state not in seen)
 
 
 def with_dials(attempt):

@@ -80,7 +80,7 @@ def with_dial(level: Level, name: str, value: Choice | None) -> Level:
 
 def dial_names(level: Level) -> list[str]:
     """All that could be dials. The reward of a kind of cell, such as `cells.t.reward`, can be one too."""
-    keys = [key for key in level.rules() if key != level.drawn_key]
+    keys = [key for key in level.__struct_fields__ if key not in (*Level.__struct_fields__, level.drawn_key)]
     plain = [key for key in keys if level.knob(key) or isinstance(getattr(level, key), bool | str)]
     return [*plain, *Settings.__struct_fields__]
 

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import Walk
-from game.play.puzzles.routes import problem_of
+from game.play.puzzles.routes import problem_of, route_of
 from game.play.puzzles.table import counted, places, variables_of
 from game.play.puzzles.trials import astray, true_state
 from game.worlds.env import Move
@@ -74,6 +74,15 @@ def _slipped(move: Move) -> bool:
     return move.went != move.action
 
 
+def _untaught(attempt: Attempt, move: Move) -> bool:
+    """Whether it had neither practice nor a lesson to go by."""
+    table = attempt.table
+    if table.steps != 0:
+        return False
+    shown = [*attempt.route.moves, *route_of(attempt.world, table.habit, table.seed).moves]
+    return all(each.state != move.state for each in shown)
+
+
 def _of_a_person(attempt: Attempt, walk: Walk) -> str:
     if walk.succeeded:
         return f"You found {wanted(attempt)} in {_steps(walk)}."
@@ -102,6 +111,8 @@ def _of_trespass(attempt: Attempt, walk: Walk, at: int) -> list[str]:
         return [f"It took a risk, and slipped into {place}."]
     if table.play == "paint":
         return [_of_arrows(attempt, move, place)]
+    if _untaught(attempt, move):
+        return [f"Nobody had shown it what to do there, and it blundered into {place}."]
     if not attempt.level.tiles():
         return [_of_a_choice(attempt, move, place)]
     told = [f"It went {'for' if move.reward > 0 else 'straight into'} {place}, which {_pay(move.reward)}."]
@@ -159,6 +170,8 @@ def _of_no_ending(attempt: Attempt, walk: Walk) -> list[str]:
     still = len({move.next_state for move in recent}) == 1
     told = f"It {'stood still' if still else 'went round in circles'} and never reached {goal}."
     told = f"After {_steps(walk)} it had still not reached {goal}." if late else told
+    if any(_untaught(attempt, move) for move in walk.moves):
+        return [told, "Wherever nobody had shown it what to do, it moved at random."]
     if flaw := attempt.world.flaw():
         return [told, f"{flaw[0]}."]
     if attempt.table.steps is not None or attempt.table.play or not recent:

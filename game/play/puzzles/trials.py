@@ -32,7 +32,7 @@ class Trial:
     estimates: Estimates | None = None
     prospects: Prospects | None = None
     falls: float = 0.0  # times that it did what it must not, while learning
-    finds: float | None = None  # times that it reached the goal, while learning
+    finds: float | None = None  # times that it reached the goal, if it had to find that alone
 
 
 def trials_of(attempt: Attempt, report: Heartbeat | None = None) -> Iterator[Trial]:
@@ -87,7 +87,8 @@ def _trained(attempt: Attempt, goal: Goal, seed: int, report: Heartbeat | None) 
     q = np.where(mdp.feasible, np.nan_to_num(estimates.q, nan=0.0, posinf=1e300, neginf=-1e300), -np.inf)
     prospects = Prospects(goal, _greedy(goal, best_actions(q)), report)
     falls, finds = (float((tries * mdp.expected(kind)).sum()) for kind in (goal.spoils, goal.arrives))
-    found = finds + float((taught * mdp.expected(goal.arrives)).sum()) if goal.reach else None
+    alone = run.steps and not (attempt.table.habit or attempt.answer.moves)
+    found = finds if goal.reach and alone else None
     return Trial(
         seed, prospects.share, lambda kind: prospects.walks(kind, seed), estimates, prospects, falls, found
     )

@@ -76,6 +76,18 @@ class TableLevel(Level, frozen=True, kw_only=True, tag="mdp"):
             self.replace(positions=other.positions, variables=other.variables), other
         )
 
+    def rules(self) -> dict[str, Any]:
+        table, (states, chances) = self.transitions, self.starting()
+        columns = table.columns
+        state_rank, action_rank = (np.argsort(np.argsort(names)) for names in (table.states, table.actions))
+        ranks = state_rank[columns.state], action_rank[columns.action], state_rank[columns.next_state]
+        rows = np.array([*ranks, columns.probability.round(12), columns.reward + 0.0, columns.ends])
+        odds = np.full(len(states), 1 / len(states)) if chances is None else chances
+        return {
+            "start": sorted(zip((table.states[state] for state in states), odds.round(12), strict=True)),
+            "transitions": (sorted(table.states), sorted(table.actions), rows.T[np.lexsort(rows)].tobytes()),
+        }
+
     def starting(self) -> tuple[Ints, Floats | None]:
         """Where episodes begin and, if the level gives them, with what chances."""
         if self.start is None:
