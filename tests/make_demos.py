@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from game.files.demos.collection import DEMO_SUFFIX
 from game.files.levels import built_in
 from game.play.evaluation.measures import greedy_return, optimal_share, optimum
-from game.play.matches.modes import arrange, exact_q
+from game.play.matches.modes import arrange
+from game.play.matches.referee import Referee
 from game.play.move_log import MoveLog
 from game.play.session.charts import chart_of
 from game.play.session.greedy_curve import GreedyCurve
@@ -27,6 +28,7 @@ from game.worlds.finite.maze.level import WALL, MazeLevel
 from game.worlds.finite.maze.rules import OFFSETS
 from game.worlds.finite.maze.world import Maze
 from game.worlds.level import Level
+from tests.racing import plain_race
 from tests.scripted_demos import write_demo
 
 ROOT = Path(__file__).parents[1]
@@ -117,8 +119,8 @@ def cart_pole_learning() -> Iterator[Snapshot]:
 def maze_race() -> Iterator[Snapshot]:
     """A script that mostly knows the way races a trained agent. It is named as a script throughout."""
     level, rng = built_in("two-ways-round").level, random.Random(4)
-    world, exact = world_of(level), exact_q(level, lambda share: None)
-    match = arrange(world.matches()[0], "trained", 3, lambda share: None, player="scripted")(3)
+    world, exact = world_of(level), Referee(level).exact
+    match = arrange(plain_race(level), "trained", 3, lambda share: None, player="scripted")(3)
     while match.phase != "over":
         match.next_round()
         waited = 0.0

@@ -51,15 +51,15 @@ def record_of(level: Level | None, mode: str) -> Record:
 
 
 def add_result(
-    level: Level | None, mode: str, opponent: str, won: bool, best_round: float
+    level: Level | None, mode: str, opponent: str | None, won: bool, best_round: float | None
 ) -> tuple[Record, bool]:
     """Returns the new record, and whether `best_round` beat an earlier one."""
     with blaming(path := _path(level, mode)), locked("results"):
         if (old := _read(path)) is None:
             trash(path)
             old = Record(1)
-        wins, played = old.results.get(opponent, (0, 0))
-        best = best_round if old.best_round is None else max(old.best_round, best_round)
-        new = Record(1, best, old.results | {opponent: (wins + won, played + 1)})
+        wins, played = old.results.get(opponent or "", (0, 0))
+        best = max((each for each in (old.best_round, best_round) if each is not None), default=None)
+        new = Record(1, best, old.results | ({opponent: (wins + won, played + 1)} if opponent else {}))
         write_bytes(path, msgspec.json.encode(new))
-    return new, old.best_round is not None and best > old.best_round
+    return new, old.best_round not in (None, best)

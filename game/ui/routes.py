@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from agents.support.arrays import Floats
 from game.files.demos.reader import Demo
 from game.files.kept_agents import Place
 from game.files.levels import Opened
@@ -13,8 +12,9 @@ from game.files.recovery import Draft
 from game.play.demos.playback import Playback
 from game.play.jobs import Job
 from game.play.matches.match import Match
-from game.play.matches.modes import Terms, exact_q, with_limit
-from game.play.matches.race import GhostRace
+from game.play.matches.modes import Terms
+from game.play.matches.race import GhostRace, with_limit
+from game.play.matches.referee import Referee
 from game.play.training.run import Run
 from game.ui.dialogs.basic import Wait
 from game.ui.keys import Command, Key
@@ -94,7 +94,10 @@ class Routes:
             self.show(self._edit)
 
     def lobby(self, document: Document) -> None:
-        self.show(Lobby(self._shell, self, document))
+        if document.live.run.world.matches():
+            self.show(Lobby(self._shell, self, document))
+        else:
+            self._shell.say("This level has no choices to make, so it has no match.")
 
     def match(self, match: Match, terms: Terms, tabs: Callable[[], list[Command]] = list) -> None:
         self._shell.open(Versus(self._shell, self.recording, match, terms, tabs))
@@ -102,12 +105,12 @@ class Routes:
     def ghost(self, level: Level, moves: Sequence[Move], name: str) -> None:
         raced = with_limit(level)
 
-        def begin(exact: Floats) -> None:
-            terms = Terms(lambda seed: GhostRace(raced, seed, name, moves, exact))
+        def begin(referee: Referee) -> None:
+            terms = Terms(lambda seed: GhostRace(raced, seed, name, moves, referee))
             self.match(terms.make(secrets.randbelow(2**31)), terms)
 
         self._shell.open(
-            Wait(self._shell, "Getting ready", Job(lambda job: exact_q(raced, job.report)), begin)
+            Wait(self._shell, "Getting ready", Job(lambda job: Referee(raced, job.report)), begin)
         )
 
     def teach(self, level: Level, demo: Path) -> None:

@@ -38,6 +38,10 @@ class Stage:
         count, aspect = len(snapshot.panes), self.view(snapshot.level).aspect(snapshot.level)
         if not count:
             return
+        if (
+            snapshot.scoreboard and self.view(snapshot.level).arena
+        ):  # a tall pole matters more than a long track
+            aspect = min(aspect, 1.0)
         # Whichever way leaves each board larger.
         places = max(
             columns(rect, count), rows(rect, count), key=lambda cut: min(cut[0].w / aspect, cut[0].h)

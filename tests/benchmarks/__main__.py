@@ -4,7 +4,8 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
-# Each with the peer that it needs, if any. The long runs, `defaults`, `monkey` and `soak`, go only by name.
+# Each with the peer that it needs, if any.
+# The long runs, `defaults`, `matches`, `monkey` and `soak`, go only by name.
 _USUAL = {
     "q_learning": "mdp",
     "solver": "quantecon",

@@ -1,6 +1,6 @@
 """Both start knowing nothing, and get only the cell they are in and the rewards."""
 
-import math
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -8,19 +8,24 @@ from agents.agent import Method
 from agents.catalogue import Settings
 from agents.support.declare import changed
 from agents.support.errors import InputError
+from game.play.jobs import OnProgress
 from game.play.matches.match import Match, Side, figure, returns_of
-from game.play.matches.race import path_of
-from game.play.snapshot import Chart, Pane, Series, Trail
+from game.play.matches.opponent import GRADES, Entrant
+from game.play.matches.race import LONGEST_RACE, path_of, with_limit
+from game.play.matches.referee import Referee
+from game.play.snapshot import Chart, Pane, Row, Series, Table, Trail
 from game.play.training.run import Run
-from game.worlds.env import Observation
+from game.worlds.catalogue import world_of
+from game.worlds.env import Move, Observation
 from game.worlds.level import Level
+from game.worlds.world import MatchOffer
 
 _STEP_SECONDS = 0.12
-_AGENT_STEPS_A_FRAME = 4
+_HURRY = 3.0  # once the person has finished, the rival's speed grows by this factor every second
 # With so few episodes, what tells learners apart is how much they make of each step.
 LEARNERS = {
-    "rookie": Settings(alpha=0.5, epsilon=0.3),
-    "trained": changed(Settings(alpha=0.5, epsilon=0.1), replay=4),
+    "rookie": changed(Settings(alpha=0.5, epsilon=0.1), replay=4),
+    "trained": changed(Settings(name="dyna-q", alpha=0.5, epsilon=0.1), planning_steps=20),
     "expert": changed(Settings(name="dyna-q", alpha=0.5, epsilon=0.02), planning_steps=100),
 }
 
@@ -36,28 +41,61 @@ def blind_learner(level: Level, settings: Settings, seed: int, method: Method | 
 
 
 class BlindDuel(Match):
-    """Each round is one episode each. The agent plays its own, out of sight, after the person's."""
+    """Each round is one episode each. The agent shows only where the person has already been."""
 
     title = "Blind duel"
-    goal = "Find the best way, blind"
-    rules = "Like the agent, you know only where you have stood and what each move paid."
+    goal = "Find the best prize, blind"
+    rules = (
+        "Like the agent, you know only where you have been and what each move paid. "
+        "Reach a prize with a higher return than it does. The first that you find may not be the best."
+    )
     rounds = 7
-    plays_every_round = True
+    secret, trains_rival = True, False
+    about_rivals = (
+        ("rookie", "Q-learning with replay."),
+        ("trained", "Dyna-Q, with a little planning."),
+        ("expert", "Dyna-Q, with plenty of planning."),
+    )
 
-    def __init__(self, level: Level, seed: int, name: str, learner: Run, player: str = "human") -> None:
+    def __init__(
+        self, level: Level, seed: int, name: str, learner: Run, player: str = "human", unseen: bool = False
+    ) -> None:
         super().__init__(level, seed, player)
-        self._name, self._learner = name, learner
-        self._fault: tuple[str, ...] = ()  # what went wrong with the agent in this round
-        self._seen: dict[Observation, None] = {}
-        self._curves: tuple[list[tuple[float, float]], ...] = ([], [])  # (round, return) for each side
+        self._name, self._learner, self._referee = name, learner, Referee(level)
+        self._unseen, self._reason = unseen, ""
+        self._alone = self._owed = 0.0
+        # For each side: the cells that it knows of, the prizes that it has found, and (round, return).
+        self._seen: tuple[dict[Observation, None], ...] = ({}, {})
+        self._prizes: tuple[set[float], ...] = (set(), set())
+        self._curves: tuple[list[tuple[float, float]], ...] = ([], [])
+
+    @classmethod
+    def arrange(
+        cls, offer: MatchOffer, rival: str | Entrant, seed: int, report: OnProgress, player: str
+    ) -> Callable[[int], Match]:
+        def make(seed: int) -> Match:
+            hidden = offer.made_up(seed) if offer.made_up else offer.level
+            problem = world_of(hidden).problem if hidden else None
+            assert hidden and problem
+            level = with_limit(hidden, min(max(80, 3 * int(problem.standing.sum())), LONGEST_RACE))
+            if isinstance(rival, Entrant):
+                name, learner = (
+                    rival.name,
+                    blind_learner(level, rival.checkpoint.level.agent, seed, rival.method),
+                )
+            else:
+                name, learner = GRADES[rival].title, blind_learner(level, LEARNERS[rival], seed)
+            return cls(level, seed, name, learner, player, unseen=offer.level is None)
+
+        return make
 
     @property
     def pace(self) -> float:
-        return _STEP_SECONDS
+        return _STEP_SECONDS / _HURRY**self._alone if self.phase == "playing" else _STEP_SECONDS
 
     @property
     def moving(self) -> bool:
-        return self.you.finished if self.phase == "playing" else super().moving
+        return not self.waiting and super().moving
 
     def _beats(self) -> int:
         return 3 if self.round == 1 else 1
@@ -67,58 +105,84 @@ class BlindDuel(Match):
         self.rival = Side(self._name, "agent", self.you.pose)
         assert self.you.env
         self._learner.driver.begin_like(self.you.env)
-        self._fault = ()
-        self._seen[self.you.pose] = None
+        self._reason, self._alone, self._owed = "", 0.0, 0.0
+        for seen in self._seen:
+            seen[self.you.pose] = None
 
-    def steer(self, horizontal: int, vertical: int) -> None:
-        action = self.world.steer(horizontal, vertical)
-        if self.phase == "playing" and action is not None and not self.you.finished:
+    def choose(self, action: int | None) -> None:
+        if self.waiting and action is not None:
             self._take(self.you, action)
-            self._seen[self.you.pose] = None
+            self._move_rival()
+
+    def _note(self, side: Side, move: Move) -> None:
+        super()._note(side, move)
+        assert self.world.problem
+        index = side is self.rival
+        self._seen[index].update(dict.fromkeys(self.world.problem.touched(move)))
+        if self._referee.arrived([move]):
+            self._prizes[index].add(move.reward)
+
+    def _move_rival(self) -> None:
+        try:
+            if not (self.rival.finished or self._reason):
+                self._note(self.rival, self._learner.step())
+        except InputError as fault:  # a student's agent that fails forfeits the round
+            self._reason = str(fault)
 
     def _play(self, seconds: float) -> None:
         if not self.you.finished:
             return
-        try:
+        self._owed += min(seconds / self.pace, 40)
+        self._alone = min(self._alone + seconds, 8)
+        while self._owed >= 1 and not (self.rival.finished or self._reason):
+            self._owed -= 1
             self._move_rival()
-        except InputError as fault:  # a student's agent that fails forfeits the round
+        if self._reason:
             self._curves[0].append((self.round, self.you.score))
-            self._fault = (str(fault),)
-            self._end_round((self.you.score,), (-math.inf,), (figure(self.you.score), "failed"))
-        if self.rival.finished:
+            self._score_round(0, (figure(self.you.score), "failed"), self.you.score)
+        elif self.rival.finished and self._owed >= 1:
             scores = returns_of(self.you, self.rival)
             for curve, score in zip(self._curves, scores, strict=True):
                 curve.append((self.round, score))
-            self._end_round((scores[0],), (scores[1],), (figure(scores[0]), figure(scores[1])))
-
-    def _move_rival(self) -> None:
-        for _ in range(max(_AGENT_STEPS_A_FRAME, self.world.episode_limit // 60)):
-            if not self.rival.finished:
-                self._note(self.rival, self._learner.step())
+            winner, self._reason = self._referee.verdict(self.you, self.rival, not self._unseen)
+            self._score_round(winner, (figure(scores[0]), figure(scores[1])), scores[0])
 
     def _panes(self) -> tuple[Pane, ...]:
+        actors = self.rival.actor(), self.you.actor()
         if self.phase != "over":
-            return (Pane(actors=(self.you.actor(),), revealed=tuple(self._seen)),)
+            in_sight = self.rival.pose in self._seen[0]
+            return (Pane(actors=actors[not in_sight :], revealed=tuple(self._seen[0])),)
         trails = Trail("agent", path_of(self.rival)), Trail("human", path_of(self.you))
-        return (
-            Pane(
-                "The map, and your last episodes",
-                (self.rival.actor(), self.you.actor()),
-                self._learner.estimates(),
-                trails=trails,
-            ),
-        )
+        return (Pane("The map, and your last episodes", actors, self._learner.estimates(), trails=trails),)
 
-    def _chart(self) -> Chart:
+    def _chart(self) -> Chart | None:
         pairs = zip((self.you, self.rival), self._curves, strict=True)
         series = (Series(side.name, tuple(curve), side.role) for side, curve in pairs)
-        return Chart("Return in each episode", tuple(series))
+        return Chart("Return in each episode", tuple(series)) if self.phase == "over" else None
 
     def _words(self) -> tuple[str, tuple[str, ...]]:
-        last = f", last reward {figure(self.you.moves[-1].reward, signed=True)}" if self.you.moves else ""
-        note = f"Return {figure(self.you.score)}{last}"
+        note = f"Return {figure(self.you.score)} against {figure(self.rival.score)}"
         if not self.playing:
-            return note, (f"#{self.result()}", *self._fault)
+            return note, (f"#{self.result()}", *filter(None, [self._reason]))
         moves = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
-        now = "The agent plays its episode…" if self.you.finished else moves
+        now = f"{self._name} is still walking…" if self.you.finished else moves
         return note, (f"#{self.goal}", now) if self.played else (f"#{self.goal}", self.rules, now)
+
+    def _tables(self) -> tuple[Table, ...]:
+        def row(label: str, words: Callable[[int], str]) -> Row:
+            return Row(label, (words(0), words(1)))
+
+        def state(index: int) -> str:
+            side = (self.you, self.rival)[index]
+            if not side.finished:
+                return "walking"
+            ended = "fell" if side.moves[-1].terminated else "out of moves"
+            return "arrived" if self._referee.arrived(side.moves) else ended
+
+        prizes = [figure(max(found), signed=True) if found else "none" for found in self._prizes]
+        progress = (
+            row("This round", state),
+            row("Cells known", lambda index: f"{len(self._seen[index]):,}"),
+            row("Best prize found", prizes.__getitem__),
+        )
+        return Table("So far", progress), *super()._tables()

@@ -2,23 +2,27 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
-from game.play.matches.opponent import Opponent
+from game.play.jobs import OnProgress
+from game.play.matches.opponent import Entrant, Opponent
 from game.play.matches.review import denoised, discounted_return
 from game.play.move_log import MoveLog
 from game.play.snapshot import Actor, Chart, Pane, Role, Row, Scoreboard, Snapshot, Table, Winner, estimate_of
 from game.worlds.catalogue import world_of
 from game.worlds.env import Env, Move, Observation, Pose
 from game.worlds.level import Level
+from game.worlds.world import MatchOffer
 
-Phase = Literal["countdown", "playing", "review", "over"]
+Phase = Literal["changing", "learning", "countdown", "playing", "review", "over"]
 _BEAT = 0.6  # seconds to each number of the countdown
 _ROUND_BANNER, _MATCH_BANNER = 1.8, 3.0  # seconds; then the boards are left clear, to be studied
+_WARNING = 10.0  # seconds before a move is due
 _serials = count(1)
 
 
@@ -34,10 +38,12 @@ class Side:
     score: float = 0.0
     gross: float = 0.0  # the sum of its rewards' sizes
     serial: int = 0
+    episodes: int = 1  # in its round
+    episode: int = 1  # the one under way
 
     @property
     def finished(self) -> bool:
-        return bool(self.moves) and (self.moves[-1].terminated or self.moves[-1].truncated)
+        return self.episode > self.episodes
 
     @property
     def observation(self) -> Observation:
@@ -46,6 +52,7 @@ class Side:
 
     def note(self, move: Move) -> None:
         self.moves.append(move)
+        self.episode += move.terminated or move.truncated
         self.pose = self.env.pose if self.env else move.next_state
         self.gross += abs(move.reward)
         self.score = denoised(self.score + move.reward, self.gross)
@@ -66,8 +73,12 @@ class Match(ABC):
     title: str
     goal: str
     rules: str
-    rounds = 3
-    plays_every_round = False  # or it ends once one side cannot be caught
+    rounds = 3  # at most: it ends once one side cannot be caught
+    patience = 30.0  # seconds for a move, in a world that waits for each
+    trains_rival: ClassVar[bool] = True  # before the match, so that it can also practise between rounds
+    secret: ClassVar[bool] = False  # the lobby must not show the level
+    solo: ClassVar[str] = ""  # the kind of match that is this one without a rival, if there is one
+    about_rivals: ClassVar[tuple[tuple[str, str], ...]] = ()  # (grade, words), where a grade's own are wrong
     aftermath = 0.0  # seconds in which a round's ending plays out, before the banner covers it
     unit = ""  # of `best_round`
     opponent: Opponent | None = None  # where the rival is an agent that has already learned
@@ -83,8 +94,17 @@ class Match(ABC):
         self.played: list[Row] = []  # one for each finished round
         self.cues: list[str] = []  # sounds, for the screen to take
         self.phase: Phase = "review"
-        self._clock = 0.0
+        self.to_beat: float | None = None  # the person's best round in earlier matches
+        self._clock = self._waited = 0.0
+        self._timed_out = False
         self.moves = MoveLog()  # of both sides
+
+    @classmethod
+    def arrange(
+        cls, offer: MatchOffer, rival: str | Entrant, seed: int, report: OnProgress, player: str
+    ) -> "Callable[[int], Match]":
+        """Do the slow part once: `rival` is a grade, or an agent. Returns a maker of matches by seed."""
+        raise NotImplementedError("a kind of match that a world can offer has this")
 
     @abstractmethod
     def _set_up(self, seed: int) -> None:
@@ -115,7 +135,8 @@ class Match(ABC):
         return None
 
     def _meter(self) -> tuple[str, float] | None:
-        return None
+        left = self.patience - self._waited
+        return ("Clock", math.ceil(left) / _WARNING) if self.waiting and left <= _WARNING else None
 
     def _tables(self) -> tuple[Table, ...]:
         """By default, the rounds so far, with the latest first."""
@@ -128,11 +149,16 @@ class Match(ABC):
     @property
     def winner(self) -> Winner:
         """Of the match so far."""
-        return _higher((self.wins[0],), (self.wins[1],))
+        return higher((self.wins[0],), (self.wins[1],))
 
     @property
     def playing(self) -> bool:
-        return self.phase in ("countdown", "playing")
+        return self.phase not in ("review", "over")
+
+    @property
+    def waiting(self) -> bool:
+        """For the person, whose clock is then running."""
+        return self.phase == "playing" and not self.world.real_time and not self.you.finished
 
     @property
     def moving(self) -> bool:
@@ -149,13 +175,32 @@ class Match(ABC):
     def next_round(self) -> None:
         if self.phase == "review":
             self.round += 1
-            self._set_up(self.seed * 1000 + self.round)
-            self.phase, self._clock = "countdown", 0.0
-            self.cues.append("count")
+            self._count_down()
+
+    def _count_down(self) -> None:
+        self._set_up(self.seed * 1000 + self.round)
+        self.phase, self._timed_out = "countdown", False
+        self._clock = self._waited = 0.0
+        self.cues.append("count")
+
+    def follow(self, earlier: "Match") -> None:
+        """As its rematch."""
+        self.to_beat = max(
+            (best for best in (earlier.to_beat, earlier.best_round) if best is not None), default=None
+        )
+        if self.level.same_world(earlier.level):
+            self.opponent = earlier.opponent  # with whatever it has learned since
+
+    def _time_out(self) -> None:
+        self._timed_out = True
+        self._score_round(1, ("no move", ""), None)
 
     def update(self, seconds: float) -> None:
         beat, self._clock = self._clock // _BEAT, self._clock + seconds
-        if self.phase == "playing":
+        self._waited += seconds * self.waiting
+        if self.waiting and self._waited >= self.patience:
+            self._time_out()
+        elif self.phase == "playing":
             self._play(seconds)
         elif self.phase == "countdown" and self._clock // _BEAT > beat:
             starting = self._clock >= self._beats() * _BEAT
@@ -174,6 +219,11 @@ class Match(ABC):
 
     def _scoreboard(self) -> Scoreboard:
         (note, detail), banner = self._words(), self._banner()
+        if self._timed_out:
+            detail = (
+                f"#{self.result()}",
+                f"You made no move for {self.patience:g} seconds. Space stops the clock.",
+            )
         return Scoreboard(
             title=f"{self.title} · round {self.round} of {self.rounds}",
             names=(self.you.name, self.rival.name),
@@ -224,23 +274,28 @@ class Match(ABC):
 
     def _note(self, side: Side, move: Move) -> None:
         side.note(move)
+        self._waited = 0.0
         self.moves.add(move)
 
     def _end_round(self, yours: tuple[float, ...], theirs: tuple[float, ...], words: tuple[str, str]) -> None:
         """The higher tuple wins. The first of yours counts toward `best_round`."""
-        winner = _higher(yours, theirs)
+        self._score_round(higher(yours, theirs), words, yours[0])
+
+    def _score_round(self, winner: Winner, words: tuple[str, str], best: float | None) -> None:
+        """`best`, unless it is None, counts toward `best_round`."""
         if winner is not None:
             self.wins[winner] += 1
-        self.best_round = yours[0] if self.best_round is None else max(self.best_round, yours[0])
+        if best is not None:
+            self.best_round = best if self.best_round is None else max(self.best_round, best)
         self.played.append(Row(str(self.round), words, winner))
         left = self.rounds - self.round
-        decided = not left or (abs(self.wins[0] - self.wins[1]) > left and not self.plays_every_round)
+        decided = not left or abs(self.wins[0] - self.wins[1]) > left
         self.phase, self._clock = "over" if decided else "review", 0.0
         cues = ("victory", "defeat") if decided else ("win", "lose")
         self.cues.append("draw" if self._just_won is None else cues[self._just_won])
 
 
-def _higher(yours: tuple[float, ...], theirs: tuple[float, ...]) -> Winner:
+def higher(yours: tuple[float, ...], theirs: tuple[float, ...]) -> Winner:
     return None if yours == theirs else 1 if theirs > yours else 0
 
 

@@ -1,43 +1,71 @@
-"""Two walkers, one start, the same luck. The higher return wins."""
+"""Two players, one start, the same luck. The higher return wins."""
 
 from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from agents.support.arrays import Floats
-from game.play.evaluation.measures import discount_of
-from game.play.matches.match import Match, Side, figure, returns_of
-from game.play.matches.opponent import Opponent
-from game.play.matches.review import Review, review
+from game.play.jobs import OnProgress
+from game.play.matches.match import Match, Side, figure
+from game.play.matches.opponent import Entrant, Opponent, opponent_for
+from game.play.matches.referee import Referee
+from game.play.matches.review import Review
 from game.play.snapshot import Pane, Row, Table, Trail
+from game.worlds.catalogue import world_of
 from game.worlds.env import Move
 from game.worlds.level import Level
+from game.worlds.problem import Problem
+from game.worlds.world import MatchOffer
 
+LONGEST_RACE = 5000  # moves; nobody presses more keys than this
+_BRISK_MOVES, _BRISK_EPISODES = 40, 10
 _STEP_SECONDS = 0.14
 _MOVES_LISTED = 8
-_ARROWS = "↑→↓←·"  # by action; the last is a slip that goes nowhere
 _HURRY = 2.5  # once the person has finished, the rival's speed grows by this factor every second
 
 
+def with_limit(level: Level, most: int = LONGEST_RACE) -> Level:
+    return level.replace(agent=replace(level.agent, episode_limit=min(world_of(level).episode_limit, most)))
+
+
 def path_of(side: Side) -> tuple[tuple[float, ...], ...]:
-    return (side.moves[0].state, *(move.next_state for move in side.moves)) if side.moves else ()
+    """Of its last episode."""
+    ends = [index + 1 for index, move in enumerate(side.moves[:-1]) if move.terminated or move.truncated]
+    moves = side.moves[max(ends, default=0) :]
+    return (moves[0].state, *(move.next_state for move in moves)) if moves else ()
 
 
 class Race(Match):
     title = "Race"
     goal = "Highest return wins"
-    rules = "Each arrow key moves you both. You share your luck: when you slip, your rival slips too."
+    rules = (
+        "You move together, and share your luck. "
+        "Perfect play always takes the round; guessing or giving up never does."
+    )
 
     def __init__(
-        self, level: Level, seed: int, opponent: Opponent | None, exact: Floats, player: str = "human"
+        self,
+        level: Level,
+        seed: int,
+        opponent: Opponent | None,
+        referee: Referee,
+        player: str = "human",
+        episodes: int = 1,
     ) -> None:
-        """`exact` is Q*, for the review after each round."""
         super().__init__(level, seed, player)
-        self.opponent, self._exact = opponent, exact
-        self._gamma = discount_of(level, self.world)
+        self.opponent, self.referee, self._episodes = opponent, referee, episodes
         self._reviews: list[Review] = []
         self._alone = self._owed = 0.0
-        self._tie_broken = False
+        self._reason = ""
+
+    @classmethod
+    def arrange(
+        cls, offer: MatchOffer, rival: str | Entrant, seed: int, report: OnProgress, player: str
+    ) -> Callable[[int], Match]:
+        assert offer.level
+        opponent, referee = opponent_for(rival, offer.level, seed, report), Referee(offer.level, report)
+        level = with_limit(offer.level, _BRISK_MOVES if offer.brisk and referee.endless else LONGEST_RACE)
+        episodes = _BRISK_EPISODES if offer.brisk and referee.brief else 1
+        return lambda seed: cls(level, seed, opponent, referee, player, episodes)
 
     @property
     def pace(self) -> float:
@@ -45,12 +73,20 @@ class Race(Match):
 
     @property
     def moving(self) -> bool:
-        return self.you.finished if self.phase == "playing" else super().moving
+        return not self.waiting and super().moving
 
     def _set_up(self, seed: int) -> None:
         # One seed gives both the same start, and makes the k-th move of each slip alike.
         self.you, self.rival = self._side(self.your_name, "human", seed), self._new_rival(seed)
+        self.you.episodes = self.rival.episodes = self._episodes
         self._reviews, self._alone, self._owed = [], 0.0, 0.0
+
+    def _take(self, side: Side, action: int) -> None:
+        episode = side.episode
+        super()._take(side, action)
+        if side.env and side.episode > episode and not side.finished:
+            side.env.reset((self.seed * 1000 + self.round) * 1000 + episode)
+            side.pose = side.env.pose
 
     def _new_rival(self, seed: int) -> Side:
         assert self.opponent
@@ -82,13 +118,13 @@ class Race(Match):
                 self._move_rival()
 
     def _review_round(self) -> None:
-        sides = self.you, self.rival
-        assert self.world.problem
-        self._reviews = [review(self.world.problem, self._exact, self._gamma, side.moves) for side in sides]
-        # Where steps are free, the discount breaks a tie in favour of whoever was quicker.
-        yours, theirs = zip(returns_of(*sides), returns_of(*sides, self._gamma), strict=True)
-        self._tie_broken = yours[0] == theirs[0] and yours != theirs
-        self._end_round(yours, theirs, (figure(self.you.score), figure(self.rival.score)))
+        self._reviews = [self.referee.review(side) for side in (self.you, self.rival)]
+        winner, self._reason = self.referee.verdict(self.you, self.rival)
+        best = self.you.score if self._counts_for_best() else None
+        self._score_round(winner, (figure(self.you.score), figure(self.rival.score)), best)
+
+    def _counts_for_best(self) -> bool:
+        return True
 
     def _panes(self) -> tuple[Pane, ...]:
         trails: tuple[Trail, ...] = ()
@@ -103,12 +139,19 @@ class Race(Match):
     def _words(self) -> tuple[str, tuple[str, ...]]:
         note = f"Return {figure(self.you.score)} against {figure(self.rival.score)}"
         if not self._reviews:
-            moves = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
-            return note, (f"#{self.goal}", self.rules, moves)
-        tags = "Red tags mark your mistakes, with what each costs on average."
-        tie = ("The returns are equal, so the discount decides: sooner is better.",) * self._tie_broken
+            now = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
+            if self._episodes > 1:
+                now = f"Episode {min(self.you.episode, self._episodes)} of {self._episodes}."
+            rules = Race.rules if self.opponent else self.rules
+            return note, (f"#{self.goal}", rules, *filter(None, [self._problem.odds]), now)
+        tags = "Each mistake is priced at what it costs on average."
         verdict = tags if self._reviews[0].mistakes else "Every move was optimal."
-        return note, (f"#{self.result()}", *tie, verdict)
+        return note, (f"#{self.result()}", *filter(None, [self._reason]), verdict)
+
+    @property
+    def _problem(self) -> Problem:
+        assert self.world.problem
+        return self.world.problem
 
     def _tables(self) -> tuple[Table, ...]:
         return (*super()._tables(), *self._review_tables()) if self._reviews else (self._latest_moves(),)
@@ -116,7 +159,7 @@ class Race(Match):
     def _latest_moves(self) -> Table:
         longest = max(len(self.you.moves), len(self.rival.moves))
         rows = (
-            Row(f"{index + 1:,}", (_move_words(self.you, index), _move_words(self.rival, index)))
+            Row(f"{index + 1:,}", (self._move_words(self.you, index), self._move_words(self.rival, index)))
             for index in range(longest)[: -_MOVES_LISTED - 1 : -1]
         )
         return Table("Move", tuple(rows))
@@ -133,17 +176,15 @@ class Race(Match):
             row("Best play expects", lambda found: figure(found.expected)),
             row("Mistakes cost", lambda found: figure(-found.cost)),
             row("Luck", lambda found: "?" if found.luck is None else figure(found.luck, signed=True)),
-            row(f"Sum, at γ = {self._gamma:g}", lambda found: figure(found.discounted)),
+            row(f"Sum, at γ = {self.referee.gamma:g}", lambda found: figure(found.discounted)),
         )
         return Table("Skill and luck", terms), Table("This round", counts)
 
-
-def _move_words(side: Side, index: int) -> str:
-    if index >= len(side.moves):
-        return ""
-    move = side.moves[index]
-    slip = f" slip {_ARROWS[move.went]}" * (move.went != move.action)
-    return f"{_ARROWS[move.action]}{slip}   {figure(move.reward, signed=True)}"
+    def _move_words(self, side: Side, index: int) -> str:
+        if index >= len(side.moves):
+            return ""
+        move = side.moves[index]
+        return f"{self._problem.move_mark(move)}   {figure(move.reward, signed=True)}"
 
 
 class GhostRace(Race):
@@ -153,8 +194,8 @@ class GhostRace(Race):
     rules = "Each arrow key is one move for you, and one move of the recording."
     rounds = 1
 
-    def __init__(self, level: Level, seed: int, name: str, moves: Sequence[Move], exact: Floats) -> None:
-        super().__init__(level, seed, None, exact)
+    def __init__(self, level: Level, seed: int, name: str, moves: Sequence[Move], referee: Referee) -> None:
+        super().__init__(level, seed, None, referee)
         *earlier, last = moves
         self._name, self._recorded = name, [*earlier, replace(last, truncated=not last.terminated)]
 

@@ -1,4 +1,4 @@
-"""Tells skill from luck in a finished walk through a maze."""
+"""Tells skill from luck in a finished round."""
 
 import math
 from collections.abc import Sequence
@@ -44,15 +44,20 @@ def discounted_return(moves: Sequence[Move], gamma: float) -> tuple[float, float
 
 
 def review(problem: Problem, exact: Floats, gamma: float, moves: Sequence[Move]) -> Review:
-    """A mistake costs what its Q* falls short of the best, discounted to the start."""
+    """A mistake costs what its Q* falls short of the best, discounted to the start of its episode."""
 
     def row(cell: Observation) -> list[float]:
         return exact[problem.state_of(cell)].tolist()
 
-    mistakes = []
+    mistakes, discounted, expected, first = [], 0.0, 0.0, 0
     for index, move in enumerate(moves):
         values = row(move.state)
+        expected += max(values) if index == first else 0.0
         if values[move.action] != max(values):
-            mistakes.append((move.state, move.action, gamma**index * (max(values) - values[move.action])))
-    rest = 0.0 if moves[-1].terminated else gamma ** len(moves) * max(row(moves[-1].next_state))
-    return Review(discounted_return(moves, gamma)[0] + rest, max(row(moves[0].state)), tuple(mistakes))
+            cost = gamma ** (index - first) * (max(values) - values[move.action])
+            mistakes.append((move.state, move.action, cost))
+        if move.terminated or move.truncated or index == len(moves) - 1:
+            rest = 0.0 if move.terminated else gamma ** (index + 1 - first) * max(row(move.next_state))
+            discounted += discounted_return(moves[first : index + 1], gamma)[0] + rest
+            first = index + 1
+    return Review(discounted, expected, tuple(mistakes))

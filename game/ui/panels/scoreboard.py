@@ -5,12 +5,12 @@ from pygame import FRect, Vector2
 from game.play.snapshot import Scoreboard, Table
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
-from game.ui.layout import columns, inset, take_left, take_right, take_top
-from game.ui.theme import BODY, HUGE, PADDING, SMALL, mix
+from game.ui.layout import centred, columns, inset, take_left, take_right, take_top
+from game.ui.theme import BODY, HUGE, LARGE, PADDING, SMALL, mix
 from game.ui.walker import draw_walker
 from game.ui.widgets.scroll import scrolling
 
-SCORE_HEIGHT, METER_HEIGHT = 150, 36
+SCORE_HEIGHT, METER_HEIGHT, STRIP_HEIGHT = 150, 36, 56
 _ROW, _PIP, _BLOCKS = 22, 19, 20
 
 
@@ -25,6 +25,31 @@ def score_panel(canvas: Canvas, rect: FRect, board: Scoreboard) -> None:
         canvas.text(str(wins), (rect.centerx + side * 36, y), HUGE, colour, "Semibold", "center", 52)
     _pips(canvas, Vector2(rect.centerx, rect.y + 100), board)
     canvas.text(board.note, (rect.centerx, rect.bottom - 22), SMALL, anchor="center", width=rect.w - 24)
+
+
+def score_strip(canvas: Canvas, rect: FRect, board: Scoreboard, solo: bool) -> None:
+    """All of a match's panels in one line, which leaves the window to the boards."""
+    theme = canvas.theme
+    canvas.panel(rect)
+    middle = centred(rect, 220, rect.h)
+    words = FRect(rect.x + PADDING, rect.y, middle.x - rect.x - PADDING, rect.h)
+    head, *rest = (*board.detail, "")
+    canvas.text(head.lstrip("#"), (words.x, rect.y + 18), BODY + 1, None, "Semibold", width=words.w)
+    canvas.text(rest[-2] if rest[1:] else "", (words.x, rect.y + 39), SMALL, theme.muted, width=words.w)
+    if solo:
+        canvas.text(board.note, middle.center, LARGE - 1, theme.gold, "Semibold", "center", middle.w)
+    else:
+        score = f"{board.wins[0]} : {board.wins[1]}"
+        canvas.text(score, (middle.centerx, rect.y + 20), LARGE + 6, None, "Semibold", "center")
+        _pips(canvas, Vector2(middle.centerx, rect.y + 44), board)
+        for side, role in zip((-1, 1), board.roles, strict=True):
+            draw_walker(
+                canvas, Vector2(middle.centerx + 70 * side, rect.centery), 17, role, Vector2(-side, 0)
+            )
+    if board.meter:
+        meter_panel(
+            canvas, inset(FRect(middle.topright, (rect.right - middle.right, rect.h)), 8, 10), *board.meter
+        )
 
 
 def _pips(canvas: Canvas, middle: Vector2, board: Scoreboard) -> None:

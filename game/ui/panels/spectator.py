@@ -9,19 +9,44 @@ from game.ui.panels.banner import banner
 from game.ui.panels.chart import CHART_HEIGHT, chart_panel
 from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
 from game.ui.panels.formula import last_step
-from game.ui.panels.scoreboard import METER_HEIGHT, SCORE_HEIGHT, detail_panel, meter_panel, score_panel
+from game.ui.panels.scoreboard import (
+    METER_HEIGHT,
+    SCORE_HEIGHT,
+    STRIP_HEIGHT,
+    detail_panel,
+    meter_panel,
+    score_panel,
+    score_strip,
+)
 from game.ui.stage import Stage
 from game.ui.theme import BODY, BOTTOM_PANEL, GAP, PADDING, SIDE_PANEL, SMALL
 from game.ui.views.picker import Choose
+from game.ui.views.view import Hands
+
+
+def side_room(stage: Stage, snapshot: Snapshot) -> float:
+    """The width that the side panel takes from the boards."""
+    wanted = not stage.view(snapshot.level).arena if snapshot.scoreboard else snapshot.counters is not None
+    return (SIDE_PANEL + GAP) * wanted
 
 
 def spectate(
-    gui: Gui, rect: FRect, stage: Stage, snapshot: Snapshot, headroom: float = 0, choose: Choose | None = None
+    gui: Gui,
+    rect: FRect,
+    stage: Stage,
+    snapshot: Snapshot,
+    headroom: float = 0,
+    choose: Choose | None = None,
+    hands: Hands | None = None,
 ) -> None:
     """`headroom` is left free above the boards."""
     canvas, area = gui.canvas, rect.copy()
-    side = take_right(area, SIDE_PANEL, GAP) if snapshot.scoreboard or snapshot.counters else None
+    side = take_right(area, SIDE_PANEL, GAP) if side_room(stage, snapshot) else None
     take_top(area, headroom)
+    if snapshot.scoreboard and side is None:
+        score_strip(
+            canvas, take_bottom(area, STRIP_HEIGHT, GAP), snapshot.scoreboard, len(snapshot.panes) == 1
+        )
     if snapshot.counters and snapshot.panes:
         body = take_bottom(area, BOTTOM_PANEL, GAP)
         canvas.panel(body)
@@ -29,25 +54,21 @@ def spectate(
         head = take_top(body, 26, 4)
         canvas.text("Last step", take_left(head, 72).midleft, SMALL, canvas.theme.muted)
         last_step(canvas, head, body, stage.view(snapshot.level), snapshot)
-    stage.draw(gui, area, snapshot, choose=choose)
+    stage.draw(gui, area, snapshot, hands, choose)
     if snapshot.scoreboard:
         banner(canvas, area, snapshot.scoreboard)
     if side:
-        _side(gui, side, stage, snapshot)
+        _side(gui, side, snapshot)
 
 
-def _match(gui: Gui, side: FRect, stage: Stage, snapshot: Snapshot, board: Scoreboard) -> None:
+def _match(gui: Gui, side: FRect, board: Scoreboard) -> None:
     score_panel(gui.canvas, take_top(side, SCORE_HEIGHT, GAP), board)
     if board.meter:
         meter_panel(gui.canvas, take_top(side, METER_HEIGHT, GAP), *board.meter)
-    # The rules show in the countdown and the result after the round; in between, what the agent thinks.
-    last = len(snapshot.panes) - 1
-    under_way = last >= 0 and not board.banner and not board.between_rounds
-    if not (under_way and stage.view(snapshot.level, last).aside(gui, side, snapshot, snapshot.panes[last])):
-        detail_panel(gui, side, board)
+    detail_panel(gui, side, board)
 
 
-def _side(gui: Gui, side: FRect, stage: Stage, snapshot: Snapshot) -> None:
+def _side(gui: Gui, side: FRect, snapshot: Snapshot) -> None:
     canvas = gui.canvas
     if snapshot.chart:
         chart_panel(
@@ -57,7 +78,7 @@ def _side(gui: Gui, side: FRect, stage: Stage, snapshot: Snapshot) -> None:
             snapshot.counters,
         )
     if snapshot.scoreboard:
-        _match(gui, side, stage, snapshot, snapshot.scoreboard)
+        _match(gui, side, snapshot.scoreboard)
     elif snapshot.counters:
         canvas.panel(side)
         area = inset(side, PADDING, 12)

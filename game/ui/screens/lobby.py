@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from pygame import FRect, Vector2
@@ -12,8 +13,8 @@ from game.files.saved_agents import load_agent
 from game.files.storage import folder
 from game.play.jobs import Job
 from game.play.matches.match import Match, figure
-from game.play.matches.modes import Entrant, Terms, arrange, match_type, record_name
-from game.play.matches.opponent import GRADES
+from game.play.matches.modes import Terms, arrange, match_type, record_name
+from game.play.matches.opponent import GRADES, Entrant
 from game.ui.dialogs.basic import Option, Wait, option_height, option_row
 from game.ui.dialogs.browser import Browser
 from game.ui.keys import Command, Key
@@ -27,14 +28,15 @@ from game.ui.thumbnails import Thumbnails
 from game.ui.walker import draw_walker
 from game.ui.widgets.buttons import button, switch
 from game.ui.widgets.scroll import scrolling
+from game.worlds.level import Level
 from game.worlds.world import MatchOffer
 
-YOURS, SAVED = "yours", "saved"
-_BLIND_ABOUT = {
-    "rookie": "Plain Q-learning.",
-    "trained": "Q-learning with replay.",
-    "expert": "Dyna-Q, planning after each step.",
-}
+YOURS, SAVED, NOBODY = "yours", "saved", "nobody"
+
+
+@cache
+def _example(made_up: Callable[[int], Level]) -> Level:
+    return made_up(0)
 
 
 class Lobby(Screen):
@@ -76,28 +78,43 @@ class Lobby(Screen):
     def _focus_play(self) -> None:
         self.gui.focus = "Play"
 
+    @property
+    def _offer(self) -> MatchOffer:
+        """What Play would begin."""
+        return replace(self._mode, kind=match_type(self._mode).solo) if self._rival == NOBODY else self._mode
+
     def _choose_mode(self, mode: MatchOffer) -> None:
-        def arrived(record: Record) -> None:
-            if self._mode is mode:
-                self._record = record
-
-        self._mode, self._record = mode, Record(1)
-        if self._rival == YOURS and not self._yours_fits():
-            self._rival = "rookie"
-        self.shell.errand(partial(record_of, mode.level, record_name(mode)), arrived)
-
-    def _yours_fits(self) -> bool:
-        level = self._mode.level
-        return self._mode.kind == "BlindDuel" or (
-            level is not None and level.same_world(self.document.live.level)
-        )
+        self._mode = mode
+        self._choose_rival(self._rival if self._rival in self._rivals() else "rookie")
 
     def _choose_rival(self, rival: str) -> None:
+        def arrived(record: Record) -> None:
+            if self._offer == offer:
+                self._record = record
+
+        self._rival, self._record = rival, Record(1)
+        offer = self._offer
+        self.shell.errand(partial(record_of, offer.level, record_name(offer)), arrived)
+
+    def _following(self, won: bool) -> tuple[str, Callable[[], object]] | None:
+        """After a win the next grade; otherwise, or after the last, the next kind of match."""
+        mode, grades, modes = self._mode, list(GRADES), self._modes
+        if won and self._rival in grades[:-1]:
+            rival = grades[grades.index(self._rival) + 1]
+            return GRADES[rival].title, partial(self._play_next, mode, rival)
+        later = modes[modes.index(mode) + 1 :]
+        rival = NOBODY if self._rival == NOBODY else "rookie"
+        return (later[0].title, partial(self._play_next, later[0], rival)) if later else None
+
+    def _play_next(self, mode: MatchOffer, rival: str) -> None:
         self._rival = rival
+        self._choose_mode(mode)
+        self._play()
 
     def _browse(self) -> None:
         def arrived(entrant: Entrant) -> None:
-            self._saved, self._rival = entrant, SAVED
+            self._saved = entrant
+            self._choose_rival(SAVED)
 
         def load(path: Path) -> None:
             self.shell.errand(lambda: Entrant(path.stem, load_agent(path).checkpoint()), arrived)
@@ -105,7 +122,7 @@ class Lobby(Screen):
         self.shell.open(Browser(self.shell, folder("agents"), load, "Play against a saved agent"))
 
     def _play(self) -> None:
-        run, mode, seed = self.document.live.run, self._mode, secrets.randbelow(2**31)
+        run, mode, seed = self.document.live.run, self._offer, secrets.randbelow(2**31)
         rival: str | Entrant = self._rival
         if rival == YOURS:
             rival = Entrant(run.method.title, run.checkpoint(), run.method)
@@ -117,49 +134,53 @@ class Lobby(Screen):
             return make, make(seed)
 
         def begin(ready: tuple[Callable[[int], Match], Match]) -> None:
-            self._go.match(ready[1], Terms(ready[0], mode, self._keeps_learning), self.tabs)
+            terms = Terms(ready[0], mode, self._keeps_learning and self._can_practise, self._following)
+            self._go.match(ready[1], terms, self.tabs)
 
-        training = isinstance(rival, str) and mode.kind != "BlindDuel"
+        training = isinstance(rival, str) and match_type(mode).trains_rival
         self.shell.open(
             Wait(self.shell, "Training your opponent" if training else "Getting ready", Job(prepare), begin)
         )
 
+    @property
+    def _can_practise(self) -> bool:
+        return match_type(self._offer).trains_rival
+
     def body(self, rect: FRect) -> None:
         side = take_right(rect, SIDE_PANEL + 40, GAP)
-        left, right = columns(take_bottom(rect, 312, GAP), 2)
+        left, right = columns(
+            take_bottom(rect, min(max(312, 52 + 52 * len(self._rivals())), rect.h - 100), GAP), 2
+        )
         self._preview(rect)
         modes = [
             Option(mode.title, partial(self._choose_mode, mode), mode.about, mode is self._mode)
             for mode in self._modes
         ]
         self._list(left, "Match", modes)
-        self._list(right, "Opponent", self._rivals())
+        self._list(right, "Opponent", list(self._rivals().values()))
         self._side(side)
 
-    def _rivals(self) -> list[Option]:
-        blind, run = self._mode.kind == "BlindDuel", self.document.live.run
-        options = [
-            Option(
-                grade.title,
-                partial(self._choose_rival, name),
-                _BLIND_ABOUT[name] if blind else grade.about,
+    def _rivals(self) -> dict[str, Option]:
+        """Only those that can play the chosen match."""
+        kind, level, run = match_type(self._mode), self._mode.level, self.document.live.run
+        abouts = dict(kind.about_rivals)
+        words = {name: (grade.title, abouts.get(name, grade.about)) for name, grade in GRADES.items()}
+        if kind.solo:
+            words[NOBODY] = "Nobody", "Solo endurance, against your best time."
+        if not kind.trains_rival or (level and level.same_world(run.level)):
+            when = f"after {run.steps:,} steps" if kind.trains_rival else "starting afresh"
+            words[YOURS] = "Your agent", f"{run.method.title}, {when}."
+        if not kind.trains_rival or level:
+            words[SAVED] = "A saved agent", self._saved.name if self._saved else "Choose a file."
+        return {
+            name: Option(
+                label,
+                self._browse if name == SAVED else partial(self._choose_rival, name),
+                about,
                 name == self._rival,
             )
-            for name, grade in GRADES.items()
-        ]
-        about = f"{run.method.title}, " + ("starting afresh." if blind else f"after {run.steps:,} steps.")
-        yours = partial(self._choose_rival, YOURS) if self._yours_fits() else None
-        saved = self._saved.name if self._saved else "Choose a file."
-        return [
-            *options,
-            Option(
-                "Your agent",
-                yours,
-                about if yours else "It learned other physics: choose this level.",
-                self._rival == YOURS,
-            ),
-            Option("A saved agent", self._browse, saved, self._rival == SAVED),
-        ]
+            for name, (label, about) in words.items()
+        }
 
     def _list(self, rect: FRect, title: str, options: list[Option]) -> None:
         canvas = self.gui.canvas
@@ -179,8 +200,9 @@ class Lobby(Screen):
             )
 
     def _preview(self, rect: FRect) -> None:
-        canvas, level = self.gui.canvas, self._mode.level
-        if level is None or self._mode.kind == "BlindDuel":
+        canvas, mode = self.gui.canvas, self._mode
+        level = _example(mode.made_up) if mode.made_up and not match_type(mode).secret else mode.level
+        if level is None or match_type(self._mode).secret:
             canvas.panel(rect)
             canvas.text("?", rect.center, min(2 * HUGE, rect.h * 0.7), canvas.theme.line, "Bold", "center")
         else:
@@ -191,7 +213,7 @@ class Lobby(Screen):
         canvas.panel(rect)
         area = inset(rect, PADDING + 2)
         button(gui, take_bottom(area, 52, 12), "Play", self._play, primary=True, icon="play")
-        if self._mode.kind != "BlindDuel":
+        if self._can_practise:
             learning = "It keeps learning between rounds"
             switch(
                 gui,
@@ -200,24 +222,27 @@ class Lobby(Screen):
                 self._keeps_learning,
                 partial(setattr, self, "_keeps_learning"),
             )
-        kind = match_type(self._mode)
+        kind = match_type(self._offer)
         canvas.text(
             self._mode.title, take_top(area, 30, 6).midleft, LARGE + 2, None, "Semibold", width=area.w
         )
         with scrolling(gui, "billing", area, focusable=True) as rest:
             self._players(take_top(rest, min(max(area.h - 262, 76), 140), 10))
             canvas.text(kind.goal, take_top(rest, 24).midleft, BODY + 1, weight="Semibold", width=rest.w)
-            length = f"{kind.rounds} rounds." if kind.plays_every_round else f"Best of {kind.rounds}."
+            length = f"Best of {kind.rounds}." * (kind.rounds > 1)
             take_top(rest, canvas.paragraph(f"{kind.rules} {length}", rest, SMALL, canvas.theme.muted), 12)
             self._results(rest)
 
     def _players(self, rect: FRect) -> None:
         canvas, radius = self.gui.canvas, (rect.h - 44) / 2
-        names = {YOURS: "Your agent", SAVED: self._saved.name if self._saved else ""}
+        names = {NOBODY: "Your best", YOURS: "Your agent", SAVED: self._saved.name if self._saved else ""}
         rival = GRADES[self._rival].title if self._rival in GRADES else names[self._rival]
         y = rect.y + 6 + radius
         canvas.text("vs", (rect.centerx, y), LARGE + 4, canvas.theme.muted, "Semibold", "center")
-        for side, name, role in ((-1, "You", "human"), (1, rival, "agent")):
+        for side, name, role in (
+            (-1, "You", "human"),
+            (1, rival, "ghost" if self._rival == NOBODY else "agent"),
+        ):
             x, ink = rect.centerx + side * rect.w * 0.28, canvas.theme.role(role)
             draw_walker(canvas, Vector2(x, y), radius, role, Vector2(-side, 0))
             canvas.text(name, (x, y + radius + 18), BODY + 1, ink, "Semibold", "center", rect.w * 0.42)
@@ -234,7 +259,7 @@ class Lobby(Screen):
         )
         canvas.text("Your best round", row.midleft, BODY, weight="Semibold")
         canvas.text(best.strip(), row.midright, BODY + 2, theme.gold, "Semibold", "midright", row.w / 2)
-        unplayed = {grade.title: (0, 0) for grade in GRADES.values()}
+        unplayed = {grade.title: (0, 0) for grade in GRADES.values() if self._rival != NOBODY}
         for name, (wins, played) in (unplayed | record.results).items():
             row = take_top(rest, 26)
             canvas.icon("star", take_left(row, 18, 8).center, 18, theme.gold if wins else theme.line)

@@ -1,29 +1,35 @@
 """A match being played."""
 
+import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from pygame import FRect
 
-from game.files.records import Record, add_result
+from game.files.records import Record, add_result, record_of
 from game.play.jobs import Job
 from game.play.matches.match import Match
 from game.play.matches.modes import Terms, record_name
 from game.play.matches.opponent import Opponent
+from game.play.matches.rebuilt_race import RebuiltRace
 from game.ui.dialogs.basic import Choose, Option
 from game.ui.keys import DIRECTIONS, Command, Key, Press
 from game.ui.layout import take_bottom, take_left, take_right
 from game.ui.library.recording import Recording
 from game.ui.overlays import toggled
 from game.ui.panels.bars import CHIP_HEIGHT, chip_row, overlay_chips, overlay_commands
-from game.ui.panels.spectator import spectate
+from game.ui.panels.spectator import side_room, spectate
 from game.ui.panels.status import PILL_ROOM, pill
 from game.ui.screens.screen import Screen
 from game.ui.shell import Shell
 from game.ui.stage import Stage
-from game.ui.theme import GAP, SIDE_PANEL
+from game.ui.theme import BODY, GAP
+from game.ui.views.view import View
 from game.ui.widgets.arrow_pad import ArrowPad
 from game.ui.widgets.buttons import button
+
+_TICK = 1.0  # seconds between frames while only the clock is running
 
 
 class Versus(Screen):
@@ -43,9 +49,16 @@ class Versus(Screen):
         self._real_time = match.world.real_time
         # In a maze the agent's arrows would give the answer away.
         self._overlays: tuple[str, ...] = ("values", "policy") if self._real_time else ()
-        self._offered = tuple(name for name in self._stage.view(match.level).overlays if name != "error")
+        view = self._stage.view(match.level)
+        shown = view.overlays if view.painted else ()
+        self._offered = tuple(name for name in shown if name != "error")
         self._pad = ArrowPad(self._steer)
         self._begin(match)
+        if mode := terms.mode:
+            shell.errand(partial(record_of, mode.level, record_name(mode)), self._recalled)
+
+    def _recalled(self, record: Record) -> None:
+        self.match.to_beat = record.best_round
 
     def _begin(self, match: Match) -> None:
         self.match, self.paused = match, False
@@ -53,15 +66,27 @@ class Versus(Screen):
         self._learning: Job[Opponent] | None = None
         self._rematch: Job[Match] | None = None
         self._wants_next, self._moves_shown = False, 0
+        self._updated, self._shown_phase = time.perf_counter(), match.phase
         match.next_round()
 
     @property
     def subtitle(self) -> str:
-        return f"{self.match.title} · round {self.match.round} of {self.match.rounds}"
+        match = self.match
+        return match.title + f" · round {match.round} of {match.rounds}" * (match.rounds > 1)
+
+    @property
+    def view(self) -> View:
+        return self._stage.view(self.match.level)
+
+    @property
+    def _changing(self) -> RebuiltRace | None:
+        """The match, while the person may change its world."""
+        return self.match if isinstance(self.match, RebuiltRace) and self.match.phase == "changing" else None
 
     @property
     def busy(self) -> bool:
-        return (self.match.moving and not self.paused) or bool(
+        due = self.match.waiting and time.perf_counter() - self._updated >= _TICK
+        return ((self.match.moving or due) and not self.paused) or bool(
             self._learning or self._rematch or self._wants_next
         )
 
@@ -69,29 +94,48 @@ class Versus(Screen):
         return self._tabs()
 
     def commands(self) -> list[Command]:
-        phase, playing = self.match.phase, self.match.playing
-        onward = {"review": (self._next, "Next round"), "over": (self._again, "Rematch")}.get(phase)
-        pause = self._toggle_pause if self._real_time and playing else None
+        match, changing = self.match, self._changing
+        if changing:
+            own = [
+                Command(Key.MOVE, hint="Choose a cell", on_press=partial(self.view.point, changing)),
+                *(
+                    replace(each, hint="Wall" * (each.key is Key.USE))
+                    for each in self.view.commands(self.gui, changing)
+                ),
+                Command(Key.RUN, changing.proceed, "Ready"),
+            ]
+        else:
+            own = [*self._round_commands(), *self.view.commands(self.gui, None)]
         return [
-            *([Command(Key.USE, *onward)] if onward else []),
-            # A late press of Pause must not begin a rematch, which replaces the last match's demo.
-            *([Command(Key.RUN, self._next)] if phase == "review" else []),
-            *self._moving_commands(),
-            Command(Key.RUN, pause, ("Go on" if self.paused else "Pause") if pause else ""),
-            Command(Key.SAVE, self._save_demo, "Save the demo" * (phase == "over")),
+            *own,
             *overlay_commands(self._offered, self._toggle_overlay),
-            *self._stage.view(self.match.level).commands(self.gui, None),
-            *(Command(tab.key, tab.action) for tab in self.tabs() if not playing),
-            Command(Key.BACK, self._leave, "Back" if phase == "over" else "Give up"),
+            *(Command(tab.key, tab.action) for tab in self.tabs() if not match.playing),
+            Command(Key.BACK, self._leave, "Back" if match.phase == "over" else "Give up"),
         ]
 
-    def _moving_commands(self) -> list[Command]:
-        view, playing = self._stage.view(self.match.level), self.match.playing
-        if view.picks:
-            return view.choosing(self.match.choose, "Choose") if playing else []
-        return [
-            Command(Key.MOVE, hint=("Steer" if self._real_time else "Move") * playing, on_press=self._arrow)
-        ]
+    def _round_commands(self) -> list[Command]:
+        match, view = self.match, self.view
+        if match.phase == "review":
+            return [Command(Key.USE, self._next, "Next round"), Command(Key.RUN, self._next)]
+        if match.phase == "over":
+            # Space does nothing: a late press of Pause must not begin a match and replace this one's demo.
+            label, onward = self._onward()
+            again, won = Command(Key.FORGET, self._again, "Rematch" * (match.winner == 0)), match.winner == 0
+            first = Command(Key.USE, onward, label) if won else Command(Key.USE, self._again, "Rematch")
+            return [first, again, Command(Key.SAVE, self._save_demo, "Save the demo")]
+        arrows = Command(Key.MOVE, hint="Steer" if self._real_time else "Move", on_press=self._arrow)
+        moving = view.choosing(self._choose, "Choose") if view.picks else [arrows]
+        return [*moving, Command(Key.RUN, self._toggle_pause, "Go on" if self.paused else "Pause")]
+
+    def _onward(self) -> tuple[str, Callable[[], object]]:
+        following = self._terms.following(self.match.winner == 0)
+
+        def go() -> None:
+            self.close()
+            if following:
+                following[1]()
+
+        return (f"Next: {following[0]}" if following else "Next"), go
 
     def entered(self) -> None:
         # Coming back from a dialog into a falling pole would be unfair.
@@ -111,8 +155,16 @@ class Versus(Screen):
         if match.phase == "over" or not (match.played or match.you.moves):
             self.close()
         else:
-            options = [Option("Play on", self.entered), Option("Give up", self.close)]
+            options = [Option("Play on", self.entered), Option("Give up", self._give_up)]
             self.shell.open(Choose(self.shell, "Give up this match?", options))
+
+    def _give_up(self) -> None:
+        self._keep_result(won=False)
+        self.close()
+
+    def _choose(self, action: int | None) -> None:
+        self.paused = False
+        self.match.choose(action)
 
     def _arrow(self, press: Press) -> None:
         self._steer(press.direction)
@@ -138,7 +190,12 @@ class Versus(Screen):
         self._recording.save_last_match()
 
     def update(self, seconds: float, deadline: float) -> None:
-        match = self.match
+        match, was, now = self.match, self._shown_phase, time.perf_counter()
+        if match.waiting:  # frames are then far apart
+            seconds = min(now - self._updated, 1.5 * _TICK)
+        self._updated, self._shown_phase = now, match.phase
+        if was == "changing" != match.phase:
+            self._stage, self.gui.focus = Stage(), None  # to put the cursor away
         if self._real_time:
             match.steer(*(self._pad.held or self.shell.window.held))
         if not self.paused:
@@ -156,46 +213,55 @@ class Versus(Screen):
             self.shell.sounds.play(match.cues.pop())
         if self._rematch and self._rematch.done:
             made, self._rematch = self._rematch, None
-            made.result().opponent = match.opponent  # with whatever it has learned since
+            made.result().follow(match)
             self._begin(made.result())
 
     def _round_ended(self) -> None:
-        match, mode = self.match, self._terms.mode
+        match = self.match
         if match.phase == "review" and self._terms.keeps_learning and (opponent := match.opponent):
             self._learning = Job(lambda job: opponent.improved(job.report))
-        if match.phase == "over" and mode and match.best_round is not None:
-            result = match.rival.name, match.winner == 0, match.best_round
+        if match.phase == "over":
+            self._keep_result(match.winner == 0)
+
+    def _keep_result(self, won: bool) -> None:
+        match = self.match
+        if mode := self._terms.mode:
+            result = None if match.rival.role == "ghost" else match.rival.name, won, match.best_round
             self.shell.errand(partial(add_result, mode.level, record_name(mode), *result), self._recorded)
 
     def _recorded(self, outcome: tuple[Record, bool]) -> None:
-        if outcome[1]:
+        if outcome[1] and self.match.rounds > 1:  # or the banner says so
             self.shell.say("A new best round for this level!")
 
     def body(self, rect: FRect) -> None:
         gui, match = self.gui, self.match
         snapshot, self._moves_shown = match.snapshot(self._overlays, self._moves_shown), match.moves.count
         self.snapshot = match.for_the_record(snapshot)
-        top = FRect(rect.x, rect.y, rect.w - SIDE_PANEL - GAP, CHIP_HEIGHT)
-        status = take_bottom(rect, PILL_ROOM)
-        spectate(gui, rect, self._stage, snapshot, CHIP_HEIGHT + GAP, match.choose if match.playing else None)
-        if match.phase == "review":
-            button(gui, take_right(top, 140, GAP), "Next round", self._next, primary=True)
-        elif match.phase == "over":
-            button(gui, take_right(top, 110, 6), "Rematch", self._again, primary=True)
-            button(gui, take_right(top, 130, GAP), "Save the demo", self._save_demo)
-        elif not self._stage.view(match.level).picks:
-            self._pad.draw(gui, take_right(top, 160, GAP))
-        if any(pane.estimates for pane in self.snapshot.panes):  # or the chips would do nothing
+        width = rect.w - side_room(self._stage, snapshot)
+        top, status = FRect(rect.x, rect.y, width, CHIP_HEIGHT), take_bottom(rect, PILL_ROOM)
+        choose = self._choose if match.playing else None
+        spectate(gui, rect, self._stage, snapshot, CHIP_HEIGHT + GAP, choose, self._changing)
+        self._buttons(top)
+        if match.phase != "learning" and any(pane.estimates for pane in self.snapshot.panes):
             chip_row(gui, top, overlay_chips(self._offered, self._overlays, self._toggle_overlay))
         if self.paused or self._learning:
             words = "Paused. Space or an arrow goes on." if self.paused else "Your opponent is practising…"
-            pill(
-                gui.canvas,
-                take_left(status, rect.w - SIDE_PANEL),
-                words,
-                gui.canvas.theme.gold,
-            )
-        view = self._stage.view(match.level)
+            pill(gui.canvas, take_left(status, width), words, gui.canvas.theme.gold)
         for move in snapshot.moves:
             if move.actor == "human" and not self._real_time:
-                self.shell.sounds.play(view.sound(match.level, move))
+                self.shell.sounds.play(self.view.sound(match.level, move))
+
+    def _buttons(self, top: FRect) -> None:
+        gui, match = self.gui, self.match
+        if changing := self._changing:
+            button(gui, take_right(top, 110, GAP), "Ready", changing.proceed, primary=True)
+        elif match.phase == "review":
+            button(gui, take_right(top, 140, GAP), "Next round", self._next, primary=True)
+        elif match.phase == "over":
+            (label, onward), won = self._onward(), match.winner == 0
+            width = min(gui.canvas.measure(label, BODY, "Semibold") + 28, 240)
+            button(gui, take_right(top, width, 6), label, onward, primary=won, name="Next")
+            button(gui, take_right(top, 96, 6), "Rematch", self._again, primary=not won)
+            button(gui, take_right(top, 126, GAP), "Save the demo", self._save_demo)
+        elif not (self.view.picks or match.phase == "learning"):
+            self._pad.draw(gui, take_right(top, 160, GAP), match.world)

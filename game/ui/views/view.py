@@ -29,6 +29,7 @@ class View(ABC):
     overlays: ClassVar[tuple[str, ...]] = ("values", "policy")
     mouse_hint: ClassVar[tuple[str, str]]  # such as ("Click", "Wall")
     painted: ClassVar[bool] = True  # the overlays show on the world itself, and not only beside it
+    arena: ClassVar[bool] = False  # a match gives it the whole window, and keeps its score in one line
     picks: ClassVar[bool] = False  # it offers a person the actions itself, in place of `World.steer`
 
     def __init__(self, name: str, leader: "View | None" = None) -> None:
@@ -51,10 +52,6 @@ class View(ABC):
     def name_pair(self, level: Level, row: int, action: int) -> str:
         """A row of the table and an action, in words."""
         return "an earlier step"
-
-    def aside(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane) -> bool:
-        """In a match's side panel, draw what the board has no room for. Returns whether there was any."""
-        return False
 
     def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
         return []

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 class Physics(Protocol):
     """`Physical` says what each of these means."""
 
-    level: Level
     actions: tuple[str, ...]
     step_seconds: float
     variables: ClassVar[tuple[str, ...]]
@@ -26,6 +25,8 @@ class Physics(Protocol):
     push_bodies: ClassVar[kernel[[Any, Copies, Floats, float, float], None]]
     read_bodies: ClassVar[kernel[[Any, Copies, Floats], None]]
 
+    @property
+    def level(self) -> Level: ...
     @property
     def shape(self) -> Shape: ...
     @property

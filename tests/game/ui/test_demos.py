@@ -209,7 +209,7 @@ def test_a_race_played_in_the_real_window_replays_to_the_same_moves_and_score(tm
 
 @pytest.mark.parametrize("name", ["two-ways-round", "cart-pole", "ball", "helicopter"])
 def test_every_kind_of_match_replays_whole(tmp_path, name):
-    for mode in world_of(built_in(name).level).matches()[: 2 if name == "two-ways-round" else 1]:
+    for mode in world_of(built_in(name).level).matches()[: 3 if name == "two-ways-round" else 1 : 2]:
         match = arrange(mode, Entrant("New", Run(mode.level or CORRIDOR).checkpoint()), 0, quiet)(0)
         match.next_round()
         shown = []

@@ -70,3 +70,39 @@ def test_one_key_does_not_give_up_a_match_that_is_under_way(player):
     assert player.scene is scene
     player.press("escape", "down", "enter")
     assert isinstance(player.scene, Lobby)
+    player.settle()
+    assert record_of(CORRIDOR, "Race").results == {"Rookie": (0, 1)}
+
+
+def test_walls_are_moved_by_keyboard_and_a_win_leads_to_the_next_rival(player):
+    player.open(level_from({"map": "S.G\n...", "slip": {}}))
+    player.press("m", "enter")
+    match = begin(player).match
+    skip_countdown(player)
+    player.press("right", "right")
+    player.until(lambda: match.phase == "review")
+    player.press("enter", "right", "right", "enter", "space")
+    assert (match.level.map, match.phase) == ("S#G\n...\n", "learning")
+    match.update(5)
+    skip_countdown(player)
+    player.press("down", "right", "right", "up")
+    player.until(lambda: match.phase == "over")
+    player.press("enter")
+    player.until(lambda: isinstance(player.scene, Versus) and player.scene.match is not match)
+    assert (player.scene.match.rival.name, player.scene.match.level.map) == ("Trained", "S.G\n...\n")
+
+
+def test_a_solo_time_is_kept_and_a_cart_has_only_two_arrows(player):
+    level = player.open("cart-pole-duel").live.level
+    player.press("m")
+    player.click("Opponent: Nobody")
+    player.click("Play")
+    scene = begin(player)
+    names = {control.name for control in scene.gui.controls}
+    assert {name for name in names if name.startswith(("pad", "chip"))} == {"pad left", "pad right"}
+    skip_countdown(player)
+    scene.match.update(60)
+    player.frames(2)
+    player.settle()
+    record = record_of(level, "Endurance")
+    assert (record.best_round, record.results) == (scene.match.seconds, {})

@@ -133,7 +133,7 @@ class Controls:
         elif not live.planning:
             row = take_top(rest, _ROW)
             gui.canvas.text("Take the wheel", row.midleft, SMALL, gui.canvas.theme.muted)
-            self._pad.draw(gui, take_right(row, 150))
+            self._pad.draw(gui, take_right(row, 150), live.run.world)
 
     def _setting(self, rest: FRect, name: str, value: float, text: str | None = None) -> None:
         knob, ask = knobs(Settings)[name], self._scene.ask_number

@@ -37,8 +37,8 @@ _WIND_SPEED = 1.1  # widths of the scene a second
 class PhysicalView(View):
     overlays = ("values", "policy", "visits")
     mouse_hint = ("Drag", "Flick")
+    arena, painted = True, False
     sideways_only: ClassVar[bool] = False
-    painted: ClassVar[bool] = False  # whether the world itself wears a value map
     panel_axes: ClassVar[Axes | None] = None  # for the map beside it, so as not to show the same twice
 
     def __init__(self, name: str, leader: View | None = None) -> None:
@@ -79,7 +79,7 @@ class PhysicalView(View):
         self._state = sight.lead[: len(world.variables)]
         agents = sum(other.estimates is not None for other in snapshot.panes)
         if agents and set(self.overlays) & set(snapshot.overlays):
-            if not snapshot.scoreboard:  # a match has them in its side panel
+            if not snapshot.scoreboard:  # a match leaves all its room to the worlds
                 place = take_overlay_panel(rect, len(snapshot.panes) if agents == 1 else 1)
                 if not gui.partial:
                     self._overlay_panels(gui, place, snapshot, agents == 1)
@@ -110,17 +110,16 @@ class PhysicalView(View):
             return
         places = [overlay_panel.places.get(other, place) for other in range(count)]
         for view, pane, own in zip(self._views, snapshot.panes, places, strict=False):
-            view.aside(gui, own.unionall(places) if alone else own, snapshot, pane)
+            view._aside(gui, own.unionall(places) if alone else own, snapshot, pane)
 
-    def aside(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane) -> bool:
-        if not pane.estimates or not set(self.overlays) & set(snapshot.overlays):
-            return False
+    def _aside(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane) -> None:
+        if not pane.estimates:
+            return
         world, actor = self.world(snapshot.level), _lead(pane)
         axes = self._overlay_panel.axes or self.panel_axes or world.map_axes
         cut = self._beside.slice(gui, snapshot, world, pane.estimates, _told(world, pane), axes)
         colour = gui.canvas.theme.role(actor.role if actor else "agent")
         self._overlay_panel.draw(gui, self.name, rect, world, cut, self._state, colour)
-        return True
 
     def handle(self, gui: Gui, rect: FRect, body: Vector2, hands: Hands) -> None:
         """Offer the mouse what it can do to the world."""

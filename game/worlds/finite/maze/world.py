@@ -11,8 +11,8 @@ from agents.support.arrays import Bools, Floats, Ints
 from agents.support.schedule import Tuning
 from agents.support.step import Shape
 from game.worlds.env import Move, Observation
+from game.worlds.finite.maze.arenas import crossroads, secret_maze
 from game.worlds.finite.maze.diagnosis import NO_WAY, diagnose
-from game.worlds.finite.maze.generators import generate
 from game.worlds.finite.maze.grid import grid_of
 from game.worlds.finite.maze.level import MazeLevel
 from game.worlds.finite.maze.reach import walking_distances
@@ -33,7 +33,8 @@ from game.worlds.problem import Sampler
 from game.worlds.world import MatchOffer, World
 
 T = TypeVar("T")
-_SECRET_MAZE = ("braided", 7, 11)
+_WALL_CHANGES = 3
+_MOST_CELLS_TO_REBUILD = 900  # a rival needs too long to learn more again
 
 
 class Maze(FiniteWorld):
@@ -153,18 +154,35 @@ class Maze(FiniteWorld):
         return row * ours[1] + column, row * theirs[1] + column
 
     def matches(self) -> list[MatchOffer]:
-        secret = partial(generate, *_SECRET_MAZE)
+        level, offer = self.level, partial(MatchOffer, "Race")
+        roomy = min(level.shape) > 1 and len(self.grid.kind) <= _MOST_CELLS_TO_REBUILD
+        race = offer(
+            "Race", "Same start, same luck, one move a key press.", level, changes=_WALL_CHANGES * roomy
+        )
+        ends = any(cell.then == "end" and symbol in level.map for symbol, cell in level.legend.items())
         return [
-            *super().matches(),
+            *(
+                []
+                if ends
+                else [offer("Sprint", "A short race, since this maze has no exit.", level, brisk=True)]
+            ),
+            race,
+            offer(
+                "Crossroads race",
+                "The short way or the safe way? New each time.",
+                None,
+                made_up=crossroads,
+                changes=_WALL_CHANGES,
+            ),
             MatchOffer(
                 "BlindDuel",
                 "Blind duel, secret maze",
-                "Learn a maze that neither of you has seen.",
+                "A hidden goal, a lesser prize and pits.",
                 None,
-                made_up=secret,
+                made_up=secret_maze,
             ),
             MatchOffer(
-                "BlindDuel", "Blind duel, this maze", "Only the cell you are in, and the rewards.", self.level
+                "BlindDuel", "Blind duel, this maze", "Only where you have been, and the rewards.", level
             ),
         ]
 

@@ -4,14 +4,14 @@ from game.files.own_agent import load_method, template
 from game.play.matches.modes import Entrant, arrange
 from game.play.matches.opponent import guest
 from game.play.training.run import Run
-from game.worlds.catalogue import level_from, world_of
-from tests.racing import play_round, quiet
+from game.worlds.catalogue import level_from
+from tests.racing import offered, play_round, quiet
 
 RIGHT = 1
 
 
 def blind_duel(level, rival):
-    return arrange(world_of(level).matches()[2], rival, 0, quiet)(0)
+    return arrange(offered(level, "Blind duel, this maze"), rival, 0, quiet)(0)
 
 
 def test_both_sides_of_a_blind_duel_get_the_same_start_and_slips():

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from agents.support.errors import InputError
 from game.files.levels import built_in
-from game.play.matches.modes import Entrant, arrange, exact_q
+from game.play.matches.modes import Entrant, arrange
 from game.play.matches.race import GhostRace
+from game.play.matches.referee import Referee
 from game.play.training.run import Run
 from game.ui.sounds import _TUNES
 from game.worlds.catalogue import level_from, world_of
 from tests.on_screen import read
-from tests.racing import KEYS, finish_round, play_round, quiet
+from tests.racing import KEYS, finish_round, offered, plain_race, play_round, quiet
 
 CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})
 MAZE = built_in("two-ways-round").level
@@ -20,7 +21,7 @@ UP, RIGHT, DOWN, LEFT = range(4)
 
 
 def race(level, rival="expert", seed=0):
-    return arrange(world_of(level).matches()[0], rival, seed, quiet)(seed)
+    return arrange(plain_race(level), rival, seed, quiet)(seed)
 
 
 def test_keys_do_nothing_until_the_countdown_ends():
@@ -67,8 +68,8 @@ def test_the_kth_move_of_each_side_slips_alike():
 
 
 def test_luck_averages_out_for_a_perfect_player():
-    match, exact = race(MAZE), exact_q(MAZE, quiet)
-    match.rounds, match.plays_every_round, luck = 200, True, []
+    match, exact = race(MAZE), Referee(MAZE).exact
+    match.rounds, luck = 1000, []
     for _ in range(200):
         play_round(match, lambda cell: exact[match.world.grid.number(cell)].argmax())
         assert match._reviews[0].mistakes == ()
@@ -77,10 +78,10 @@ def test_luck_averages_out_for_a_perfect_player():
 
 
 def share_won(rival, blunders, level=MAZE):
-    exact, dice, wins = exact_q(level, quiet), np.random.default_rng(1), np.zeros(2)
+    exact, dice, wins = Referee(level).exact, np.random.default_rng(1), np.zeros(2)
     for seed in range(4):
         match = race(level, rival, seed)
-        match.rounds, match.plays_every_round, number = 15, True, match.world.grid.number
+        match.rounds, number = 100, match.world.grid.number
         for _ in range(15):
             play_round(
                 match,
@@ -113,50 +114,53 @@ def test_a_ghost_repeats_its_recording_from_its_own_start():
     env = world_of(level).env()
     env.observation = (2, 0)
     recorded = [env.step(action) for action in (RIGHT, UP, UP, LEFT)]
-    match = GhostRace(level, 3, "Ghost", recorded, exact_q(level, quiet))
+    match = GhostRace(level, 3, "Ghost", recorded, Referee(level))
     play_round(match, lambda cell: UP)
     assert match.rival.moves == [replace(move, actor="ghost") for move in recorded]
     assert (match.you.score, match.rival.score, match.winner) == (-2, -4, 0)
 
 
 def test_a_blind_duel_shows_only_visited_cells_until_it_is_over():
-    match = arrange(world_of(CORRIDOR).matches()[2], "rookie", 0, quiet)(0)
+    match = arrange(offered(CORRIDOR, "Blind duel, this maze"), "rookie", 0, quiet)(0)
     match.next_round()
     match.update(2)
     match.steer(*KEYS[RIGHT])
     pane = match.snapshot(("values", "policy")).panes[0]
-    assert (pane.revealed, pane.estimates, len(pane.actors)) == (((0, 0), (0, 1)), None, 1)
+    assert (pane.revealed, pane.estimates) == (((0, 0), (0, 1)), None)
     finish_round(match, lambda cell: RIGHT)
     while match.phase != "over":
         play_round(match, lambda cell: RIGHT)
     snapshot = match.snapshot()
     yours, theirs = snapshot.chart.series
     assert snapshot.panes[0].revealed is None
-    assert yours.points == tuple((episode, -1) for episode in range(1, 8))
-    assert len(theirs.points) == 7
+    assert yours.points == tuple((episode, -1) for episode in range(1, 5))  # and then it cannot be caught
+    assert len(theirs.points) == 4
 
 
 def test_each_secret_maze_is_new():
-    make = arrange(world_of(MAZE).matches()[1], "trained", 0, quiet)
+    make = arrange(offered(MAZE, "Blind duel, secret maze"), "trained", 0, quiet)
     assert len({make(seed).level.map for seed in range(3)} | {MAZE.map}) == 4
 
 
 def test_a_forfeit_leaves_a_gap_in_the_agents_curve(monkeypatch):
-    match = arrange(world_of(CORRIDOR).matches()[2], "rookie", 0, quiet)(0)
+    match = arrange(offered(CORRIDOR, "Blind duel, this maze"), "rookie", 0, quiet)(0)
     play_round(match, lambda cell: RIGHT)
     with monkeypatch.context() as broken:
         broken.setattr(Run, "step", Mock(side_effect=InputError("mine.py: line 3")))
         play_round(match, lambda cell: RIGHT)
-    play_round(match, lambda cell: RIGHT)
+    for _ in range(2):
+        play_round(match, lambda cell: RIGHT)
     yours, theirs = match.snapshot().chart.series
-    assert ([x for x, _ in yours.points], [x for x, _ in theirs.points]) == ([1, 2, 3], [1, 3])
+    assert ([x for x, _ in yours.points], [x for x, _ in theirs.points]) == ([1, 2, 3, 4], [1, 3, 4])
     assert theirs.points[-1][1] == match.rival.score
 
 
 def test_a_drawn_round_and_a_drawn_match_sound_like_neither_a_win_nor_a_loss():
-    match = race(CORRIDOR)
+    env, actions = world_of(CORRIDOR).env(), (UP, RIGHT, RIGHT, RIGHT)
+    match = GhostRace(CORRIDOR, 0, "Ghost", [env.step(action) for action in actions], Referee(CORRIDOR))
+    match.rounds = 3
     for _ in range(3):
-        play_round(match, lambda cell: RIGHT)
+        play_round(match, lambda cell: actions[len(match.you.moves)])
         assert match.cues[-1] == "draw"
     assert match.result() == "The match is a draw" and "draw" in _TUNES
 
