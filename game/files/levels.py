@@ -17,6 +17,7 @@ from game.files.maps.symbols import FORMATS
 from game.files.mdps import environment
 from game.files.mdps.detection import mdp_in_bytes, mdp_in_large_file, mdp_in_text
 from game.files.mdps.imported import Imported, likely_typos
+from game.files.pasted import sent_level
 from game.files.storage import blaming, folder, newest_first, read_bytes, readable, write_bytes
 from game.worlds.level import Level
 
@@ -168,6 +169,8 @@ def _check_format(map_format: str | None) -> None:
 
 def _from_text(text: str, name: str, map_format: str | None, legend: str | None) -> Opened | Drawing:
     text = with_plain_newlines(text)
+    if map_format in (None, "level") and (sent := sent_level(text)):
+        text = sent
     if fence := _CODE_FENCE.match(text):  # as pasted from a forum or a chat
         text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
     if map_format == "level" or (map_format is None and _is_level(text)):
