@@ -45,6 +45,7 @@ class World(ABC):
     reward_keys: ClassVar[tuple[str, ...]] = ()  # numbers that set its rewards, and are not among its knobs
     added_keys: ClassVar[tuple[str, ...]] = ()  # keys that are newer than some saved match results
     walking_pace: ClassVar[float] = 6.0  # steps a second that can be followed, where there is no clock
+    ramp_seconds: ClassVar[float] = 17.0  # in which the automatic speed spends the training budget
     level: Level
     actions: tuple[str, ...]
     step_seconds: float | None = None  # a step's length, in a world that runs in real time

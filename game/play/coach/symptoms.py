@@ -147,6 +147,9 @@ def _unexplored(analysis: Analysis, progress: Progress, estimates: Estimates, re
     """An on-policy method that has tried the best route, and prefers a safer one, shows no such gap."""
     if progress.epsilon is None or min(progress.epsilon, progress.random_starts) >= _PLENTY:
         return None
+    pairs = np.count_nonzero(analysis.problem.mdp.layout.size)
+    if progress.random_starts >= _PLENTY and progress.steps < 5 * _FEW_TRIES * pairs:
+        return None  # in so large a world, most moves are hardly tried yet
     practised = analysis.best_moves & (estimates.tries(analysis.route) >= _FEW_TRIES)
     neglected = int(np.count_nonzero(~practised.any(axis=1)))
     if not neglected:

@@ -5,7 +5,7 @@ import math
 from game.worlds.world import World
 
 FASTEST_WATCHED = 120.0  # above this, single steps are not shown
-_RAMP_SECONDS, _RAMP_GROWTH = 17.0, 0.75
+_RAMP_GROWTH = 0.75
 _RAMP_AFTER_EDIT = 7.0
 
 
@@ -13,7 +13,7 @@ class Pacer:
     """Counts in ticks: one step of every copy of the world.
 
     Left on automatic, it starts slowly enough to follow, speeds up so that the level's whole budget is
-    spent in about 17 seconds, and then slows to real time to show the result.
+    spent in the world's `ramp_seconds`, and then slows to real time to show the result.
     """
 
     def __init__(self, world: World) -> None:
@@ -25,6 +25,7 @@ class Pacer:
     def fit(self, world: World) -> None:
         """Take real time from the world's step, which an edit can change."""
         self.real_time = 1 / world.step_seconds if world.step_seconds else world.walking_pace
+        self._seconds = world.ramp_seconds
         slower = [rate for rate in (1.0, 2.0, 4.0, 10.0, 25.0) if rate < self.real_time]
         self.ladder = [*slower, *(self.real_time * factor for factor in world.speeds), math.inf]
 
@@ -32,7 +33,7 @@ class Pacer:
         """Have the automatic speed spend this many more ticks."""
         self._ramp_ticks = self._ramp_left = ticks
         self._clock = (
-            max(min(self._clock, _RAMP_SECONDS - 4), _RAMP_SECONDS - _RAMP_AFTER_EDIT) if after_edit else 0.0
+            max(min(self._clock, self._seconds - 4), self._seconds - _RAMP_AFTER_EDIT) if after_edit else 0.0
         )
 
     @property
@@ -41,10 +42,10 @@ class Pacer:
             return self.chosen
         if self._ramp_left <= 0:
             return self.real_time
-        early = min(self._clock - _RAMP_SECONDS, 5.0)
+        early = min(self._clock - self._seconds, 5.0)
         ramp = _RAMP_GROWTH * self._ramp_ticks * math.exp(_RAMP_GROWTH * early)
         # However large the budget, the first few steps can be followed.
-        gentle = self.real_time * 2 ** (min(self._clock, _RAMP_SECONDS) ** 2 / 2)
+        gentle = self.real_time * 2 ** (min(self._clock, self._seconds) ** 2 / 2)
         return max(self.real_time, min(ramp, gentle))
 
     def choose(self, rung: int) -> None:

@@ -43,6 +43,7 @@ class ChessLevel(Level, frozen=True, kw_only=True, tag="chess"):
 class Chess(NumberedWorld):
     level_type = ChessLevel
     level: ChessLevel
+    ramp_seconds = 11.0  # its table is too big for the cache, so the last steps take longer than planned
     walking_pace = 1.0
     speeds = (1, 2, 5, 10, 50, 1000, 10_000, 100_000, 1_000_000)
     actions = (
