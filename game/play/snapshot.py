@@ -12,6 +12,7 @@ from game.worlds.level import Level
 Points = tuple[tuple[float, float], ...]
 Role = Literal["agent", "partner", "human", "ghost"]  # a partner is the second agent of a split view
 Winner = Literal[0, 1] | None  # a side of a match; None for a draw, or for no result yet
+Feeling = Literal["calm", "curious", "delighted", "hurt", "greedy", "dizzy", "proud"]
 SPLIT_ROLES: tuple[Role, Role] = ("agent", "partner")
 
 
@@ -28,6 +29,7 @@ class Actor(Part, frozen=True):
     steps: int = 0  # in this episode
     score: float = 0.0
     estimate: Observation = ()  # what it is told, where that is not the truth
+    feeling: Feeling | None = None  # in place of the one that its move would give it
 
 
 def estimate_of(pose: Pose, told: Observation) -> Observation:
@@ -153,3 +155,4 @@ class Snapshot(Part, frozen=True):
     pace: float = 0.0  # seconds that a move takes on screen; 0 if moves are too quick to follow
     moves: tuple[Move, ...] = ()  # those shown since the last snapshot
     digits: int = 5  # how many of its tables' digits are worth showing
+    plain: bool = False  # for a newcomer: colours and arrows, but no values, legends or symbols

@@ -23,7 +23,7 @@ def banner(canvas: Canvas, over: FRect, board: Scoreboard) -> None:
     elif board.banner:
         with canvas.clipped(over):
             if board.final and board.winner == 0:
-                _confetti(canvas, Vector2(over.center), board.banner_age)
+                confetti(canvas, Vector2(over.center), board.banner_age)
             _result(canvas, over, board)
 
 
@@ -45,10 +45,17 @@ def _result(canvas: Canvas, over: FRect, board: Scoreboard) -> None:
         won, lost = board.winner == index, board.winner == 1 - index
         at = Vector2(card.centerx + side * 100, y + 6 - 14 * won * abs(math.sin(7 * age)))
         gaze = Vector2(0, 1) if lost else Vector2(-side, 0)
-        draw_walker(canvas, at, 19 if lost else 26, board.roles[index], gaze)
+        draw_walker(
+            canvas,
+            at,
+            19 if lost else 26,
+            board.roles[index],
+            gaze,
+            "delighted" if won else "hurt" if lost else "calm",
+        )
 
 
-def _confetti(canvas: Canvas, origin: Vector2, age: float) -> None:
+def confetti(canvas: Canvas, origin: Vector2, age: float) -> None:
     """A function of time alone, so that a replay shows the same."""
     theme = canvas.theme
     colours = theme.gold, theme.accent, theme.good, theme.violet, theme.bad

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pygame import Vector2
 
-from game.play.snapshot import Actor, Pane
+from game.play.snapshot import Actor, Feeling, Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.numbers import reward_label
@@ -40,6 +40,20 @@ def bumped(grid: Grid, move: Move) -> bool:
     return not inside or bool(grid.walls[grid.number((row, column))])
 
 
+def feeling_of(grid: Grid, move: Move, explored: bool = False) -> Feeling:
+    """What a move makes the mover feel."""
+    if fired(grid, move):
+        if move.reward > 0 or grid.goals[grid.number(move.next_state)]:
+            return "delighted" if move.terminated else "greedy"
+        if move.reward < grid.level.step_reward or move.terminated:
+            return "hurt"
+    if slipped(grid, move):
+        return "dizzy"
+    if bumped(grid, move):
+        return "hurt"
+    return "curious" if explored else "calm"
+
+
 def _heading(move: int) -> Vector2:
     return Vector2(OFFSETS[move][::-1])
 
@@ -57,15 +71,17 @@ class Walkers:
         self._moved: dict[int, tuple[int, float]] = {}  # each actor's last serial, and when it was first seen
         self._pops: list[_Pop] = []
 
-    def draw(self, gui: Gui, frame: Frame, grid: Grid, pane: Pane, pace: float, numbers: int) -> None:
+    def draw(self, gui: Gui, frame: Frame, grid: Grid, snapshot: Snapshot, pane: Pane, numbers: int) -> None:
         """`numbers` is how many each cell shows, which walkers keep clear of: 0, 1 or 4."""
-        actors = pane.actors
+        actors, pace = pane.actors, snapshot.pace
+        explored = bool(pane.step_detail and pane.step_detail.explored)
+        mastered = pane is snapshot.panes[0] and snapshot.counters and snapshot.counters.optimal_moves == 1
         for index, actor in enumerate(actors):
             move = actor.move if pace else None
             if self._moved.get(index, (None,))[0] != actor.serial:
                 self._moved[index] = actor.serial, gui.now
                 if move and pace > _SLOWEST_POP:
-                    self._announce(grid, move, gui.now, blind=pane.revealed is not None)
+                    self._announce(grid, move, gui.now, pane.revealed is not None, snapshot.plain)
             progress = min((gui.now - self._moved[index][1]) / min(pace, GLIDE_SECONDS), 1) if move else 1.0
             progress = 1.0 if progress < 0 else progress
             gui.animating |= progress < 1
@@ -74,7 +90,7 @@ class Walkers:
             lifted = numbers == 1 or (labelled and not numbers)
             between = labelled and numbers == 1 and grid.standing[grid.number(actor.pose)]  # badge and value
             share = 0.125 if numbers == 4 else 0.16 if between else 0.25 if lifted else 0.34
-            radius = max(frame.units * share, 5.5)
+            radius = max(frame.units * (0.3 if snapshot.plain else share), 5.5)
             at.y -= frame.units * 0.11 * (lifted and not between)
             if sum(other.pose == actor.pose for other in actors) > 1:
                 at.x += (index - (len(actors) - 1) / 2) * radius * 1.1
@@ -82,17 +98,19 @@ class Walkers:
             if move and slipped(grid, move) and frame.units > 20:
                 _skid(gui.canvas, frame, move, numbers)
             gaze = _heading(move.action) if move else Vector2(1, 0)
-            draw_walker(gui.canvas, at, radius * size, actor.role, gaze)
+            felt = feeling_of(grid, move, explored) if move else "calm"
+            felt = "proud" if mastered and felt == "calm" else felt
+            draw_walker(gui.canvas, at, radius * size, actor.role, gaze, actor.feeling or felt)
         self._draw_pops(gui, frame, grid, numbers)
 
-    def _announce(self, grid: Grid, move: Move, now: float, blind: bool) -> None:
-        if fired(grid, move):
+    def _announce(self, grid: Grid, move: Move, now: float, blind: bool, plain: bool) -> None:
+        if fired(grid, move) and (move.reward or move.terminated or not plain):
             colour = (
                 _BRIGHT.gold if move.reward > 0 or grid.goals[grid.number(move.next_state)] else _BRIGHT.bad
             )
             cell = move.next_state if move.terminated else _way_in(grid, move)
             self._pop(_Pop(reward_label(move.reward), colour, cell, now))
-        elif blind:  # rewards are all that the player has to go on
+        elif blind and not plain:  # rewards are all that the player has to go on
             self._pop(_Pop(reward_label(move.reward), WHITE, move.next_state, now))
         elif slipped(grid, move):
             self._pop(_Pop("slip", WHITE, move.state, now))

@@ -29,10 +29,20 @@ class Board:
     """One drawing of the visible cells, onto a surface the size of the frame's window."""
 
     def __init__(
-        self, surface: Surface, frame: Frame, heat: Heat, fill: Fill | None, numbers: bool = True
+        self,
+        surface: Surface,
+        frame: Frame,
+        heat: Heat,
+        fill: Fill | None,
+        names: tuple[str, ...],
+        numbers: bool = True,
+        plain: bool = False,
+        broken: tuple[int, ...] = (),
     ) -> None:
+        """A `plain` board gives rewards, but no values. `broken` cells show their shards."""
         self._surface, self._frame, self._heat, self._fill = surface, frame, heat, fill
-        self._grid, self._valued = heat.grid, numbers
+        self._grid, self._valued = heat.grid, numbers and not plain
+        self._names, self._plain, self._broken = names, plain, broken
         self._theme: Theme = heat.theme
         self._size = round(frame.size)
         self._corner = frame.origin[0] - frame.window[0], frame.origin[1] - frame.window[1]
@@ -55,6 +65,8 @@ class Board:
             self._triangles(fill, standing)
         self._tiles(cells, behind)
         self._wind(cells)
+        if self._plain:  # where they are solid, and would hide their arrows
+            self._specials(cells)
         if estimates and arrows:
             choosing = valued[~grid.on_leave[valued]]  # elsewhere every action does the same
             badged = grid.kind[choosing] >= FIRST_SPECIAL
@@ -62,6 +74,8 @@ class Board:
                 self._arrows(estimates, group, *self._arrow_place(triangles, badge))
         if fill and fill.name == "error" and fill.exact is not None:
             self._mistakes(valued[mistaken(fill.estimates.q[valued], fill.exact[valued])])
+        if self._plain:
+            return
         self._specials(cells)
         if fill and self.four_numbers:
             self._q_numbers(fill, standing)
@@ -132,10 +146,14 @@ class Board:
             return np.full(len(cells), light_floor)
         numbers, _, coloured = fill.appraise(cells)
         numbers = row_max(per_action(fill.estimates, cells)) if fill.name == "q" else numbers
+        if self._plain:
+            coloured = coloured & (self._grid.kind[cells] < FIRST_SPECIAL)
         return np.where(coloured, fill.scale.colours.bright[fill.scale.shades(numbers)], light_floor)
 
     def _arrow_place(self, triangles: bool, badge: bool) -> tuple[float, float, float]:
         """Its size and its middle, as shares of a cell, clear of the cell's badge and numbers."""
+        if self._plain:
+            return (0.26, 0.83, 0.18) if badge else (0.42, 0.5, 0.5)
         if badge and not self._numbered:
             return 0.4, 0.76, 0.76
         if triangles:
@@ -221,8 +239,13 @@ class Board:
             assert cell is not None
             solid = self._fill is None or not self._valued or not grid.standing[chosen[0]]
             style: Style = "solid" if solid else "band" if self.four_numbers else "corner"
-            tile, figure = special_tile(cell, grid.goal_kinds[kind], self._size, self._numbered, style, theme)
-            self._stamp(tile, chosen)
+            labelled = self._numbered and not (self._plain and cell.reward == 0)
+            looks = cell, grid.goal_kinds[kind], self._size, labelled, style, theme, self._names[kind]
+            tile, figure = special_tile(*looks)
+            broken = np.isin(chosen, self._broken)
+            self._stamp(tile, chosen[~broken])
+            if broken.any():
+                self._stamp(special_tile(*looks, broken=True)[0], chosen[broken])
             if figure:
                 self.figures += map(figure.move, self._places(chosen, tile, 0.5, 0.5))
         if grid.level.start == "marked":

@@ -6,18 +6,40 @@ from typing import Literal
 import pygame
 from pygame import Rect, Surface
 
+from game.play.puzzles.table import name_of
 from game.ui import sprites
 from game.ui.numbers import reward_label
 from game.ui.theme import INK, Colour, Theme, mix
 from game.ui.widgets.figures import digits_in, fitted_label
-from game.worlds.finite.maze.level import Cell
+from game.worlds.finite.maze.grid import FIRST_SPECIAL
+from game.worlds.finite.maze.level import Cell, MazeLevel
+from game.worlds.level import Level
 
 # A cell with no value is solid. Otherwise a badge goes in its corner, or in the band under its top Q value.
 Style = Literal["solid", "corner", "band"]
+FRAGILE = "vase"  # the name of a cell that breaks when it is entered
 
 
-def look_of(cell: Cell, is_goal: bool, theme: Theme) -> tuple[str, Colour]:
+def names_of(level: Level) -> tuple[str, ...]:
+    """What a puzzle calls each kind of cell, in the order of `Grid.cells`."""
+    assert isinstance(level, MazeLevel)
+    return ("",) * FIRST_SPECIAL + tuple(
+        name_of(level, symbol) if level.puzzle else "" for symbol in level.legend
+    )
+
+
+def look_of(cell: Cell, is_goal: bool, theme: Theme, name: str = "") -> tuple[str, Colour]:
     """An icon and a colour. The icon alone is enough to tell the kinds apart."""
+    named = {
+        FRAGILE: ("vase", theme.violet),
+        "treat": ("treat", theme.good),
+        "coin": ("coin", theme.gold),
+        "cliff": ("pit", theme.bad),
+        "cat": ("cat", theme.bad),
+        "crumb": ("crumb", theme.gold),
+    }
+    if name in named:
+        return named[name]
     if cell.then == "end":
         if cell.reward > 0:
             return "star", theme.gold
@@ -40,10 +62,17 @@ def _tile(size: int, inset: float, paint: str) -> str:
 
 @lru_cache(maxsize=256)
 def special_tile(
-    cell: Cell, is_goal: bool, size: int, labelled: bool, style: Style, theme: Theme
+    cell: Cell,
+    is_goal: bool,
+    size: int,
+    labelled: bool,
+    style: Style,
+    theme: Theme,
+    called: str,
+    broken: bool = False,
 ) -> tuple[Surface, Rect | None]:
     """With the place of its reward, if that is written on it."""
-    name, colour = look_of(cell, is_goal, theme)
+    name, colour = ("shards", theme.bad) if broken else look_of(cell, is_goal, theme, called)
     edge = max(size * 0.035, 1)
     fill = sprites.hex_of(mix(theme.panel, colour, 0.08)) if style == "solid" else "none"
     paint = f'fill="{fill}" stroke="{sprites.hex_of(colour)}" stroke-width="{edge}"'

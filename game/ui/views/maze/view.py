@@ -13,6 +13,7 @@ from game.ui.theme import BLUR_SECONDS, SMALL, WHITE, Theme, miniature
 from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.maze.actors import Walkers, bumped, fired, slipped
 from game.ui.views.maze.board import ARROWS, NUMBERS, TRIANGLES, Board
+from game.ui.views.maze.breakages import Breakages, fragile
 from game.ui.views.maze.camera import Camera, Frame
 from game.ui.views.maze.fill import Fill, fill_for, sketch
 from game.ui.views.maze.handling import Handling
@@ -26,6 +27,7 @@ from game.ui.views.maze.marks import (
     draw_trails,
     outline,
 )
+from game.ui.views.maze.specials import names_of
 from game.ui.views.view import Hands, View
 from game.ui.widgets.buttons import button
 from game.worlds.env import Move, Pose
@@ -46,7 +48,7 @@ class MazeView(View):
         super().__init__(name)
         self._leads = leader is None
         self.handling: Handling = leader.handling if isinstance(leader, MazeView) else Handling()
-        self._walkers = Walkers()
+        self._walkers, self._breakages = Walkers(), Breakages()
         self._heat: Heat | None = None
         self._grid: Grid | None = None
         self._layer = Surface((0, 0))
@@ -63,7 +65,8 @@ class MazeView(View):
         if gui.partial:
             canvas.fill(rect.inflate(6, 6), canvas.theme.background)
         take_top(area, _TITLE * bool(pane.title))
-        take_right(area, (LEGEND_WIDTH + 8) * any(other.estimates for other in snapshot.panes))
+        keyed = not snapshot.plain and any(other.estimates for other in snapshot.panes)
+        take_right(area, (LEGEND_WIDTH + 8) * keyed)
         frame = handling.camera.frame(canvas.pixels(area), grid.shape, canvas.scale)
         heat = self._heat_for(grid, canvas.theme, frame)
         window = canvas.units(Rect(frame.window))
@@ -91,13 +94,18 @@ class MazeView(View):
                 else FRect(area.x + 4, area.bottom - 30, 0, 0)
             )
             self._zoom_buttons(gui, FRect(row.topleft, (26, 26)))
-        if self._fill and pane.revealed is None:
+        if keyed and self._fill and pane.revealed is None:
             legend(canvas, margin, self._fill.scale)
         gui.ring(self.name, window)
         pointed = (
             handling.cursor if self._leads and handling.cursor else handling.hovered if hovered else None
         )
-        if pointed and handling.tool.inspects and not gui.dragging and pane.revealed is None:
+        if (
+            pointed
+            and handling.tool.inspects
+            and not (gui.dragging or snapshot.plain)
+            and pane.revealed is None
+        ):
             near = frame.rect(pointed)
             gui.late.append(partial(inspect, canvas, near, rect.bottom, grid, pointed, pane, snapshot))
 
@@ -116,7 +124,17 @@ class MazeView(View):
         return hovered
 
     def _refresh_layer(self, gui: Gui, frame: Frame, heat: Heat, snapshot: Snapshot, pane: Pane) -> None:
-        setting = frame, heat, snapshot.overlays, snapshot.exact is None, pane.estimates is None
+        names = names_of(snapshot.level)
+        broken = self._breakages.after(heat.grid, names, pane, snapshot.pace)
+        setting = (
+            frame,
+            heat,
+            snapshot.overlays,
+            snapshot.exact is None,
+            pane.estimates is None,
+            names,
+            broken,
+        )
         content = setting, snapshot.counters, pane.title, id(pane.estimates.q) if pane.estimates else None
         fresh, self._content = content != self._content, content
         unread = not (snapshot.pace and fresh)  # too quick to follow, or the same as in the last frame
@@ -130,11 +148,16 @@ class MazeView(View):
             self._fill = fill_for(snapshot, pane.estimates, heat.grid, frame.units >= TRIANGLES)
             bands = heat.refresh(self._fill, frame.rows, gui.still)
             self._bands_left = bands - 1 if fresh else max(self._bands_left - 1, 0)
-            board = Board(self._layer, frame, heat, self._fill)
+            board = Board(self._layer, frame, heat, self._fill, names, plain=snapshot.plain, broken=broken)
             board.draw(
                 pane.estimates, "policy" in snapshot.overlays, heat.theme.background, bool(pane.actors)
             )
-            one = frame.units >= NUMBERS and self._fill is not None and self._fill.name != "q"
+            one = (
+                frame.units >= NUMBERS
+                and self._fill is not None
+                and self._fill.name != "q"
+                and not snapshot.plain
+            )
             self._figures, self._numbers = board.figures, 4 if board.four_numbers else int(one)
         gui.animating |= self._bands_left > 0
 
@@ -152,8 +175,8 @@ class MazeView(View):
                 canvas, frame, grid, pane.step_detail, grid.position(replayed[0]) if replayed else move.state
             )
         draw_trails(canvas, frame, pane.trails)
-        self._walkers.draw(gui, frame, grid, pane, snapshot.pace, self._numbers)
-        if pane.revealed is None:
+        self._walkers.draw(gui, frame, grid, snapshot, pane, self._numbers)
+        if pane.revealed is None and not snapshot.plain:
             marked = snapshot.pace or pane.trails or grid.teleports
             self._uncover(canvas, frame, None if marked else [actor.pose for actor in pane.actors])
         draw_mistakes(canvas, frame, pane.trails)
@@ -200,7 +223,9 @@ class MazeView(View):
         layer = Surface(frame.window[2:], 0, canvas.surface)
         fill = sketch(heat.grid)
         heat.refresh(fill, frame.rows, whole=True)
-        Board(layer, frame, heat, fill, numbers=False).draw(None, False, canvas.theme.background)
+        Board(layer, frame, heat, fill, names_of(level), numbers=False).draw(
+            None, False, canvas.theme.background
+        )
         canvas.surface.blit(layer, frame.window[:2])
 
     def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
@@ -237,6 +262,8 @@ class MazeView(View):
 
     def sound(self, level: Level, move: Move) -> str | None:
         grid = self.grid(level)
+        if fragile(grid, names_of(level), move.next_state) and move.next_state != move.state:
+            return "smash"
         if fired(grid, move):
             return "win" if move.reward > 0 or grid.goals[grid.number(move.next_state)] else "lose"
         return (
