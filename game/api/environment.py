@@ -12,7 +12,6 @@ from gymnasium import spaces
 
 from agents.exact.mdp import MDP
 from agents.support.arrays import Array, Bools
-from agents.support.declare import changed
 from agents.support.errors import InputError
 from agents.support.random_streams import MAX_SEED, Purpose, generator
 from game.files.levels import open_level
@@ -132,12 +131,11 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
 
 def _with_keys(level: Level, keys: dict[str, Any]) -> Level:
     for name, value in keys.items():
-        if isinstance(value, Real) and not isinstance(
-            value, bool
-        ):  # one may stand for a table, as for `slip`
+        # One number may stand for a table, as for `slip`.
+        if isinstance(value, Real) and not isinstance(value, bool) and name != "start":
             level = level.with_setting(name, int(value) if isinstance(value, Integral) else float(value))
         else:
-            level = changed(level, **{name: value})
+            level = level.with_key(name, value)
     return level.cleaned() if keys else level
 
 

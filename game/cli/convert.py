@@ -1,4 +1,4 @@
-"""`qarcade convert`: write another tool's map as a level."""
+"""`qarcade convert`: write another tool's map or MDP as a level."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -43,7 +43,7 @@ def _number(text: str) -> float | str:
 
 
 def add_level(parser: ArgumentParser, optional: bool = False) -> None:
-    about = "a built-in name, one of your own levels, or a level or map file"
+    about = "a built-in name, one of your own levels, a level, map or MDP file, or gym:NAME"
     parser.add_argument("level", metavar="LEVEL", nargs="?" if optional else None, help=about)
     parser.add_argument("--format", metavar="NAME", help="the map's format, where it cannot be told")
     about = 'what a map\'s symbols mean, as in "X=wall,o=floor,A=start,B=goal,2=pit,7=-5"'

@@ -1,10 +1,12 @@
-"""`qarcade solve`: a maze's exact values."""
+"""`qarcade solve`: a finite MDP's exact values."""
 
 import time
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from agents.support.errors import InputError
+from agents.support.schedule import Tuning
 from game.cli.digits import figure
 from game.cli.level_keys import add_level_keys
 from game.cli.options import add_level, add_settings, opened, policy_name, warn_of_flaws, whole
@@ -34,59 +36,62 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from agents.support.jit import seconds_compiling
+    from game.cli.by_name import named_tables, print_listing
     from game.cli.delivery import Delivery, files_read
     from game.files.outputs import PICTURE
-    from game.play.evaluation.measures import computed_estimates, discount_of, from_start
+    from game.play.evaluation.measures import computed_estimates, from_start
     from game.play.snapshot import Pane, Snapshot
     from game.worlds.catalogue import world_of
     from game.worlds.policies import given_policy
 
+    def clock() -> float:
+        return time.perf_counter() - seconds_compiling()
+
     found = opened(args)
-    world = world_of(found.level)
+    level, world = found.level, world_of(found.level)
     if not (problem := world.problem):
-        raise InputError(f"{args.level}: only mazes can be solved exactly; try `qarcade train {args.level}`")
+        remedy = f"try `qarcade train {args.level}`"
+        raise InputError(f"{args.level}: only mazes and other finite MDPs can be solved exactly; {remedy}")
     delivery = Delivery(args, {PICTURE: args.picture}, files_read(args.level, found))
-    warn_of_flaws(found.level, args.level)
-    gamma = discount_of(found.level, world)
-    policy = given_policy(world) if found.level.agent.policy else None
-    values, q, seconds = _solve(problem.mdp, gamma, policy, args.sweeps)
-    estimates, start = computed_estimates(q, values), from_start(problem, values)
-    shown = Snapshot(found.level, (Pane(estimates=estimates),), ("q" if args.q else "values", "policy"))
+    warn_of_flaws(level, args.level)
+    gamma, began = Tuning.gamma if level.agent.gamma is None else level.agent.gamma, clock()
+    needs_table = level.agent.policy or args.picture or args.sweeps is not None
+    if listing := None if needs_table else problem.ragged_optimum(gamma):
+        values = listing.values
+        tables, show = partial(named_tables, problem, listing), partial(print_listing, problem, listing)
+    else:
+        mdp, policy = problem.mdp, given_policy(world) if level.agent.policy else None
+        began = clock()
+        values, q = _solve(mdp, gamma, policy, args.sweeps)
+        estimates = computed_estimates(q, values)
+        tables, show = partial(state_tables, problem, estimates), partial(print_states, problem, estimates)
+    seconds, start = clock() - began, from_start(problem, values)
+    overlays = ("q" if args.q else "values", "policy")
     with delivery:
-        delivery.write(PICTURE, lambda: picture_of(shown))
+        delivery.write(PICTURE, lambda: picture_of(Snapshot(level, (Pane(estimates=estimates),), overlays)))
         if args.json:
-            data = {
-                "level": found.name,
-                "gamma": gamma,
-                "start_value": json_number(start),
-                "seconds": seconds,
-            }
-            print_json(data | state_tables(problem, estimates, args.q))
+            data = {"level": found.name, "gamma": gamma, "start_value": json_number(start)}
+            print_json(data | {"seconds": seconds} | tables(args.q))
             return
-        print_states(problem, estimates, args.q)
+        show(args.q)
         how = "exact" if args.sweeps is None else f"after {args.sweeps:,} sweeps"
-        lines = {"Level": found.title, "Policy": f"{policy_name(found.level, args)}, γ = {gamma:.15g}, {how}"}
+        lines = {"Level": found.title, "Policy": f"{policy_name(level, args)}, γ = {gamma:.15g}, {how}"}
         print_summary(lines | {"Value of the start": figure(start, 6), "Solved in": f"{seconds:.3f} s"})
 
 
-def _solve(
-    mdp: "MDP", gamma: float, policy: "Floats | None", sweeps: int | None
-) -> "tuple[Floats, Floats, float]":
-    """Values, action values, and the seconds that they took."""
+def _solve(mdp: "MDP", gamma: float, policy: "Floats | None", sweeps: int | None) -> "tuple[Floats, Floats]":
+    """Values and action values."""
     import numpy as np
 
     from agents.exact.backup import ranked_action_values, sweep
     from agents.exact.solution import solve
-    from agents.support.jit import seconds_compiling
 
-    began = time.perf_counter() - seconds_compiling()
     if sweeps is None:
-        values, q = solve(mdp, gamma, policy)
-    else:
-        values = np.zeros(mdp.states)
-        for _ in range(sweeps):
-            earlier, values = values, sweep(mdp, gamma, values, policy)
-            if np.array_equal(values, earlier):
-                break
-        q = ranked_action_values(mdp, gamma, values)
-    return values, q, time.perf_counter() - seconds_compiling() - began
+        return solve(mdp, gamma, policy)
+    values = np.zeros(mdp.states)
+    for _ in range(sweeps):
+        earlier, values = values, sweep(mdp, gamma, values, policy)
+        if np.array_equal(values, earlier):
+            break
+    return values, ranked_action_values(mdp, gamma, values)

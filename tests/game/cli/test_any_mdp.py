@@ -59,3 +59,16 @@ def test_a_bad_action_in_gymnasium_is_replaced_and_reported():
     assert env.reset(seed=0)[1]["action_mask"].tolist() == [1, 1, 0]
     assert env.P[0] == {0: [(0.7, 0, 2, False), (0.3, 1, 2, False)], 1: [(1, 0, 1, False)]}
     assert "action_taken" not in env.step(1)[4] and env.step(2)[4]["action_taken"] in (0, 1)
+
+
+@pytest.mark.parametrize("gamma", [0.9, 1])
+def test_one_state_with_thousands_of_actions_needs_no_table(capsys, tmp_path, monkeypatch, gamma):
+    """From the hub, place n costs n and then pays 2n up to n = 700, which two actions lead to."""
+    rows = [f"hub,to {n},{n},1,{-n}\n{n},on,end,1,{2 * min(n, 700)}\n" for n in range(2000)]
+    (path := tmp_path / "hub.csv").write_text(HEAD + "".join(rows) + "hub,also,700,1,-700\n")
+    monkeypatch.setattr("game.worlds.finite.table.world._MOST_EMPTY", 0)
+    found = answer(capsys, "solve", str(path), "--gamma", gamma, "--q")
+    assert found["values"]["hub"] == pytest.approx(gamma * 1400 - 700)
+    assert found["policy"]["hub"] == ["to 700", "also"]
+    assert found["q"]["hub"]["to 1999"] == pytest.approx(gamma * 1400 - 1999)
+    assert main(["train", str(path)]) == 2 and '"hub" has 2,001 actions' in capsys.readouterr().err

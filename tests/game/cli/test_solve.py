@@ -119,7 +119,7 @@ def test_a_picture_leaves_standard_output_to_the_json(tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["cart-pole"], "only mazes can be solved"),
+        (["cart-pole"], "only mazes and other finite MDPs can be solved"),
         (["clif"], "did you mean cliff?"),
         (["cliff", "--gamma", "1.5"], "--gamma must be a number from 0 to 1, not 1.5"),
         (["cliff", "--gamma", "nan"], "--gamma must be a number from 0 to 1"),
