@@ -6,6 +6,7 @@ from agents.parts import Parts
 from agents.support.arrays import Floats, Ints, row_max
 
 _SURE = 4.0  # an actor's preference for a shown action, and against the others
+_INCLINED = 1.5
 
 
 def follow(parts: Parts, states: Ints, actions: Ints, returns: Floats, margin: float) -> None:
@@ -22,6 +23,12 @@ def follow(parts: Parts, states: Ints, actions: Ints, returns: Floats, margin: f
         preferences[states, actions] = _SURE
 
 
+def loosen(parts: Parts, states: Ints) -> None:
+    """An actor that stayed sure of a route would never try anything better."""
+    if _has_actor(parts):
+        _replace(parts.policy.weights, states, parts.policy.weights[states].clip(-_INCLINED, _INCLINED))
+
+
 def imitate(parts: Parts, rows: Ints, actions: Ints, margin: float) -> None:
     """For want of a route, each of the (moves, width) rows ranks the actions by how often they were shown."""
     counts = np.zeros(parts.policy.weights.shape)
@@ -29,7 +36,7 @@ def imitate(parts: Parts, rows: Ints, actions: Ints, margin: float) -> None:
     seen = np.unique(rows)
     rarity = 1 - counts[seen] / row_max(counts[seen])[:, None]
     if _has_actor(parts):
-        _replace(parts.policy.weights, seen, _SURE * (1 - 2 * rarity))
+        _replace(parts.policy.weights, seen, _INCLINED * (1 - 2 * rarity))
         return
     ranked = row_max(parts.policy.weights[seen])[:, None] - margin * rarity
     for values in parts.of_returns:

@@ -8,7 +8,7 @@ import numpy as np
 
 from agents.agent import Agent, Method
 from agents.exact.mdp import Layout
-from agents.imitation import follow, imitate
+from agents.imitation import follow, imitate, loosen
 from agents.memory.replay import StillTrue
 from agents.parts import Parts
 from agents.support.arrays import Array, Floats, Ints, row_max
@@ -191,6 +191,10 @@ class Learner:
         """What it knew along a shown route is overruled, so it learns that quickly again."""
         follow(self._parts, states, actions, returns, margin)
         self._raise_alpha(states)
+
+    def explore_around(self, states: Ints) -> None:
+        """Once it has walked a route. The ε of other methods rises by itself."""
+        loosen(self._parts, states)
 
     def imitate(self, rows: Ints, actions: Ints, margin: float) -> None:
         imitate(self._parts, rows, actions, margin)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -108,6 +109,7 @@ def _follow(
     learner.drop_false_memories(lambda state, *_: ~np.isin(state, states))
     _study(run, shown, report)
     learner.take_route(states, shown.action[exits], returns, margin)
+    run.after_this_episode(partial(learner.explore_around, states))
     by_chance = run.method.on_policy or (problem.mdp.probability % 1).any()
     if run.settings.alpha_fade and by_chance:  # or one slip, or one random move, would wipe the route out
         run.settings.alpha = min(run.settings.alpha, _STEADY_ALPHA)

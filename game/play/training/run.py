@@ -51,6 +51,7 @@ class Run:
         self.curve_before_edit: Curve | None = None
         self.recent: deque[float] = deque(maxlen=100)  # undiscounted returns
         self.on_episodes: Callable[[Floats], None] | None = None  # gets each counted episode's log row
+        self._after_episode: tuple[int, Callable[[], object]] | None = None
         self.last: tuple[Move, StepDetail] | None = None  # if the latest step was watched
 
     @property
@@ -87,8 +88,9 @@ class Run:
         """Train at full speed until either count has been added."""
         totals = self.episode_log.totals
         steps, episodes = (min(operator.index(count), UNLIMITED) for count in (steps, episodes))
-        totals.last_step, totals.last_episode = self.steps + steps, self.episodes + episodes
-        while totals.steps < totals.last_step and totals.episodes < totals.last_episode:
+        totals.last_step, last_episode = self.steps + steps, self.episodes + episodes
+        while totals.steps < totals.last_step and totals.episodes < last_episode:
+            totals.last_episode = self._after_episode[0] if self._after_episode else last_episode
             self.driver.drive()
             self._take_episodes()
             self.last = None
@@ -105,6 +107,9 @@ class Run:
         self._take_episodes()
         self.last = move, detail_of(self.learner, self.world.shape, action is not None)
         return move
+
+    def after_this_episode(self, action: Callable[[], object]) -> None:
+        self._after_episode = self.episodes + 1, action
 
     def touched_rows(self) -> Ints | None:
         """The rows that the last watched step changed, or None if there were too many to list."""
@@ -180,6 +185,9 @@ class Run:
                 episode.counted = False
 
     def _take_episodes(self) -> None:
+        if self._after_episode and self.episodes >= self._after_episode[0]:
+            self._after_episode[1]()
+            self._after_episode = None
         if self.episode_log.totals.logged:
             episodes = self.episode_log.take()
             self.curve.add(episodes[:, DISCOUNTED if self.world.problem else RETURN], episodes[:, NUMBER])

@@ -3,6 +3,7 @@ import csv
 import av
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from game.cli import main
 from game.files.demos.collection import bundled_path
@@ -10,6 +11,8 @@ from game.files.demos.reader import Demo
 from game.play.jobs import Cancelled
 from game.play.snapshot import Counters, Snapshot
 from game.ui.export.order import Order, export
+from game.ui.export.video import Film
+from game.ui.panels.captions import Captions
 from game.ui.picture import Painter, rgb
 from tests.commands import answer, refusal
 from tests.demo_samples import CORRIDOR, demo_of, every_part, right, stepped
@@ -29,6 +32,25 @@ def test_an_exported_video_decodes_to_the_frames_that_the_game_draws(tmp_path, s
         error = np.abs(pixels - drawn[number]).mean()
         assert error < 3.5
         assert error < np.abs(pixels - drawn[number - 10]).mean()
+
+
+def test_a_clip_is_the_board_and_its_caption_hurried_and_then_held(tmp_path):
+    path = demo_of(tmp_path, [stepped(right(second % 3), second + 1) for second in range(24)])
+    out, size = tmp_path / "out.gif", (320, 180)
+    film = Film(Demo(path), size, 0, 24, captions=Captions())
+    assert (film.speed, film.seconds) == (2, 12 + 2.5)
+    flags = "--size", "320x180", "--start", "23.8", "--caption", "Go on"
+    assert main(["demo", str(path), "--export", str(out), *flags]) == 0
+    with av.open(str(out)) as video:
+        *_, last = video.decode(video=0)
+    assert last.time == pytest.approx(0.2 + 2.5, abs=0.05)
+    painter, shown = Painter(size), replace(Demo(path).at(24).snapshot, pace=0.0)
+
+    def error(picture):
+        return np.abs(last.to_ndarray(format="rgb24") - rgb(picture).astype(np.int16)).mean()
+
+    errors = [error(painter.clip(shown, Captions(text), 2.7, 1, True)) for text in ("Go on", "Other words")]
+    assert errors[0] < errors[1] < error(painter.screen(shown))
 
 
 def test_csv_names_actions_marks_gaps_and_holds_no_formula(tmp_path):
