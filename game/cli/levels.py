@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from game.cli.report import print_json, printable
-    from game.files.campaign import built_in_puzzle, chapters
+    from game.files.campaign import built_in_puzzle, chapters, puzzle_names
     from game.files.levels import built_in, built_in_names, open_file, own_name, own_paths
     from game.files.storage import readable
 
@@ -43,7 +43,7 @@ def run(args: Namespace) -> None:
     if args.json:
         print_json({"levels": levels, "puzzles": puzzles})
         return
-    width = max(len(str(listed["name"])) for listed in (*levels, *puzzles))
+    width = max(map(len, [*dict(found), *puzzle_names()]))
     for heading, own in (("Built in", False), ("Your own", True)):
         if listed := [(name, opened) for name, opened in found if bool(opened.path) == own]:
             print(heading)

@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from agents.catalogue import Settings
+from agents.catalogue import Settings, method_named
+from agents.learner import check_settings
 from agents.support.errors import InputError
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.dials import dial_value, same, spelt
@@ -30,14 +31,19 @@ def rebuilt(puzzle: Level, answer: Level) -> tuple[Attempt, list[str]]:
         sizes = ("×".join(map(str, level.shape or ())) for level in (answer, puzzle))
         return attempt, ["The map is {}, but the puzzle's is {}.".format(*sizes)]
     attempt = _with_tiles(attempt, answer, faults)
-    expected = attempt.level
     for dial in attempt.dials:
         try:
             attempt = attempt.turn(dial.name, dial_value(answer, dial.name))
-            expected = attempt.level
         except InputError as error:
             faults.append(f"The dial {error}.")
-    ours, theirs = _rules(attempt, expected), _rules(attempt, answer)
+    # Where no stops are listed the whole key is free, such as a slip's directions.
+    free = [dial.name for dial in attempt.dials if dial.free and dial.name in puzzle.__struct_fields__]
+    attempt = attempt.redone(attempt.level.replace(**{name: getattr(answer, name) for name in free}))
+    try:
+        check_settings(method_named(attempt.level.agent.name), attempt.level.agent)
+    except InputError as error:
+        faults.append(f"Its dials do not go together: {error}.")
+    ours, theirs = _rules(attempt, attempt.level), _rules(attempt, answer)
     # An editor forgets a kind of cell that is not on the map, and a new kind matters only on the map.
     unused = {*puzzle.tiles()} ^ {*answer.tiles()}
     for key, old, new in _differences("", ours, theirs):

@@ -3,6 +3,7 @@
 import difflib
 import math
 from dataclasses import dataclass, replace
+from typing import Literal, get_args, get_origin
 
 import msgspec
 
@@ -121,4 +122,7 @@ def _usual_stops(level: Level, name: str, knob: Knob | None) -> Range | tuple[Ch
     if name == "name":
         world = world_of(level)
         return tuple(name for name, method in METHODS.items() if not why_unfit(method, world))
-    return (False, True) if isinstance(dial_value(level, name), bool) else ()
+    if isinstance(dial_value(level, name), bool):
+        return False, True
+    kinds = {field.name: field.type for field in msgspec.structs.fields(level)}
+    return get_args(kinds[name]) if get_origin(kinds.get(name)) is Literal else ()

@@ -42,8 +42,8 @@ def comparison(chosen: float, obedient: float) -> list[str]:
 
 
 def the(attempt: Attempt, place: str) -> str:
-    name = attempt.name_of(place)
-    return name if name.startswith("state “") else f"the {name}"
+    has_noun = place in attempt.table.names or place in attempt.level.tiles()
+    return f"the {attempt.name_of(place)}" if has_noun else f"“{place}”"
 
 
 def wanted(attempt: Attempt) -> str:
@@ -86,13 +86,16 @@ def _untaught(attempt: Attempt, move: Move) -> bool:
 def _of_a_person(attempt: Attempt, walk: Walk) -> str:
     if walk.succeeded:
         return f"You found {wanted(attempt)} in {_steps(walk)}."
-    if walk.spoilt_at is not None:
-        return f"You walked into {the(attempt, walk.entered[walk.spoilt_at])}."
-    return (
-        f"You ended at {_last_place(attempt, walk)}."
-        if walk.ended
-        else f"You have not found {wanted(attempt)}."
-    )
+    if (at := walk.spoilt_at) is not None:
+        avoided = walk.entered[at] in places(problem_of(attempt.world), attempt.table.avoid)
+        if not avoided:
+            return _of_straying(attempt, walk, attempt.table.keep, at)
+        return f"You walked into {the(attempt, walk.entered[at])}."
+    if (within := attempt.table.within) and len(walk.moves) > within:
+        return f"You took more than {counted(within, 'step')}."
+    if walk.ended:
+        return f"You ended at {_last_place(attempt, walk)}."
+    return f"You have not found {wanted(attempt)}."
 
 
 def _of_success(attempt: Attempt, walk: Walk) -> str:
@@ -181,7 +184,7 @@ def _of_no_ending(attempt: Attempt, walk: Walk) -> list[str]:
     if (pay := fmean(move.reward for move in recent)) > 0:
         return [told, f"A step pays {_amount(pay)}, so it is in no hurry."]
     if late:
-        return [told, f"A step {_pay(pay)}, so the long way pays best."]
+        return [told, f"A step {_pay(pay)}, and at that price this way pays best."]
     return [told, "Nothing that it can reach pays enough to be worth the trip."]
 
 

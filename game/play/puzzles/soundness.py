@@ -26,6 +26,8 @@ def check_puzzle(level: Level) -> None:
     table, world = table_of(level), world_of(level)
     if level.start_missing:
         raise InputError("a puzzle needs a start")
+    if table.guess and table.play:
+        raise InputError("puzzle.guess cannot go with puzzle.play: the guess alone would decide")
     _check_tools(level, world)
     for key in ("keep", "finish"):
         for name, (low, high) in getattr(table, key).items():

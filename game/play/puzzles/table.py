@@ -34,9 +34,9 @@ def variables_of(world: World, problem: Problem) -> dict[str, Floats]:
 
 
 def name_of(level: Level, place: str) -> str:
-    """A plain noun, such as "vase"."""
+    """A plain noun, such as "vase", or else the state's own name."""
     table = table_of(level)
-    noun = level.tiles().get(place, f"state “{place}”")
+    noun = level.tiles().get(place, place)
     avoided = place in (table.avoid if isinstance(table.avoid, tuple) else str(table.avoid))
     # A cell that does nothing, and yet must not be entered, can only be something fragile.
     return table.names.get(place) or ("vase" if avoided and noun == "marked cell" else noun)

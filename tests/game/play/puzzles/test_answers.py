@@ -102,7 +102,21 @@ def test_a_dial_must_stand_on_a_stop_or_where_it_was():
 def test_the_slip_dial_keeps_the_directions():
     attempt = Attempt.begin(parse_level(DIALS)).turn("slip", 0).turn("slip", 0.2)
     assert (attempt.level.slip.left, attempt.level.slip.back) == (0.15, 0.05)
-    assert "slip.left was changed" in checked(DIALS, DIALS.replace("left = 0.3", "right = 0.3")).feedback[0]
+
+
+def test_a_key_with_no_stops_may_be_changed_in_any_way():
+    stopped = DIALS.replace("share =", "stops.slip = [0.2, 0.4]\nshare =")
+    free, bound = (checked(text, text.replace("left = 0.3", "right = 0.3")) for text in (DIALS, stopped))
+    assert free.walks
+    assert "slip.left was changed" in bound.feedback[0]
+    anywhere = VASE.replace("[]", '["start"]')
+    assert checked(anywhere, 'start = "anywhere"' + anywhere).share > 0
+
+
+def test_dials_that_do_not_go_together_fail():
+    text = VASE.replace("[]", '["replay_only", "replay"]\nsteps = 10') + "[agent]\n"
+    assert "do not go together" in checked(text, text + "replay_only = true").feedback[0]
+    assert checked(text, text + "replay_only = true\nreplay = 2").walks
 
 
 def test_a_saved_answer_leads_back_to_its_puzzle():
@@ -167,6 +181,7 @@ def test_impossible_play_fails(table, answer, told):
         ("[]", "[]\nstops.gamma = [0.5]", "not in puzzle.dials"),
         ("[]", "[]\nfalls = 0", "puzzle.falls is about learning, so it needs puzzle.steps"),
         ("[]", '[]\nsteps = 1\nhabit = ["north"]', "puzzle.habit: 'north' is no move"),
+        ("[]", '[]\nplay = "walk"\nguess = "move"', "puzzle.guess cannot go with puzzle.play"),
         ("[]", "[]\nkeep.x = [0, 1]", "choose from row, column"),
         (VASE, 'world = "ball"\n[puzzle]\ngoal = ""', "puzzle.steps is missing"),
         (VASE, 'world = "ball"\n[puzzle]\ngoal = ""\nreach = "G"', "puzzle.reach needs a finite world"),

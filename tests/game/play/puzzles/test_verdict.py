@@ -105,7 +105,7 @@ def test_in_any_mdp_places_are_states():
     puzzle = begun(GAMBLE)
     # Work is worth 4γ, so it ties with the gamble at γ = 0.75.
     assert [judge(puzzle.turn("gamma", gamma)).share for gamma in (0.7, 0.75, 0.8)] == [0, 0.5, 1]
-    assert judge(puzzle).feedback[0].startswith("It chose “gamble”, which led to state “")
+    assert judge(puzzle).feedback[0].startswith("It chose “gamble”, which led to “")
     assert judge(begun(GAMBLE.replace('reach = "home"', 'avoid = ["broke", "tired"]'))).share == 0.3
 
 
