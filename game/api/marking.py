@@ -1,73 +1,130 @@
-"""Marks files against a task. A puzzle is one kind of task."""
+"""Marks files against a task. An exercise is one kind of task, and a puzzle is the other."""
 
 import glob
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from agents.exact.graph import Heartbeat
 from agents.support.errors import InputError
 from assets import ASSETS
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.gradebook import Mark
+from game.files.isolation import Limits, check_apart
 from game.files.levels import LEVEL_SUFFIX, open_file, open_level
+from game.files.solutions import imported_by
 from game.files.storage import blaming, readable, same_file
+from game.play.exercises.catalogue import EXERCISES, Exercise
+from game.play.jobs import Cancelled, OnProgress
 from game.play.puzzles.soundness import check_puzzle
 from game.play.puzzles.verdict import check_answer
 from game.worlds.level import Level
+
+_CODE = ".py"
+_LISTS = "see `qarcade exercises` and `qarcade levels`"
 
 
 @dataclass(frozen=True)
 class Task:
     suffix: str  # of the files that are taken from a folder
-    mark: Callable[[Path], Mark]  # may raise InputError for a file that it cannot read
+    mark: Callable[[Path, Heartbeat], Mark]  # may raise InputError for a file that it cannot read
     source: Path | None = None  # its own file
 
+    @property
+    def runs_code(self) -> bool:
+        return self.suffix == _CODE
 
-def task_named(name: str) -> Task:
-    """The campaign comes first, so that no file which happens to have a puzzle's name can stand in for it."""
+
+def task_named(name: str, seed: int, limits: Limits) -> Task:
+    """Our own names come first, so that no file which happens to have one can stand in for the task."""
+    if name in EXERCISES:
+        return Task(_CODE, partial(_mark_solution, EXERCISES[name], seed, limits))
     source: Path | None
     if name in puzzle_names():
         puzzle, source = built_in_puzzle(name), Path(ASSETS, "puzzles", name + LEVEL_SUFFIX)
     else:
-        opened = open_level(name)
+        try:
+            opened = open_level(name)
+        except InputError:
+            if os.path.lexists(name):
+                raise
+            raise InputError(f"{name}: there is no such exercise, puzzle or file; {_LISTS}") from None
         puzzle, source = opened.level, opened.path or Path(name)
     with blaming(name):
         check_puzzle(puzzle)
     return Task(LEVEL_SUFFIX, partial(_mark_answer, puzzle), source)
 
 
-def _mark_answer(puzzle: Level, path: Path) -> Mark:
-    verdict = check_answer(puzzle, open_file(path, "level").level)
+def _mark_solution(exercise: Exercise, seed: int, limits: Limits, path: Path, heartbeat: Heartbeat) -> Mark:
+    return Mark(readable(str(path)), *check_apart(exercise, path, seed, limits, heartbeat))
+
+
+def _mark_answer(puzzle: Level, path: Path, heartbeat: Heartbeat) -> Mark:
+    verdict = check_answer(puzzle, open_file(path, "level").level, heartbeat)
     return Mark(readable(str(path)), verdict.solved, float(verdict.solved), verdict.feedback, verdict.medals)
 
 
-def mark(task: Task, path: Path) -> Mark:
+def mark_all(task: Task, paths: Sequence[Path], jobs: int, report: OnProgress) -> list[Mark]:
+    """That many at once, and in the order given."""
+    stop, marks = threading.Event(), list[Mark]()
+
+    def heed_stop(*_: object) -> None:
+        if stop.is_set():
+            raise Cancelled
+
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            for each in threads.map(partial(_mark, task, heed_stop), paths):
+                marks.append(each)
+                report(len(marks) / len(paths))
+        finally:
+            stop.set()
+    return marks
+
+
+def _mark(task: Task, heartbeat: Heartbeat, path: Path) -> Mark:
     """A file that cannot be read fails, and costs the others nothing."""
     try:
-        return task.mark(path)
+        heartbeat()
+        return task.mark(path, heartbeat)
     except InputError as error:
         cause = str(error).removeprefix(f"{path}: ").rstrip(".")
         return Mark(readable(str(path)), False, 0.0, (readable(f"It could not be marked: {cause}."),))
 
 
 def submissions(task: Task, named: Sequence[Path]) -> tuple[list[Path], list[Path]]:
-    """The files to mark, each once, and the files of other kinds that the folders hold."""
+    """The files to mark, each once, and the other files that the folders hold."""
     found: dict[str, Path] = {}
     others: list[Path] = []
     for path in (match for each in named for match in _matches(each)):
         if not path.is_dir():
             found.setdefault(os.path.abspath(path), path)  # noqa: PTH100  (two links are two submissions)
             continue
-        for inner in _files_in(path):
-            if task.suffix not in map(str.lower, inner.suffixes):  # Notepad adds .txt
+        files = list(_files_in(path))
+        helpers = _helpers(files) if task.runs_code else set()
+        for inner in files:
+            if task.suffix not in map(str.lower, inner.suffixes) or inner in helpers:  # Notepad adds .txt
                 others.append(inner)
             elif not (task.source and same_file(inner, task.source)):
                 found.setdefault(os.path.abspath(inner), inner)  # noqa: PTH100
     if not found:
         raise InputError(f"{named[0]}: holds no {task.suffix} file to mark")
     return list(found.values()), others
+
+
+def _helpers(files: Sequence[Path]) -> set[Path]:
+    """Those that a submission in a folder of its own imports. Among a class's files, each is somebody's."""
+    top, imported = Path(os.path.commonpath(files or [Path()])), set[Path]()
+    for path in files:
+        if path.suffix == _CODE and path.parent != top:
+            with suppress(InputError):  # it will be marked for that
+                imported |= imported_by(path)
+    return {path for path in files if imported & {path, *path.parents}}
 
 
 def _matches(path: Path) -> list[Path]:
@@ -87,6 +144,6 @@ def _files_in(top: Path) -> Iterator[Path]:
             raise error
 
     for parent, folders, names in os.walk(top, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX", "__pycache__")))
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
         yield from (path for path in paths if path.is_file() or not path.exists())  # never wait on a pipe

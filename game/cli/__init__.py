@@ -16,8 +16,9 @@ COMMANDS = {
     "solve": "print a maze's exact values and best moves",
     "train": "train an agent without a window",
     "compare": "compare agents or settings over many seeds",
-    "check": "mark answers to a puzzle",
-    "template": "write a Python file to begin your own agent from",
+    "exercises": "list the exercises",
+    "template": "write a Python file to begin an exercise, or your own agent, from",
+    "check": "mark solutions to an exercise, or answers to a puzzle",
     "convert": "turn another tool's map into a level",
     "demo": "play a demo, or export it as a video or a table",
 }
@@ -61,7 +62,7 @@ def _dispatch(words: list[str]) -> int | None:
         parser = _Parser(f"qarcade {name}", description=COMMANDS[name].capitalize() + ".")
     else:
         name = "play"
-        listing = "\n".join(f"  {command:9}{about}" for command, about in COMMANDS.items())
+        listing = "\n".join(f"  {command:11}{about}" for command, about in COMMANDS.items())
         parser = _Parser(
             "qarcade",
             "qarcade [LEVEL] [options]\n       qarcade COMMAND --help",

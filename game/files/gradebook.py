@@ -11,6 +11,7 @@ from game.files.outputs import Kind
 from game.files.storage import as_text
 
 _HEADING = ["file", "passed", "score", "feedback", "medals"]
+_VERDICTS = {("True", "1.0"), *(("False", str(round(twelfths / 12, 2))) for twelfths in range(12))}
 
 
 class Mark(msgspec.Struct, frozen=True):
@@ -38,7 +39,7 @@ def _holds_marks(path: Path) -> bool:
         rows = csv.reader(file)
         try:
             return next(rows, None) == _HEADING and all(
-                len(row) == len(_HEADING) and row[1:3] in (["True", "1.0"], ["False", "0.0"]) for row in rows
+                len(row) == len(_HEADING) and tuple(row[1:3]) in _VERDICTS for row in rows
             )
         except csv.Error:
             return False

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from agents.agent import Method
 from agents.catalogue import EverySetting, every_suggestion
@@ -13,8 +12,8 @@ from agents.support.step import Shape
 from assets import ASSETS
 from game.files.own_code import OwnCode
 from game.files.storage import readable
+from game.play.student.finding import agent_in
 from game.play.student.host import AgentError, Host
-from game.play.student.watchdog import OWN_MODULE
 from game.play.training.run import Run
 
 __all__ = ["AgentError", "Watcher", "load_method", "path_of", "reload", "template", "watcher_for"]
@@ -28,19 +27,7 @@ class _Source(OwnCode):
         return Host(str(self.path), self._define, parts)
 
     def _define(self) -> type:
-        found = {name: kind for name, kind in vars(self.run()).items() if _is_agent(kind)}
-        # A base class that the file imports is not a second agent.
-        found = {
-            name: kind for name, kind in found.items() if name == "Agent" or kind.__module__ == OWN_MODULE
-        } or found
-        if "Agent" in found or len(found) == 1:
-            return found.get("Agent") or next(iter(found.values()))
-        cause = f"has several agents ({', '.join(found)}); call the one to run Agent"
-        raise AgentError(str(self.path), None, cause if found else "needs a class with act and learn methods")
-
-
-def _is_agent(kind: Any) -> bool:
-    return isinstance(kind, type) and all(callable(getattr(kind, name, None)) for name in ("act", "learn"))
+        return agent_in(vars(self.run()), str(self.path))
 
 
 def _tune(tuning: Tuning, shape: Shape, settings: LiveSettings) -> Tuning:

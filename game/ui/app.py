@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from agents.support.errors import InputError
 from game.files.preferences import load_preferences
-from game.play.student.watchdog import keep_window_responsive
+from game.play.student.watchdog import give_up_sooner
 from game.ui.canvas import Canvas
 from game.ui.clipboard import ClipboardBusy
 from game.ui.dialogs.basic import Message
@@ -38,7 +38,7 @@ class App(Shell):
     def __init__(self) -> None:
         preferences, problem = load_preferences()
         super().__init__(Window(), preferences)
-        keep_window_responsive()
+        give_up_sooner()
         self.documents = Documents()
         self.autosave = Autosave(self, self.documents)
         self.go = Routes(self, self.documents, self.autosave)

@@ -16,15 +16,15 @@ from agents.support.step import State, Step
 from agents.values.values import Values, learning_rate
 from game.play.student.seeding import OwnSeeds
 from game.play.student.tables import TileTable, cell_table, tiles_of
-from game.play.student.watchdog import OWN_MODULE, is_theirs, watched
+from game.play.student.watchdog import OWN_MODULE, EndlessLoop, is_theirs, watched
 
 
 class AgentError(InputError):
     """A student's code failed. The message names their file and line."""
 
-    def __init__(self, file: str, line: int | None, cause: str) -> None:
-        super().__init__(file, line, cause)
-        self.file, self.line, self.cause = file, line, cause
+    def __init__(self, file: str, line: int | None, cause: str, endless: bool = False) -> None:
+        super().__init__(file, line, cause, endless)
+        self.file, self.line, self.cause, self.endless = file, line, cause, endless
 
     def __str__(self) -> str:
         return f"{self.file}: {f'line {self.line}: ' if self.line else ''}{self.cause}"
@@ -39,7 +39,28 @@ def blamed(file: str, error: BaseException, line: int | None = None) -> AgentErr
     for frame, at in traceback.walk_tb(error.__traceback__):
         if is_theirs(frame):
             file, line = frame.f_code.co_filename, at or frame.f_code.co_firstlineno
-    return AgentError(file, line, f"{type(error).__name__}: {error}".removesuffix(": "))
+    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+    return AgentError(file, line, cause, isinstance(error, EndlessLoop))
+
+
+def guarded(file: str, seeds: OwnSeeds, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Every call of a student's code passes through here."""
+    seeds.take_over()
+    try:
+        return watched(function, arguments)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        file, line = _place(file, function)
+        raise blamed(file, error, line) from error
+
+
+def _place(file: str, function: Any) -> tuple[str, int | None]:
+    """The file and line where it is defined, if it is theirs."""
+    function = function.__init__ if inspect.isclass(function) else function
+    if str(getattr(function, "__module__", "")).startswith(OWN_MODULE) and hasattr(function, "__code__"):
+        return function.__code__.co_filename, function.__code__.co_firstlineno
+    return file, None
 
 
 class StudentSettings:
@@ -139,14 +160,7 @@ class Host:
         return tiles_of(state) if self._shape.tiled else int(state)
 
     def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        self._seeds.take_over()
-        try:
-            return watched(function, arguments)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            file, line = self._place(function)
-            raise blamed(file, error, line) from error
+        return guarded(self._file, self._seeds, function, arguments)
 
     def _check_table(self, student: Any, function: Any, row: int) -> None:
         if getattr(student, "q", self._q) is not self._q:
@@ -160,11 +174,4 @@ class Host:
             raise self._fault(function, "Q must stay a finite number; the entries that were not are now 0")
 
     def _fault(self, function: Any, cause: str) -> AgentError:
-        return AgentError(*self._place(function), cause)
-
-    def _place(self, function: Any) -> tuple[str, int | None]:
-        """The file and line where it is defined, if it is theirs."""
-        function = function.__init__ if inspect.isclass(function) else function
-        if str(getattr(function, "__module__", "")).startswith(OWN_MODULE) and hasattr(function, "__code__"):
-            return function.__code__.co_filename, function.__code__.co_firstlineno
-        return self._file, None
+        return AgentError(*_place(self._file, function), cause)

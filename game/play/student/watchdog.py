@@ -1,6 +1,7 @@
 """Breaks out of a student's endless loop. One thread watches every call, so a call costs next to nothing."""
 
 import ctypes
+import math
 import sys
 import threading
 import time
@@ -12,7 +13,7 @@ from typing import Any
 
 PATIENCE = 10.0  # seconds of computing in one call
 OWN_MODULE = "own_agent_file"  # how the name of each of a student's modules begins
-_WINDOW_PATIENCE = 3.0
+_SHORT_PATIENCE = 3.0
 _THEIR_PATIENCE = "QARCADE_SECONDS"  # a variable of their file
 _TICK = 0.1
 _WAITING = 0.25  # what a second of sleeping, or of waiting for a busy processor, counts as
@@ -20,7 +21,7 @@ _SLOW_BUT_FINITE = ("importlib", "_frozen_importlib", "numba.core", "bdb", "pyde
 
 _calls: dict[int, object] = {}  # for each thread that is in a student's code, a token of that call
 _stopping = threading.Lock()
-_window_open = threading.Event()
+_patience_now = [math.inf]
 
 
 class EndlessLoop(BaseException):
@@ -37,9 +38,9 @@ def is_theirs(frame: FrameType) -> bool:
     return own and names.get("__file__") == frame.f_code.co_filename
 
 
-def keep_window_responsive() -> None:
-    """Give up sooner from now on, since a call holds up the window."""
-    _window_open.set()
+def give_up_sooner(scale: float = 1.0) -> None:
+    """From now on, since a call holds up the window, or the marking of a class."""
+    _patience_now[0] = _SHORT_PATIENCE * scale
 
 
 def watched(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -93,7 +94,7 @@ def _patience(frame: FrameType) -> float:
     wanted = frame.f_globals.get(_THEIR_PATIENCE)
     if isinstance(wanted, int | float) and wanted > 0:
         return min(wanted, sys.float_info.max)
-    return min(PATIENCE, _WINDOW_PATIENCE) if _window_open.is_set() else PATIENCE
+    return min(PATIENCE, _patience_now[0])
 
 
 def _stop(thread: int, call: object) -> None:
