@@ -39,7 +39,7 @@ def choose_demo(shell: Shell, live: Live, demos: OwnDemos) -> None:
         options = [
             Option(entry.name, partial(learn, entry.path), entry.level.title, note=clock(entry.duration))
             for entry in found
-            if entry.level and entry.level.world == live.level.world
+            if entry.level and (entry.level.world, entry.level.shape) == (live.level.world, live.level.shape)
         ]
         browse = Option("Another file…", lambda: shell.open(Browser(shell, folder("demos"), learn)))
         steer = f"Take the wheel, show it the way, and press {Key.TEACH.cap}."
