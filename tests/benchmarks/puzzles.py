@@ -27,7 +27,9 @@ def main(names):
         puzzle, answers, rng = built_in_puzzle(name), stored()[name], random.Random(1)
         blank, won = Attempt.begin(puzzle), answered(puzzle, **answers["wins"])
         tried = list(with_dials(blank)) if blank.dials else [at_random(blank, rng) for _ in range(SAMPLE)]
-        wins, began = sum(map(solves, tried)), time.process_time()
+        distinct = {repr(attempt.level): attempt for attempt in tried}
+        winning = {key for key, attempt in distinct.items() if solves(attempt)}
+        wins, began = sum(repr(attempt.level) in winning for attempt in tried), time.process_time()
         verdict = judge(won)
         seconds = time.process_time() - began
         seeds = OTHER_SEEDS if puzzle.puzzle.steps else ()

@@ -39,4 +39,5 @@ def figure(value: float, digits: int = 3) -> str:
 
 
 def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    ending = "es" if thing.endswith(("s", "x", "ch", "sh")) else "s"
+    return f"{number:,} {thing}{ending * (number != 1)}"

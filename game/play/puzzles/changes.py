@@ -9,10 +9,11 @@ import msgspec
 from agents.catalogue import Settings, method_named
 from agents.learner import check_settings
 from agents.support.errors import InputError
+from game.play.coach.advice import counted
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.dials import dial_value, same, spelt
 from game.play.puzzles.routes import painted_policy, route_of
-from game.play.puzzles.table import answer_of, counted, places
+from game.play.puzzles.table import answer_of, places
 from game.worlds.level import Level
 
 _MOST_TOLD = 5

@@ -4,10 +4,11 @@ import math
 from collections import Counter
 from statistics import fmean
 
+from game.play.coach.advice import counted
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import Walk
 from game.play.puzzles.routes import problem_of, route_of
-from game.play.puzzles.table import counted, places, variables_of
+from game.play.puzzles.table import places, variables_of
 from game.play.puzzles.trials import astray, true_state
 from game.worlds.env import Move
 

@@ -112,14 +112,14 @@ class Prospects:
 
     @cached_property
     def steps(self) -> float | None:
-        """The mean length of the walks that reach the goal, late ones too."""
+        """The mean length of the walks that reach the goal, late ones too. None if none do."""
         goal = self.goal
-        if not goal.reach or self.share <= 0:
-            return None
         wins = (goal.arrives & ~goal.spoils).astype(np.float64)
         chances = self._totals(wins)
+        if (chance := from_start(goal.problem, chances)) < ROUNDING:
+            return None
         winning = np.where(self._mdp.ended, wins, chances[self._mdp.next_state])
-        return round(from_start(goal.problem, self._totals(winning)) / from_start(goal.problem, chances), 9)
+        return round(from_start(goal.problem, self._totals(winning)) / chance, 9)
 
     def walks(self, succeeding: bool, seed: int) -> tuple[Walk, ...]:
         """One from each of a few starts, and first the likeliest to be of the kind that is asked for."""

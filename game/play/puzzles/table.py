@@ -40,8 +40,3 @@ def name_of(level: Level, place: str) -> str:
     avoided = place in (table.avoid if isinstance(table.avoid, tuple) else str(table.avoid))
     # A cell that does nothing, and yet must not be entered, can only be something fragile.
     return table.names.get(place) or ("vase" if avoided and noun == "marked cell" else noun)
-
-
-def counted(count: float, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
-    return f"{count:,.0f} {noun if round(count) == 1 else plural}"

@@ -8,6 +8,7 @@ import numpy as np
 
 from agents.exact.graph import Heartbeat
 from agents.values.estimates import Estimates
+from game.play.coach.advice import counted
 from game.play.evaluation.measures import from_start
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.changes import rebuilt
@@ -16,7 +17,6 @@ from game.play.puzzles.goal import ROUNDING, Walk
 from game.play.puzzles.guesses import right_guesses
 from game.play.puzzles.learning import seeds_of
 from game.play.puzzles.routes import problem_of
-from game.play.puzzles.table import counted
 from game.play.puzzles.trials import Trial, obedient_value, optimal_trial, trials_of
 from game.worlds.level import Level
 from game.worlds.puzzle import Puzzle
@@ -69,6 +69,10 @@ def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
     trial = _typical(attempt, trials, succeeding)
     walks, spent = trial.walks(succeeding), _spent(attempt, trials)
     feedback = story_of(attempt, walks[0])
+    late = not (walks[0].succeeded or walks[0].ended) and walks[0].spoilt_at is None
+    if late and table.within and table.steps and trial.prospects:
+        needs = trial.prospects.steps
+        feedback.append(f"It needs about {counted(round(needs), 'step')}." if needs else "It never would.")
     if trial.finds is not None and trial.finds < 1 and not succeeding:
         feedback.append(f"It never found {wanted(attempt)} while it learned.")
     if objection is not None and table.steps is None and not (table.play or table.guess):
