@@ -76,6 +76,9 @@ class Match(ABC):
     rounds = 3  # at most: it ends once one side cannot be caught
     patience = 30.0  # seconds for a move, in a world that waits for each
     trains_rival: ClassVar[bool] = True  # before the match, so that it can also practise between rounds
+    practises: ClassVar[bool] = True  # a trained rival may go on learning between rounds, if the person asks
+    takes_guests: ClassVar[bool] = True  # the person's own agent can be the rival
+    sudden_death: ClassVar[bool] = False  # the first round that the person loses is the match
     secret: ClassVar[bool] = False  # the lobby must not show the level
     solo: ClassVar[str] = ""  # the kind of match that is this one without a rival, if there is one
     about_rivals: ClassVar[tuple[tuple[str, str], ...]] = ()  # (grade, words), where a grade's own are wrong
@@ -149,6 +152,8 @@ class Match(ABC):
     @property
     def winner(self) -> Winner:
         """Of the match so far."""
+        if self.sudden_death and self.wins[1]:
+            return 1
         return higher((self.wins[0],), (self.wins[1],))
 
     @property
@@ -289,7 +294,7 @@ class Match(ABC):
             self.best_round = best if self.best_round is None else max(self.best_round, best)
         self.played.append(Row(str(self.round), words, winner))
         left = self.rounds - self.round
-        decided = not left or abs(self.wins[0] - self.wins[1]) > left
+        decided = not left or (winner == 1 if self.sudden_death else abs(self.wins[0] - self.wins[1]) > left)
         self.phase, self._clock = "over" if decided else "review", 0.0
         cues = ("victory", "defeat") if decided else ("win", "lose")
         self.cues.append("draw" if self._just_won is None else cues[self._just_won])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from game.play.jobs import OnProgress
 from game.play.matches.blind import BlindDuel
+from game.play.matches.chess import Defence, Par
 from game.play.matches.duel import Duel
 from game.play.matches.endurance import Endurance
 from game.play.matches.match import Match
@@ -12,6 +13,7 @@ from game.play.matches.opponent import Entrant
 from game.play.matches.race import Race
 from game.play.matches.rebuilt_race import RebuiltRace
 from game.worlds.policies import with_policy
+from game.play.matches.rush_hour import RushHour
 from game.worlds.world import MatchOffer
 
 _KINDS: dict[str, type[Match]] = {
@@ -19,6 +21,9 @@ _KINDS: dict[str, type[Match]] = {
     "BlindDuel": BlindDuel,
     "Duel": Duel,
     "Endurance": Endurance,
+    "Defence": Defence,
+    "Par": Par,
+    "RushHour": RushHour,
 }
 
 

@@ -144,7 +144,8 @@ class Lobby(Screen):
 
     @property
     def _can_practise(self) -> bool:
-        return match_type(self._offer).trains_rival
+        kind = match_type(self._offer)
+        return kind.trains_rival and kind.practises
 
     def body(self, rect: FRect) -> None:
         side = take_right(rect, SIDE_PANEL + 40, GAP)
@@ -167,10 +168,10 @@ class Lobby(Screen):
         words = {name: (grade.title, abouts.get(name, grade.about)) for name, grade in GRADES.items()}
         if kind.solo:
             words[NOBODY] = "Nobody", "Solo endurance, against your best time."
-        if not kind.trains_rival or (level and level.same_world(run.level)):
+        if kind.takes_guests and (not kind.trains_rival or (level and level.same_world(run.level))):
             when = f"after {run.steps:,} steps" if kind.trains_rival else "starting afresh"
             words[YOURS] = "Your agent", f"{run.method.title}, {when}."
-        if not kind.trains_rival or level:
+        if kind.takes_guests and (not kind.trains_rival or level):
             words[SAVED] = "A saved agent", self._saved.name if self._saved else "Choose a file."
         return {
             name: Option(
@@ -229,7 +230,7 @@ class Lobby(Screen):
         with scrolling(gui, "billing", area, focusable=True) as rest:
             self._players(take_top(rest, min(max(area.h - 262, 76), 140), 10))
             canvas.text(kind.goal, take_top(rest, 24).midleft, BODY + 1, weight="Semibold", width=rest.w)
-            length = f"Best of {kind.rounds}." * (kind.rounds > 1)
+            length = f"Best of {kind.rounds}." * (kind.rounds > 1 and not kind.sudden_death)
             take_top(rest, canvas.paragraph(f"{kind.rules} {length}", rest, SMALL, canvas.theme.muted), 12)
             self._results(rest)
 

@@ -16,6 +16,7 @@ from game.worlds.finite.chess.pose import Game, notation, position_named, positi
 from game.worlds.finite.numbered import NumberedWorld
 from game.worlds.level import Level
 from game.worlds.outline import Outline
+from game.worlds.world import MatchOffer
 
 Defence = Literal["best", "random"]
 MOVE_REWARD = -1.0
@@ -74,6 +75,12 @@ class Chess(NumberedWorld):
         mdp, drawn = _rules(self.level.defence)
         return mdp.ended & ~drawn
 
+    def matches(self) -> list[MatchOffer]:
+        return [
+            MatchOffer("Defence", "Black against the agent", "It goes from hopeless to perfect.", self.level),
+            MatchOffer("Par", "White against par", "Mate in as few moves as you can.", self.level),
+        ]
+
     def needs_relearning(self, before: Level) -> bool:
         return not self.level.same_world(before.replace(start=self.level.start))
 
@@ -99,9 +106,6 @@ class Chess(NumberedWorld):
         landing = -1 if self.mdp.ended[outcome] else self.mdp.next_state[outcome]
         replies = (game.replied(after) for after in game.replies().values() if state_of(after) == landing)
         return next(replies, game).pose
-
-    def steer(self, horizontal: int, vertical: int) -> int | None:
-        return None
 
 
 @lru_cache(maxsize=4)

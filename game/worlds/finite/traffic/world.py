@@ -27,6 +27,7 @@ from game.worlds.finite.traffic.waits import TURNED_AWAY_WAIT
 from game.worlds.level import Level
 from game.worlds.outline import Outline
 from game.worlds.problem import Axis
+from game.worlds.world import MatchOffer
 
 
 def _arrivals(title: str, road: str) -> msgspec.Meta:
@@ -93,6 +94,9 @@ class TrafficLights(NumberedWorld):
         return mdp_of_columns(
             state, action, NEXT_STATE.ravel(), chance, reward.ravel(), len(reward), len(ROADS)
         )
+
+    def matches(self) -> list[MatchOffer]:
+        return [MatchOffer("RushHour", "Rush hour", "Two junctions, and the same cars at both.", self.level)]
 
     def state_name(self, state: int) -> str:
         main, side, green = parts_of(state)
