@@ -12,8 +12,8 @@ from game.play.matches.match import Match
 from game.play.matches.opponent import Entrant
 from game.play.matches.race import Race
 from game.play.matches.rebuilt_race import RebuiltRace
-from game.worlds.policies import with_policy
 from game.play.matches.rush_hour import RushHour
+from game.worlds.policies import with_policy
 from game.worlds.world import MatchOffer
 
 _KINDS: dict[str, type[Match]] = {
