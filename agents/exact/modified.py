@@ -28,7 +28,6 @@ class _Policy(NamedTuple):
     onward: Ints
     chance: Floats  # times γ; 0 for an outcome that ends
     reward: Floats
-    ending: Floats  # the rest of the chance
 
 
 class _Actions(NamedTuple):
@@ -42,22 +41,22 @@ def quick_values(mdp: MDP, gamma: float, tolerance: float, report: Heartbeat) ->
         return None
     mdp.check()
     rewards, states = mdp.expected(mdp.reward), mdp.states
-    actions = _Actions(rewards, rewards.copy())
+    actions = _Actions(rewards, np.where(mdp.feasible, rewards, -np.inf))
     policy = _room_for_a_policy(mdp)
-    values, earlier, spare = np.zeros(states), np.zeros(states), np.zeros(states)
+    values, earlier, better, kept = np.zeros((4, states))
     drift, least, fewest, failures, ends = 0.0, np.inf, np.inf, 0, bool(mdp.ended.any())
     wanted = tolerance * (1 - gamma) / 2
     while failures < _PATIENCE:
-        residual, settled, switches = _improve(mdp, float(gamma), actions, policy, values, spare, drift)
+        residual, settled, switches = _improve(mdp, float(gamma), actions, policy, values, better, drift)
         if settled or residual <= wanted:
-            return spare
+            return better.copy()
         report()
         failures += not (residual < least / 2 or switches < 0.8 * fewest)
         least, fewest = min(least, residual), min(fewest, switches)
-        earlier[:], values[:] = values, spare
+        earlier[:], values[:] = values, better
         # A policy that is still changing is not worth knowing well.
         aim = max(residual * min(0.05, max(switches, 0.1) / states), wanted / 2)
-        _evaluate(policy, values, spare, aim if switches else wanted / 2)
+        _evaluate(policy, values, kept, switches > states / 10, aim if switches else wanted / 2)
         rise = float((values - earlier).max())
         drift += gamma * (max(rise, 0.0) if ends else rise)  # no Q has risen by more
     return None
@@ -68,7 +67,7 @@ def _room_for_a_policy(mdp: MDP) -> _Policy:
     _widest(mdp.layout.size, first)
     action, size = np.full(mdp.states, -1, np.int32), np.zeros(mdp.states, np.uint32)
     outcomes = np.empty(first[-1], np.uint32), np.empty(first[-1])
-    return _Policy(action, first, size, *outcomes, np.zeros(mdp.states), np.zeros(mdp.states))
+    return _Policy(action, first, size, *outcomes, np.zeros(mdp.states))
 
 
 @kernel
@@ -94,9 +93,11 @@ def _improve(
             best, terms = best + worth, terms + abs(worth)
         if held >= 0:
             actions.ceiling[state, held] = best - drift
-        margin = 1e-13 * (terms + abs(drift))
-        for action in range(actions.reward.shape[1]):
-            rivals = chosen < 0 or actions.ceiling[state, action] + drift + margin > best
+        reach, hopeful = drift + 1e-13 * (terms + abs(drift)), 0
+        for action in range(actions.reward.shape[1]):  # counted first, which needs no branch
+            hopeful += actions.ceiling[state, action] + reach > best
+        for action in range(actions.reward.shape[1] if hopeful > 1 or held < 0 or not terms else 0):
+            rivals = chosen < 0 or actions.ceiling[state, action] + reach > best
             if rivals and action != held and mdp.layout.size[state, action]:
                 q = actions.reward[state, action]
                 if held >= 0:  # at first every value is 0
@@ -118,41 +119,54 @@ def _onward(mdp: MDP, state: int, action: int, values: Floats) -> float:
     total, (start, size, first) = 0.0, mdp.layout.span(state, action)
     for index in range(size):
         outcome = unsigned(start + index)
-        if not mdp.ended[outcome]:
-            total += mdp.probability[unsigned(first + index)] * values[unsigned(mdp.next_state[outcome])]
+        worth = mdp.probability[unsigned(first + index)] * values[unsigned(mdp.next_state[outcome])]
+        total += 0.0 if mdp.ended[outcome] else worth
     return total
 
 
 @inline
 def _choose(mdp: MDP, gamma: float, policy: _Policy, state: int, action: int) -> None:
-    ending, (start, size, first) = 1 - gamma, mdp.layout.span(state, action)
+    start, size, first = mdp.layout.span(state, action)
     for index in range(size):
         outcome, term = unsigned(start + index), unsigned(policy.first[state] + index)
         chance = gamma * mdp.probability[unsigned(first + index)]
         policy.onward[term] = mdp.next_state[outcome]
         policy.chance[term] = 0.0 if mdp.ended[outcome] else chance
-        ending += chance * mdp.ended[outcome]
-    policy.action[state], policy.size[state], policy.ending[state] = action, size, ending
+    policy.action[state], policy.size[state] = action, size
+
+
+@inline
+def _onward_sum(policy: _Policy, state: int, values: Floats) -> float:
+    total = 0.0
+    for term in range(policy.first[state], policy.first[state] + policy.size[state]):
+        total += policy.chance[unsigned(term)] * values[policy.onward[unsigned(term)]]
+    return total
 
 
 @kernel
-def _evaluate(policy: _Policy, values: Floats, spare: Floats, aim: float) -> None:
-    """Sweep until the residual is within `aim`, or is just rounding."""
-    ending = 0.0
+def _evaluate(policy: _Policy, values: Floats, kept: Floats, renew: bool, aim: float) -> None:
+    """Sweep in place until the residual is within `aim`, or is just rounding.
+
+    `kept` is how much of a rise of 1 in every value one sweep would keep. It only has to be near.
+    """
+    if renew:
+        for state in range(len(values)):
+            kept[state] = 1.0
+        for state in range(len(values)):
+            kept[state] = _onward_sum(policy, state, kept)
+    lost = 0.0
     for state in range(len(values)):
-        ending += policy.ending[state]
+        lost += 1 - kept[state] if policy.size[state] else 0.0
     for _ in range(_MOST_SWEEPS):
         change = residual = largest = 0.0
         for state in range(len(values)):
-            total = policy.reward[state]
-            for term in range(policy.first[state], policy.first[state] + policy.size[state]):
-                total += policy.chance[unsigned(term)] * values[policy.onward[unsigned(term)]]
-            spare[state] = total
+            total = policy.reward[state] + _onward_sum(policy, state, values)
             change += total - values[state]
             residual, largest = max(residual, abs(total - values[state])), max(largest, abs(total))
+            values[state] = total
         # Adding this to every value before the sweep would have left the changes a mean of 0.
-        shift = change / ending
+        shift = change / lost
         for state in range(len(values)):
-            values[state] = spare[state] + (shift * (1 - policy.ending[state]) if policy.size[state] else 0.0)
+            values[state] += shift * kept[state]
         if residual <= max(aim, _NOISE / 2 * largest):
             break

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 _USUAL = {
     "q_learning": "mdp",
     "solver": "quantecon",
+    "random_mdps": "quantecon",
     "cart_pole_ppo": "stable_baselines3",
     "maze_learning": None,
     "physical_learning": None,

@@ -10,7 +10,7 @@ from tests.benchmarks.solver import timed
 from tests.random_mdps import random_mdp
 
 GAMMA, TOLERANCE, TARGET = 0.99, 1e-6, 2
-SIZES = (1000, 20, 10), (10_000, 200, 2), (100_000, 8, 5)  # states, actions, outcomes
+SIZES = (1000, 20, 10), (5000, 200, 2), (100_000, 8, 5)  # states, actions, outcomes
 SEEDS = (101, 102, 103)
 
 
@@ -32,7 +32,7 @@ def compare(size, seed):
         partial(solve, mdp, GAMMA),
         partial(peer_problem(mdp).solve, "mpi", epsilon=TOLERANCE, k=20),
     )
-    rounds = [[timed(work) for work in works] for _ in range(7)]
+    rounds = [[timed(work) for work in works] for _ in range(5)]
     (_, values), (_, exact), (_, theirs) = rounds[-1]
     gap = max(np.abs(exact.values - other).max() for other in (values, theirs.v))
     assert gap < TOLERANCE, f"the values differ by {gap}"

@@ -9,7 +9,7 @@ import numpy as np
 from agents.catalogue import Settings
 from agents.support.errors import InputError
 from game.worlds.finite.table.level import TableLevel
-from game.worlds.finite.table.transitions import Columns, Place, Transitions, transitions_of
+from game.worlds.finite.table.transitions import Columns, Place, Transitions, quoted, transitions_of
 from game.worlds.level import Level
 
 POMDP = "a POMDP, whose agent cannot see its state; Qarcade reads only MDPs, in which it can"
@@ -33,7 +33,7 @@ def imported(
     level = TableLevel(transitions=table, start=start, agent=Settings(gamma=gamma))
     level.starting()
     terminal = np.flatnonzero(table.action_counts == 0)
-    names = ", ".join(table.states[state] for state in terminal[:_MOST_NAMED])
+    names = ", ".join(quoted(table.states[state]) for state in terminal[:_MOST_NAMED])
     ending = f"{len(terminal):,} terminal ({names}{', …' * (len(terminal) > _MOST_NAMED)})"
     sizes = f"{len(table):,} transitions among {len(table.states):,} states"
     return Imported(level, (f"read as {source}: {sizes}, {ending if names else 'none terminal'}", *notes))
@@ -77,7 +77,7 @@ def likely_typos(level: Level) -> tuple[str, ...]:
         name: meant for name, meant in likely.items() if len(likely) <= _MOST_NAMED and name not in sure
     }
     return tuple(
-        f'"{name}" has no actions, so it ends the episode; is it a typing mistake for "{meant}"?'
+        f"{quoted(name)} has no actions, so it ends the episode; is it a typing mistake for {quoted(meant)}?"
         for name, meant in list(found.items())[:_MOST_NAMED]
     )
 

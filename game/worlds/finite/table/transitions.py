@@ -94,6 +94,11 @@ class Transitions(Declaration, frozen=True, kw_only=True, dict=True):
         return transitions_of(self.states, self.actions, self.columns)
 
 
+def quoted(name: str) -> str:
+    """For a message. What a terminal would take for a command is spelt out."""
+    return f'"{name}"' if name.isprintable() else repr(name)
+
+
 def numbered_place(row: int) -> str:
     return f"transition {row + 1:,}"
 
@@ -137,8 +142,8 @@ def transitions_of(
         first = int(wrong[pair].argmax())
         others = int(wrong.sum()) - 1
         raise InputError(
-            f'{place(first)}: the chances of action "{actions[action[first]]}" in state '
-            f'"{states[state[first]]}" add up to {probability[pair == pair[first]].sum():.6g}, not 1'
+            f"{place(first)}: the chances of action {quoted(actions[action[first]])} in state "
+            f"{quoted(states[state[first]])} add up to {probability[pair == pair[first]].sum():.6g}, not 1"
             + (f"; {others:,} more like it" if others else "")
         )
     kept = (state, action, next_state, exact, reward, ends)
