@@ -18,8 +18,8 @@ from game.worlds.world import World
 
 _ENDLESS_WALK = 40  # steps that are shown of a walk that can never end
 _LONGEST_WALK = 2000
-_TRIES = 100  # at a walk of the wanted kind, when there is a deadline
-_SHORT_TRIES = 8
+_TRIES = 8  # at a short walk
+_SEARCHED_STEPS = 10_000  # for one of the wanted kind, where a deadline leaves that to luck
 _MOST_WALKS = 4
 ROUNDING = 1e-9  # of a share
 
@@ -135,7 +135,8 @@ class Prospects:
     def _short_walk(self, start: int, succeeding: bool, rng: Stream) -> Walk:
         """A wanderer can take hundreds of steps, and nobody wants to watch those."""
         wanted: list[Walk] = []
-        for _ in range(_TRIES if self.goal.table.within else _SHORT_TRIES):
+        within = self.goal.table.within
+        for _ in range(_SEARCHED_STEPS // max(within, 100) if within else _TRIES):
             if (walk := self._walk(start, succeeding, rng)).succeeded == succeeding:
                 wanted.append(walk)
                 if len(walk.moves) <= _ENDLESS_WALK or not walk.ended:
