@@ -23,7 +23,8 @@ _MOST_ICONS = 250
 def brush_look(tool: Tool, kind: BrushKind, theme: Theme) -> Look:
     """Special cells look as they do on the board."""
     if kind == "reward":
-        return *look_of(Cell(reward=tool.reward, then="end" if tool.ends else "continue"), False, theme), 0
+        cell = Cell(reward=tool.reward, then="end" if tool.ends else "continue")
+        return *look_of(cell, False, theme, "coin" * (tool.ends and tool.reward > 0)), 0
     icon, colour = {
         "wall": ("bricks", theme.muted),
         "floor": ("eraser", theme.text),

@@ -11,6 +11,7 @@ from game.ui import sprites
 from game.ui.numbers import reward_label
 from game.ui.theme import INK, Colour, Theme, mix
 from game.ui.widgets.figures import digits_in, fitted_label
+from game.worlds.finite.maze.brushes import goal_of
 from game.worlds.finite.maze.grid import FIRST_SPECIAL
 from game.worlds.finite.maze.level import Cell, MazeLevel
 from game.worlds.level import Level
@@ -21,11 +22,13 @@ FRAGILE = "vase"  # the name of a cell that breaks when it is entered
 
 
 def names_of(level: Level) -> tuple[str, ...]:
-    """What a puzzle calls each kind of cell, in the order of `Grid.cells`."""
+    """What each kind of cell is called, in the order of `Grid.cells`. Only the goal is a star."""
     assert isinstance(level, MazeLevel)
-    return ("",) * FIRST_SPECIAL + tuple(
-        name_of(level, symbol) if level.puzzle else "" for symbol in level.legend
-    )
+    if level.puzzle:
+        return ("",) * FIRST_SPECIAL + tuple(name_of(level, symbol) for symbol in level.legend)
+    goal = goal_of(level)
+    prizes = (cell.then == "end" and 0 < cell.reward != goal.reward for cell in level.legend.values())
+    return ("",) * FIRST_SPECIAL + tuple("coin" * prize for prize in prizes)
 
 
 def look_of(cell: Cell, is_goal: bool, theme: Theme, name: str = "") -> tuple[str, Colour]:

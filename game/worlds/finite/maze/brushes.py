@@ -45,6 +45,17 @@ def symbol_for(level: MazeLevel, brush: Brush) -> tuple[str, Cell | None]:
     return next(symbol for symbol in spare_symbols() if symbol not in level.cells), cell
 
 
+def with_treat_and_mud(level: MazeLevel) -> MazeLevel:
+    """With a kind of each, to suit its rewards, if it has none. They are not on the map."""
+    size = max(abs(goal_of(level).reward), 5 * abs(level.step_reward)) or 1.0
+    for usual, reward in (("t", size / 2), ("m", -size)):
+        cell = Cell(reward=max(min(reward, LARGEST_REWARD), -LARGEST_REWARD), then="continue")
+        if cell.noun not in (each.noun for each in level.cells.values()):
+            symbol = next(each for each in chain(usual, spare_symbols()) if each not in level.cells)
+            level = level.replace(cells=level.cells | {symbol: cell})
+    return level
+
+
 def spare_symbols() -> Iterator[str]:
     """Symbols with no built-in meaning, the most readable first."""
     return chain(_LETTERS, map(chr, _IDEOGRAPHS))
@@ -58,7 +69,7 @@ def pay_of(level: MazeLevel) -> Pay:
 
 def _cell_for(level: MazeLevel, brush: Brush) -> Cell:
     if brush.kind == "goal":
-        return _goal(level)
+        return goal_of(level)
     if brush.kind == "pit":
         return _pit(level)
     if brush.kind == "reward":
@@ -73,7 +84,7 @@ def _in_use(level: MazeLevel) -> list[Cell]:
     return [cell for symbol, cell in level.legend.items() if symbol in level.map]
 
 
-def _goal(level: MazeLevel) -> Cell:
+def goal_of(level: MazeLevel) -> Cell:
     """Another of the goals that the level already has."""
     usual = level.legend["G"]
     if usual.then == "end" and "G" in level.map:
@@ -85,7 +96,7 @@ def _goal(level: MazeLevel) -> Cell:
 
 def _pit(level: MazeLevel) -> Cell:
     """Another of the level's hazards, or else an exit that is clearly worse than its goal."""
-    goal, usual = _goal(level), level.legend["H"]
+    goal, usual = goal_of(level), level.legend["H"]
     if usual.reward < goal.reward and "H" in level.map:
         return usual
     ceiling = min(goal.reward, level.step_reward, 0)
