@@ -4,6 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from agents.values.estimates import Estimates
+from game.files.demos.scripted import write_demo
 from game.play.evaluation.measures import computed_estimates
 from game.play.snapshot import (
     Actor,
@@ -19,7 +20,6 @@ from game.play.snapshot import (
 )
 from game.worlds.catalogue import level_from
 from game.worlds.env import Move
-from tests.scripted_demos import write_demo
 
 CORRIDOR = level_from(
     {"map": "S..G", "title": "=corridor", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}}

@@ -12,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from game.files.demos.collection import DEMO_SUFFIX
+from game.files.demos.scripted import write_demo
 from game.files.levels import built_in
 from game.play.evaluation.measures import greedy_return, optimal_share, optimum
 from game.play.matches.modes import arrange
@@ -29,7 +30,6 @@ from game.worlds.finite.maze.rules import OFFSETS
 from game.worlds.finite.maze.world import Maze
 from game.worlds.level import Level
 from tests.racing import plain_race
-from tests.scripted_demos import write_demo
 
 ROOT = Path(__file__).parents[1]
 FRAME_SECONDS = 0.04

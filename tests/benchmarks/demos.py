@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from game.files.demos.background import BackgroundWriter
 from game.files.demos.reader import Demo
+from game.files.demos.scripted import write_demo
 from game.files.levels import built_in
 from game.play.move_log import MoveLog
 from game.play.session.charts import chart_of
@@ -20,7 +21,6 @@ from game.play.session.trainer import Trainer
 from game.play.training.run import Run
 from game.ui.export.order import Order, export
 from game.worlds.finite.maze.generators import generate
-from tests.scripted_demos import write_demo
 
 RATE = 60  # frames a second
 WATCHED, FAST = 0.2, 5000  # ticks a frame
