@@ -138,8 +138,8 @@ class Match(ABC):
         return None
 
     def _meter(self) -> tuple[str, float] | None:
-        left = self.patience - self._waited
-        return ("Clock", math.ceil(left) / _WARNING) if self.waiting and left <= _WARNING else None
+        left = math.ceil(self.patience - self._waited)
+        return (f"{left} s left", left / _WARNING) if self.waiting and left <= _WARNING else None
 
     def _tables(self) -> tuple[Table, ...]:
         """By default, the rounds so far, with the latest first."""

@@ -17,6 +17,7 @@ from game.worlds.world import MatchOffer
 
 _LEARNING_SECONDS, _PAUSE_AFTER = 3.5, 0.8
 _SPEED_UP = 7.0  # e-folds, so that its first doubts can be seen as well as its final route
+_TIME_TO_PLAN = 90.0  # seconds more than a move gets; then the round begins
 _GUEST_PRACTICE = 10_000  # steps; its method may be far slower than ours
 
 
@@ -76,6 +77,7 @@ class RebuiltRace(Race):
         super().next_round()
         if between:
             self.phase, self._before, self._refusal = "changing", self.level, ""
+            self._waited = -_TIME_TO_PLAN
 
     def _changed(self, level: Level) -> int:
         key = level.drawn_key
@@ -84,7 +86,7 @@ class RebuiltRace(Race):
     def edit(self, level: Level, label: str = "edit", stroke: object = None) -> None:
         if self.phase != "changing" or level == self.level:
             return
-        self._waited, world = 0.0, world_of(level)
+        self._waited, world = -_TIME_TO_PLAN, world_of(level)
         if self._changed(level) > self._changes:
             self._refusal = f"That is more than {self._changes} changes. Take one back first."
         elif world.flaw() and not self.world.flaw():

@@ -15,7 +15,7 @@ _CONFETTI = np.random.default_rng(0).uniform((120, -80), (640, 80), (110, 2)).to
 _GRAVITY = 400  # units a second squared
 
 
-def banner(canvas: Canvas, over: FRect, board: Scoreboard) -> None:
+def banner(canvas: Canvas, over: FRect, board: Scoreboard, solo: bool) -> None:
     if board.banner.isdigit():
         canvas.disc(over.center, 62, canvas.theme.panel)
         canvas.disc(over.center, 62, canvas.theme.gold, 4)
@@ -24,10 +24,10 @@ def banner(canvas: Canvas, over: FRect, board: Scoreboard) -> None:
         with canvas.clipped(over):
             if board.final and board.winner == 0:
                 confetti(canvas, Vector2(over.center), board.banner_age)
-            _result(canvas, over, board)
+            _result(canvas, over, board, solo)
 
 
-def _result(canvas: Canvas, over: FRect, board: Scoreboard) -> None:
+def _result(canvas: Canvas, over: FRect, board: Scoreboard, solo: bool) -> None:
     theme, age = canvas.theme, board.banner_age
     colour = theme.text if board.winner is None else theme.role(board.roles[board.winner])
     size = TITLE + (16 if board.final else 6)
@@ -39,9 +39,9 @@ def _result(canvas: Canvas, over: FRect, board: Scoreboard) -> None:
         board.banner, (card.centerx, card.y + 22 + size / 2), size, colour, "Bold", "center", width - 32
     )
     y = card.bottom - 54
-    score = f"{board.wins[0]} : {board.wins[1]}"
+    score = "" if solo else f"{board.wins[0]} : {board.wins[1]}"
     canvas.text(score, (card.centerx, y), 2 * LARGE, None, "Semibold", "center")
-    for index, side in enumerate((-1, 1)):
+    for index, side in enumerate((0,) if solo else (-1, 1)):
         won, lost = board.winner == index, board.winner == 1 - index
         at = Vector2(card.centerx + side * 100, y + 6 - 14 * won * abs(math.sin(7 * age)))
         gaze = Vector2(0, 1) if lost else Vector2(-side, 0)

@@ -43,6 +43,7 @@ def spectate(
     canvas, area = gui.canvas, rect.copy()
     side = take_right(area, SIDE_PANEL, GAP) if side_room(stage, snapshot) else None
     take_top(area, headroom)
+    solo = side is None and len(snapshot.panes) == 1  # a rival in an arena has a pane of its own
     if snapshot.scoreboard and side is None:
         score_strip(
             canvas, take_bottom(area, STRIP_HEIGHT, GAP), snapshot.scoreboard, len(snapshot.panes) == 1
@@ -56,7 +57,7 @@ def spectate(
         last_step(canvas, head, body, stage.view(snapshot.level), snapshot)
     stage.draw(gui, area, snapshot, hands, choose)
     if snapshot.scoreboard:
-        banner(canvas, area, snapshot.scoreboard)
+        banner(canvas, area, snapshot.scoreboard, solo)
     if side:
         _side(gui, side, snapshot)
 

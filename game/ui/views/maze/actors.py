@@ -78,11 +78,12 @@ class Walkers:
         mastered = pane is snapshot.panes[0] and snapshot.counters and snapshot.counters.optimal_moves == 1
         for index, actor in enumerate(actors):
             move = actor.move if pace else None
-            if self._moved.get(index, (None,))[0] != actor.serial:
-                self._moved[index] = actor.serial, gui.now
+            place = len(actors) - index  # from the front, since a rival behind may come and go
+            if self._moved.get(place, (None,))[0] != actor.serial:
+                self._moved[place] = actor.serial, gui.now
                 if move and pace > _SLOWEST_POP:
                     self._announce(grid, move, gui.now, pane.revealed is not None, snapshot.plain)
-            progress = min((gui.now - self._moved[index][1]) / min(pace, GLIDE_SECONDS), 1) if move else 1.0
+            progress = min((gui.now - self._moved[place][1]) / min(pace, GLIDE_SECONDS), 1) if move else 1.0
             progress = 1.0 if progress < 0 else progress
             gui.animating |= progress < 1
             at, size = _position(frame, grid, actor, move, progress)

@@ -125,11 +125,13 @@ class CartPoleView(PhysicalView):
             sight.wind,
             sight.drift,
         )
+        track.draw_rail(sight.labelled)
+        for figure in (figure for figure in sight.figures if not figure.actor):
+            track.draw_cart(figure)
         if level.target_x or level.distance_cost:
             track.draw_flag()
-        track.draw_rail(sight.labelled)
-        for figure in sight.figures:
-            if figure.actor and figure.pose is sight.lead:
+        for figure in (figure for figure in sight.figures if figure.actor):
+            if figure.pose is sight.lead:
                 track.draw_limits(figure.pose)
             track.draw_cart(figure)
         return track.along(sight.lead, sight.lead[ANGLE], 0.75)

@@ -52,7 +52,7 @@ def test_a_move_that_never_comes_loses_the_round_and_sets_no_record():
     match.next_round()
     for seconds in (2, 25):
         match.update(seconds)
-    assert match.snapshot().scoreboard.meter == ("Clock", 0.5)
+    assert match.snapshot().scoreboard.meter == ("5 s left", 0.5)
     match.choose(RIGHT)
     match.update(29)
     assert match.waiting
