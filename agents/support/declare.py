@@ -95,7 +95,8 @@ def switches(kind: type[msgspec.Struct]) -> dict[str, str]:
 def choices(kind: type[msgspec.Struct]) -> dict[str, tuple[str, ...]]:
     """The words that may be given, for each setting that is one of a few."""
     described = _described(kind).items()
-    return {name: meta.type.values for name, meta in described if isinstance(meta.type, inspect.LiteralType)}
+    words = {name: meta.type for name, meta in described if isinstance(meta.type, inspect.LiteralType)}
+    return {name: tuple(map(str, literal.values)) for name, literal in words.items()}
 
 
 def checked(data: Any, kind: type[S], strict: bool = True) -> S:

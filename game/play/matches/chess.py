@@ -272,7 +272,7 @@ class Defence(ChessMatch):
         self._record(self.rival, state, self._action)
         taken, ending = len(self._games), self._game.ending
         if ending == "checkmate":
-            self._score_round(int(taken < self._target), (_moves(taken), ending), taken)
+            self._score_round(1 if taken < self._target else 0, (_moves(taken), ending), taken)
         elif ending or taken == self._target:
             self._score_round(0, (ending or _moves(taken), "no mate"), taken)
 
