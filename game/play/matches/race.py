@@ -1,6 +1,7 @@
 """Two players, one start, the same luck. The higher return wins."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -17,7 +18,8 @@ from game.worlds.problem import Problem
 from game.worlds.world import MatchOffer
 
 LONGEST_RACE = 5000  # moves; nobody presses more keys than this
-_BRISK_MOVES, _BRISK_EPISODES = 40, 10
+BRIEF_EPISODES = 10  # to a round, where each takes only a move or two
+_BRISK_MOVES = 40
 _STEP_SECONDS = 0.14
 _MOVES_LISTED = 8
 _HURRY = 2.5  # once the person has finished, the rival's speed grows by this factor every second
@@ -27,10 +29,14 @@ def with_limit(level: Level, most: int = LONGEST_RACE) -> Level:
     return level.replace(agent=replace(level.agent, episode_limit=min(world_of(level).episode_limit, most)))
 
 
+def episodes_of(side: Side) -> list[list[Move]]:
+    ends = [index + 1 for index, move in enumerate(side.moves[:-1]) if move.terminated or move.truncated]
+    return [side.moves[first:end] for first, end in pairwise([0, *ends, len(side.moves)])]
+
+
 def path_of(side: Side) -> tuple[tuple[float, ...], ...]:
     """Of its last episode."""
-    ends = [index + 1 for index, move in enumerate(side.moves[:-1]) if move.terminated or move.truncated]
-    moves = side.moves[max(ends, default=0) :]
+    moves = episodes_of(side)[-1]
     return (moves[0].state, *(move.next_state for move in moves)) if moves else ()
 
 
@@ -64,7 +70,7 @@ class Race(Match):
         assert offer.level
         opponent, referee = opponent_for(rival, offer.level, seed, report), Referee(offer.level, report)
         level = with_limit(offer.level, _BRISK_MOVES if offer.brisk and referee.endless else LONGEST_RACE)
-        episodes = _BRISK_EPISODES if offer.brisk and referee.brief else 1
+        episodes = BRIEF_EPISODES if offer.brisk and referee.brief else 1
         return lambda seed: cls(level, seed, opponent, referee, player, episodes)
 
     @property
@@ -120,11 +126,10 @@ class Race(Match):
     def _review_round(self) -> None:
         self._reviews = [self.referee.review(side) for side in (self.you, self.rival)]
         winner, self._reason = self.referee.verdict(self.you, self.rival)
-        best = self.you.score if self._counts_for_best() else None
-        self._score_round(winner, (figure(self.you.score), figure(self.rival.score)), best)
+        self._score_round(winner, (figure(self.you.score), figure(self.rival.score)), self._for_best_round())
 
-    def _counts_for_best(self) -> bool:
-        return True
+    def _for_best_round(self) -> float | None:
+        return self.you.score
 
     def _panes(self) -> tuple[Pane, ...]:
         trails: tuple[Trail, ...] = ()

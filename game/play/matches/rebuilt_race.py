@@ -8,8 +8,9 @@ from agents.support.errors import InputError
 from game.play.jobs import OnProgress
 from game.play.matches.match import Match
 from game.play.matches.opponent import Entrant, Opponent, guest, opponent_for
-from game.play.matches.race import Race, with_limit
+from game.play.matches.race import BRIEF_EPISODES, Race, episodes_of, with_limit
 from game.play.matches.referee import Referee
+from game.play.matches.review import discounted_return
 from game.play.snapshot import Pane, Snapshot, Table
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
@@ -35,6 +36,8 @@ class RebuiltRace(Race):
         player: str = "human",
     ) -> None:
         super().__init__(level, seed, opponent, referee, player)
+        if len(self._problem.starts) > 1 and referee.brief:  # one lucky start would decide the round
+            self._episodes = BRIEF_EPISODES
         self._changes, self._practice = changes, practice
         self._first = self._before = level
         self._refusal, self._practised = "", 0
@@ -69,8 +72,10 @@ class RebuiltRace(Race):
     def waiting(self) -> bool:
         return self.phase == "changing" or super().waiting
 
-    def _counts_for_best(self) -> bool:
-        return self.level.same_world(self._first)
+    def _for_best_round(self) -> float | None:
+        """A level's record is of one episode, in that very level."""
+        best = max(discounted_return(moves, 1.0)[0] for moves in episodes_of(self.you))
+        return best if self.level.same_world(self._first) else None
 
     def next_round(self) -> None:
         between = self.phase == "review" and bool(self.played)

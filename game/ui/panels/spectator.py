@@ -45,9 +45,7 @@ def spectate(
     take_top(area, headroom)
     solo = side is None and len(snapshot.panes) == 1  # a rival in an arena has a pane of its own
     if snapshot.scoreboard and side is None:
-        score_strip(
-            canvas, take_bottom(area, STRIP_HEIGHT, GAP), snapshot.scoreboard, len(snapshot.panes) == 1
-        )
+        score_strip(canvas, take_bottom(area, STRIP_HEIGHT, GAP), snapshot.scoreboard, solo)
     if snapshot.counters and snapshot.panes:
         body = take_bottom(area, BOTTOM_PANEL, GAP)
         canvas.panel(body)

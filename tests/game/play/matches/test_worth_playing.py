@@ -27,6 +27,7 @@ def match_of(offer, rival="rookie", seed=0):
     [
         ("two-ways-round", "Race"),
         ("two-ways-round", "Blind duel, secret maze"),
+        ("grid-world", "Race"),
         ("recycling-robot", "Race"),
         ("ball", "Easy duel"),
         ("helicopter", "Easy duel"),
