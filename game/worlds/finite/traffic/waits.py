@@ -52,13 +52,23 @@ class Timer(NamedTuple):
     waits: Waits
 
 
-def _long_run(transitions: Floats) -> Floats:
+def _long_run(transitions: Floats, groups: int = 1) -> Floats:
     """The share of time in each state, from state 0, of one chain or a stack of them.
 
     A vanishing chance of starting again makes it unique even where a policy splits the chain into parts.
+    If the states fall in `groups` that lead only to their neighbours, those are eliminated one by one. One
+    large solve would wake LAPACK's threads, which can hold up a frame for 100 ms on a busy machine.
     """
-    same = np.eye(transitions.shape[-1])
-    shares = np.linalg.solve((same - (1 - _RESTART) * transitions).swapaxes(-1, -2), same[:, :1])[..., 0]
+    equations = (np.eye(transitions.shape[-1]) - (1 - _RESTART) * transitions).swapaxes(-1, -2)
+    blocks = [np.split(row, groups, axis=-1) for row in np.split(equations, groups, axis=-2)]
+    own, from_previous = blocks[-1][-1], []
+    for group in range(groups - 1, 0, -1):
+        from_previous.append(-np.linalg.solve(own, blocks[group][group - 1]))
+        own = blocks[group - 1][group - 1] + blocks[group - 1][group] @ from_previous[-1]
+    parts = [np.linalg.solve(own, np.eye(own.shape[-1], 1))]
+    for factor in reversed(from_previous):
+        parts.append(factor @ parts[-1])
+    shares = np.concatenate(parts, axis=-2)[..., 0]
     return shares / shares.sum(axis=-1, keepdims=True)
 
 
@@ -67,7 +77,8 @@ def waits_under(policy: Floats, rates: tuple[float, float]) -> Waits:
     chances, states = policy[..., None] * arrival_chances(rates), len(policy)
     transitions = np.zeros((states, states))
     np.add.at(transitions, (np.arange(states)[:, None, None], NEXT_STATE), chances)
-    often = _long_run(transitions)[:, None, None] * chances
+    # The main road's queue changes by at most one car a step.
+    often = _long_run(transitions, LONGEST_QUEUE + 1)[:, None, None] * chances
     return Waits(*(np.einsum("sao,saor->r", often, cars) for cars in FLOWS))
 
 
