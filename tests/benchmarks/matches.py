@@ -6,25 +6,39 @@ python -m tests.benchmarks.matches [MATCHES [LEVEL ...]]
 import sys
 from pathlib import Path
 
+import numpy as np
+
 import assets
 from game.files.levels import built_in
 from game.play.matches.modes import arrange
 from game.worlds.catalogue import world_of
+from tests import scripted_boards as boards
 from tests.racing import quiet
 from tests.scripted_matches import at_random, idle, skilled, winner_of
 
 _MATCHES_A_ROOKIE = 10
 
 
-def shares(offer, matches):
+def winners(make, world, seed):
+    """Against the idle, the random and the skilled player."""
+    rng = np.random.default_rng(seed)
+    if world == "chess":
+        scripts = ((lambda pose: None, 60), (boards.at_random(seed),), (boards.perfectly,))
+    elif world == "traffic-lights":
+        scripts = ((lambda pose: None,), (lambda pose: int(rng.integers(2)),), (boards.until_empty,))
+    else:
+        return [winner_of(make(seed), script, seed) for script in (idle, at_random, skilled)]
+    return [boards.played(make(seed), *script).winner for script in scripts]
+
+
+def shares(offer, world, matches):
     """Of matches lost by doing nothing, lost at random, and won with skill."""
-    counts = [0, 0, 0]
+    counts = np.zeros(3)
     for seed in range(matches):
         if seed % _MATCHES_A_ROOKIE == 0:
             make = arrange(offer, "rookie", seed, quiet, "scripted")
-        for column, (script, hoped) in enumerate(((idle, 1), (at_random, 1), (skilled, 0))):
-            counts[column] += winner_of(make(seed), script, seed) == hoped
-    return [count / matches for count in counts]
+        counts += np.equal(winners(make, world, seed), (1, 1, 0))
+    return counts / matches
 
 
 def main(matches=50, *names):
@@ -32,7 +46,8 @@ def main(matches=50, *names):
     print("| Level | Match | Idle loses | Random loses | Skilled wins |\n|---|---|---|---|---|")
     played = []
     for name in names or everything:
-        for offer in world_of(built_in(name).level).matches():
+        level = built_in(name).level
+        for offer in world_of(level).matches():
             same = (
                 offer.kind,
                 offer.slowed,
@@ -40,7 +55,7 @@ def main(matches=50, *names):
             )
             if same not in played:
                 played.append(same)
-                cells = " | ".join(f"{share:.0%}" for share in shares(offer, int(matches)))
+                cells = " | ".join(f"{share:.0%}" for share in shares(offer, level.world, int(matches)))
                 print(f"| `{name}` | {offer.title} | {cells} |", flush=True)
 
 

@@ -8,9 +8,8 @@ import pytest
 from game.files.levels import built_in
 from game.play.matches.modes import arrange
 from game.worlds.finite.chess.endgame import endgame
-from game.worlds.finite.chess.pose import Game, state_of
-from game.worlds.finite.traffic.junction import parts_of
 from tests.racing import offered, quiet
+from tests.scripted_boards import at_random, perfectly, played, until_empty
 
 WHITE, BLACK, RUSH = "White against par", "Black against the agent", "Rush hour"
 
@@ -20,37 +19,6 @@ def maker(title, grade="rookie"):
     return arrange(
         offered(built_in("traffic-lights" if title == RUSH else "chess").level, title), grade, 0, quiet
     )
-
-
-def pose_in(match):
-    return match.snapshot().panes[0].actors[0].pose
-
-
-def played(match, choose, seconds=0.7):
-    """To its end. `choose` sees the board, and gives an action or None."""
-    while match.phase != "over":
-        match.next_round()
-        match.update(seconds)
-        if match.phase == "playing":
-            match.choose(choose(pose_in(match)))
-    return match
-
-
-def at_random(seed):
-    rng = np.random.default_rng(seed)
-
-    def choose(pose):
-        game = Game.from_pose(pose)
-        return int(rng.choice([*game.moves(), *game.replies()]))
-
-    return choose
-
-
-def perfectly(pose):
-    game, table = Game.from_pose(pose), endgame()
-    if replies := game.replies():
-        return max(replies, key=lambda step: np.append(table.mate_in, 99)[state_of(replies[step])])
-    return min(game.moves(), key=lambda action: table.lasts[table.moves[game.state, action]])
 
 
 @pytest.mark.parametrize("title", [WHITE, BLACK])
@@ -75,11 +43,6 @@ def test_the_agent_goes_from_hopeless_to_perfect():
     assert match.wins == [4, 0] and match.snapshot().panes[0].title.startswith("Perfect")
     first, *_, last = (stage.estimates.values() for stage in match.stages)
     assert not first.any() and (last == -endgame().mate_in).all()
-
-
-def until_empty(pose):
-    *queues, green = parts_of(pose[0])
-    return 1 - green if queues[1 - green] and not queues[green] else green
 
 
 def test_in_the_rush_hour_good_sense_beats_the_rookie_and_idleness_and_random_switches_do_not():
