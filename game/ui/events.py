@@ -92,6 +92,9 @@ class Events:
             scene.gui.stroke = object()
         if scene.key(press) or scene.gui.key(press):
             return True
+        control = scene.gui.focused
+        if control and control.text and (press.typed or len(press.chord.removeprefix("shift+")) == 1):
+            return False  # it is text, and no command
         for command in self._shell.commands():
             chords = [chord for chord in (press.chord, press.also) if chord in command.key.chords]
             if chords and (command.action or command.on_press):

@@ -32,6 +32,7 @@ class Control:
     tip: str = ""
     clip: FRect | None = None
     typing: Callable[[Press], bool] | None = None  # like `key`, while the mouse is aimed at it
+    text: Callable[[str], object] | None = None  # gets what is typed while it is focused
 
     def under(self, at: Vector2) -> bool:
         return self.rect.collidepoint(at) and (self.clip is None or self.clip.collidepoint(at))

@@ -39,6 +39,7 @@ class Key(Enum):
     USE = "Board", "Enter", "Press, paint, or toggle a wall", "enter"
     ZOOM_IN = "Board", "]", "Zoom in", "]", True
     ZOOM_OUT = "Board", "[", "Zoom out", "[", True
+    FIND = "Board", "Ctrl+F", "Find a state in the table", "ctrl+f"
     PAN = "Board", "Ctrl+arrows", "Pan, or move the target", _CTRL_ARROWS, True
 
     BRUSH = "Editor", "1 to 8", "Choose the brush", "1 2 3 4 5 6 7 8"
@@ -48,6 +49,7 @@ class Key(Enum):
     JUMP = "Editor", "Shift+arrows", "Jump the cursor", _SHIFT_ARROWS, True
     EDGE = "Editor", "Home, End", "To an edge (also PgUp, PgDn)", "home end pageup pagedown"
     GENERATE = "Editor", "G", "Generate another maze", "g"
+    ADD = "Editor", "S, A, O", "Add a state, action or outcome", "s a o"
 
     HELP = "Screens", "F1 or ?", "All keys", "f1 ?"
     BACK = "Screens", "Esc", "Back", "escape"
@@ -67,6 +69,7 @@ class Key(Enum):
     SAVE_AS = "Files", "Ctrl+Shift+S", "Save the level as", "ctrl+shift+s"
     OPEN = "Files", "Ctrl+O", "Open a file", "ctrl+o"
     NEW = "Files", "Ctrl+N", "New maze", "ctrl+n"
+    NEW_MDP = "Files", "Ctrl+Shift+N", "New MDP", "ctrl+shift+n"
     COPY = "Files", "Ctrl+C", "Copy the level as text", "ctrl+c"
     PASTE = "Files", "Ctrl+V", "Paste a level or map", "ctrl+v"
     EXPORT = "Files", "Ctrl+E", "Export the demo", "ctrl+e"

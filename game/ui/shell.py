@@ -49,8 +49,10 @@ class Scene(ABC):
         """A first look at a key, before controls and commands. Returns whether it was used."""
         return False
 
-    def typed(self, text: str) -> None:  # noqa: B027
+    def typed(self, text: str) -> None:
         """Text from the keyboard."""
+        if (control := self.gui.focused) and control.text:
+            control.text(text)
 
     def entered(self) -> None:  # noqa: B027
         """It is now the top scene, for the first time or again."""

@@ -1,6 +1,7 @@
 """The list of worlds, and the way from plain data to a checked level."""
 
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -26,10 +27,15 @@ _ALL: tuple[type[World], ...] = (
     Maze, Table, Gambler, Blackjack, Chess, TrafficLights, CartPole, Ball, Helicopter,
 )  # fmt: skip
 WORLDS = {str(world.level_type.__struct_config__.tag): world for world in _ALL}
+_in_use: WeakValueDictionary[int, World] = WeakValueDictionary()  # by the id of the level that each holds
 
 
 def world_of(level: Level) -> World:
-    return WORLDS[level.world](level)
+    """A world never changes, so a view shares a big one with the run that it shows."""
+    world = _in_use.get(id(level))
+    if world is None or world.level is not level:
+        world = _in_use[id(level)] = WORLDS[level.world](level)
+    return world
 
 
 def outline_of(level: Level) -> Outline:
@@ -39,6 +45,10 @@ def outline_of(level: Level) -> Outline:
 def blank_level() -> Level:
     """What the editor begins with."""
     return new_level(7, 12)
+
+
+def blank_mdp() -> Level:
+    return level_from({"world": "mdp", "start": "A", "transitions": [["A", "go", "end", 1, 1]]})
 
 
 def level_from(data: dict[str, Any]) -> Level:

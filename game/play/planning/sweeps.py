@@ -114,6 +114,6 @@ def _relative_change(mdp: MDP, before: Floats, after: Floats) -> float:
 
 def first_sweep(plan: Plan, problem: Problem, gamma: float, learned: Estimates) -> Sweep:
     """Values of 0, before any sweep."""
-    q = learned.q.copy() if plan == "evaluate-greedy" else np.zeros_like(learned.q)
+    q = learned.q.copy() if plan == "evaluate-greedy" else np.where(problem.mdp.feasible, 0.0, -np.inf)
     policy = None if plan == "value-iteration" else greedy_policy(computed_estimates(q))
     return Sweep(plan, problem, gamma, np.zeros(len(q)), q, policy)

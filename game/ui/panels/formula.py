@@ -114,7 +114,7 @@ def change_story(step_detail: StepDetail) -> str:
     )
     if len(step_detail.rows) > moved:
         count = len(step_detail.rows)
-        story += f" It changed Q in {count:,} cell{'s' * (count > 1)}, outlined above."
+        story += f" It changed Q in {count:,} state{'s' * (count > 1)}, outlined above."
     return story
 
 

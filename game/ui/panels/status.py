@@ -31,4 +31,4 @@ def status_pill(canvas: Canvas, over: FRect, live: Live) -> None:
     elif live.taught:
         pill(canvas, over, live.taught.sentence, theme.good)
     elif "error" in live.overlays and live.evaluator.optimum is None:
-        pill(canvas, over, live.evaluator.failure or "Solving the maze exactly…", theme.accent)
+        pill(canvas, over, live.evaluator.failure or "Solving exactly…", theme.accent)

@@ -10,7 +10,7 @@ from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.keys import Command, Press
 from game.ui.views.picker import Choose, Picker
-from game.worlds.env import Move
+from game.worlds.env import Move, Observation
 from game.worlds.level import Level
 
 
@@ -64,7 +64,8 @@ class View(ABC):
         """Move the keyboard's cursor, in a view that has one."""
 
     @property
-    def chosen_cell(self) -> tuple[int, int] | None:
+    def chosen_cell(self) -> Observation | None:
+        """The state that the user is pointing at."""
         return None
 
     def aspect(self, level: Level) -> float:

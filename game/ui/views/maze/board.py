@@ -12,8 +12,8 @@ from game.play.evaluation.measures import mistaken
 from game.ui import sprites, typeface
 from game.ui.colour_maps import SHADES
 from game.ui.theme import INK, WHITE, Colour, Theme, mix
+from game.ui.views.fill import Fill, per_action
 from game.ui.views.maze.camera import Frame
-from game.ui.views.maze.fill import Fill, per_action
 from game.ui.views.maze.heat import Heat
 from game.ui.views.maze.specials import Style, diagonals, gap_for, mortar, special_tile
 from game.ui.widgets.figures import digits_in, fitted_label

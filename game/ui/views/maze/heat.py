@@ -9,7 +9,7 @@ from pygame import Surface
 from agents.support.arrays import Array, Ints
 from game.ui.colour_maps import SHADES, ColourMap
 from game.ui.theme import Colour, Theme, mix
-from game.ui.views.maze.fill import Fill
+from game.ui.views.fill import Fill
 from game.ui.views.maze.specials import look_of
 from game.worlds.finite.maze.grid import Grid
 

@@ -10,12 +10,13 @@ from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_bottom, take_right, take_top
 from game.ui.theme import BLUR_SECONDS, SMALL, WHITE, Theme, miniature
+from game.ui.views.fill import Fill, fill_for
 from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.maze.actors import Walkers, bumped, fired, slipped
 from game.ui.views.maze.board import ARROWS, NUMBERS, TRIANGLES, Board
 from game.ui.views.maze.breakages import Breakages, fragile
 from game.ui.views.maze.camera import Camera, Frame
-from game.ui.views.maze.fill import Fill, fill_for, sketch
+from game.ui.views.maze.fill import sketch
 from game.ui.views.maze.handling import Handling
 from game.ui.views.maze.heat import Heat
 from game.ui.views.maze.inspector import inspect
@@ -145,7 +146,7 @@ class MazeView(View):
             self._drawn = setting, gui.now
             if self._layer.get_size() != frame.window[2:]:
                 self._layer = Surface(frame.window[2:], 0, gui.canvas.surface)
-            self._fill = fill_for(snapshot, pane.estimates, heat.grid, frame.units >= TRIANGLES)
+            self._fill = fill_for(snapshot, pane.estimates, heat.grid.standing, frame.units >= TRIANGLES)
             bands = heat.refresh(self._fill, frame.rows, gui.still)
             self._bands_left = bands - 1 if fresh else max(self._bands_left - 1, 0)
             board = Board(self._layer, frame, heat, self._fill, names, plain=snapshot.plain, broken=broken)
