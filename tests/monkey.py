@@ -12,12 +12,14 @@ from game.files.saved_agents import save_agent
 from game.play.training.run import Run
 from game.ui.dialogs import browser
 from game.ui.keys import Key
+from game.ui.library.career import campaign_puzzle
 from game.worlds.finite.maze.generators import generate
 
 _SPARED = (Key.QUIT, Key.FULL_SCREEN, Key.SCREENSHOT)
 _CHORDS = [chord for key in Key if key not in _SPARED for chord in key.chords]
 _COMMON = ["enter", "enter", "escape", "tab", "tab", "left", "right", "up", "down", "e", "m", "d", "w"]
 _TEXTS = ["0", "1", "-3", "0.5", "17", "1e9", "nan", "é ü 漢", "../..", "=1+1", "con", "S..G", " ", "a" * 300]
+_PUZZLES = ["in-the-fog", "its-turn", "signposts", "spare-the-vase", "the-bridge", "old-habit", "stuck"]
 _SIZES = [(1024, 600), (1280, 720), (1100, 900), (1920, 700), (300, 200)]
 
 
@@ -43,7 +45,7 @@ def _droppable(folder):
     return [*sorted(folder.iterdir()), folder, folder / "missing"]
 
 
-def rampage(player, folder, events, seed, levels=None):
+def rampage(player, folder, events, seed, levels=None, puzzles=_PUZZLES):
     """Returns how many events each kind of scene got. The file browser is kept inside `folder`."""
     rng, paths, seen = random.Random(seed), _droppable(folder / "files"), Counter()
     entries = browser._entries
@@ -86,6 +88,7 @@ def rampage(player, folder, events, seed, levels=None):
         lambda: player.resize(rng.choice(_SIZES)): 0.5,
         lambda: player.send(pygame.DROPFILE, file=str(rng.choice(paths))): 0.7,
         lambda: player.app.go.level(built_in(rng.choice(levels or built_in_names()))): 0.7,
+        lambda: player.app.go.puzzle(campaign_puzzle(rng.choice(puzzles))): 1,
     }
     with patch.object(browser, "_entries", lambda path: entries(path) if path.is_relative_to(folder) else []):
         for act in rng.choices(list(acts), list(acts.values()), k=events):

@@ -8,6 +8,7 @@ from game.files.levels import Opened, open_level
 from game.play.training.run import Run
 from game.ui.app import App
 
+_NAMED = {"enter": pygame.K_RETURN, "pagedown": pygame.K_PAGEDOWN, "pageup": pygame.K_PAGEUP}
 _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT}
 
 
@@ -65,7 +66,7 @@ class Player:
 
     def key(self, chord, down=True):
         *modifiers, name = ["+"] if chord == "+" else chord.split("+")
-        code = pygame.K_RETURN if name == "enter" else pygame.key.key_code(name)
+        code = _NAMED.get(name) or pygame.key.key_code(name)
         typed = {"space": " "}.get(name, name if len(name) == 1 else "") * ("ctrl" not in modifiers)
         mod = sum(_MODIFIERS[modifier] for modifier in modifiers)
         self.send(pygame.KEYDOWN if down else pygame.KEYUP, key=code, mod=mod, unicode=typed)

@@ -11,6 +11,7 @@ from game.cli.endings import explain, on_first_ctrl_c
 from game.cli.options import add_agent, add_level, add_seed, add_settings, given_settings, notice
 
 if TYPE_CHECKING:
+    from game.files.levels import Opened
     from game.files.maps.drawing import Drawing
     from game.play.training.run import Run
     from game.ui.app import App
@@ -46,10 +47,25 @@ def run(args: Namespace) -> None:
     if found is not None and not isinstance(found, Opened):
         play_map(args, found)
         return
+    if found and found.level.puzzle and not (args.load or has_settings):
+        play_puzzle(args, found)
+        return
     start = starting_run(args, found) if args.level or args.load else None
     app = App()
     if start:
         app.go.level(*start, afresh=_afresh(args))
+    play(app)
+
+
+def play_puzzle(args: Namespace, found: "Opened") -> None:
+    from game.files.storage import blaming
+    from game.play.puzzles.soundness import check_puzzle
+    from game.ui.app import App
+
+    with blaming(args.level):
+        check_puzzle(found.level)
+    app = App()
+    app.go.puzzle(found)
     play(app)
 
 
@@ -94,6 +110,7 @@ def play_demo(path: Path) -> None:
 
 def play(app: "App") -> None:
     """Run until the user quits. However it ends, unsaved work is written first."""
+    app.go.warmer.begin(app.go.career.upcoming())
     try:
         with on_first_ctrl_c(app.quit):
             app.run()

@@ -51,6 +51,13 @@ class Key(Enum):
     GENERATE = "Editor", "G", "Generate another maze", "g"
     ADD = "Editor", "S, A, O", "Add a state, action or outcome", "s a o"
 
+    HINT = "Puzzles and home", "H", "A hint", "h"
+    AGAIN = "Puzzles and home", "R", "Clear the answer, or try again", "r"
+    ONWARD = "Puzzles and home", "PgDn", "Next puzzle or lesson", "pagedown"
+    PUZZLES = "Puzzles and home", "P", "The puzzles", "p"
+    COURSE = "Puzzles and home", "C", "The course", "c"
+    OWN = "Puzzles and home", "Y", "Your levels", "y"
+
     HELP = "Screens", "F1 or ?", "All keys", "f1 ?"
     BACK = "Screens", "Esc", "Back", "escape"
     NEXT = "Screens", "Tab", "Next control (Shift: previous)", "tab shift+tab", True

@@ -5,38 +5,50 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.demos.reader import Demo
 from game.files.kept_agents import Place
-from game.files.levels import Opened
+from game.files.levels import Opened, built_in, built_in_names, course_chapters
 from game.files.recovery import Draft
+from game.files.storage import blaming
 from game.play.demos.playback import Playback
 from game.play.jobs import Job
 from game.play.matches.match import Match
 from game.play.matches.modes import Terms
 from game.play.matches.race import GhostRace, with_limit
 from game.play.matches.referee import Referee
+from game.play.puzzles.attempt import Attempt
 from game.play.training.run import Run
 from game.ui.dialogs.basic import Wait
 from game.ui.keys import Command, Key
 from game.ui.library.autosave import Autosave
+from game.ui.library.career import Career
 from game.ui.library.document import Document, Documents
 from game.ui.library.filing import Filing
+from game.ui.library.navigator import OnSolved
 from game.ui.library.own_demos import OwnDemos
 from game.ui.library.own_levels import OwnLevels
 from game.ui.library.recording import Recording
 from game.ui.library.resuming import Resuming
 from game.ui.library.teacher import teach_demo
+from game.ui.library.warmer import Warmer
 from game.ui.screens.demo_player import DemoPlayer
 from game.ui.screens.demos import Demos
 from game.ui.screens.editor.screen import Edit
 from game.ui.screens.home.screen import Home
 from game.ui.screens.home.shelf import Shelf
 from game.ui.screens.lobby import Lobby
+from game.ui.screens.puzzle.screen import PuzzleScreen
 from game.ui.screens.versus import Versus
 from game.ui.screens.watch.screen import Watch
 from game.ui.shell import Scene, Shell
 from game.worlds.env import Move
 from game.worlds.level import Level
+
+
+def _resumed(opened: Opened) -> Attempt:
+    with blaming(opened.path or opened.name):
+        return Attempt.resume(opened.level)
 
 
 class Routes:
@@ -47,11 +59,50 @@ class Routes:
         self.recording, self.resuming = Recording(shell), Resuming(shell, self, documents, autosave)
         own = OwnLevels(shell, documents, autosave), OwnDemos(shell, self, self.recording)
         self.filing = Filing(shell, self, documents, *own)
+        self.career, self.warmer = Career(shell), Warmer()
         self._edit: Edit | None = None  # kept, so that the brush is still in hand after a look at Watch
 
     def home(self) -> None:
         shelf = partial(Shelf, self._shell, self, self._documents, self._autosave, self.resuming, self.filing)
-        self._shell.open(Home(self._shell, self, self._documents, self.filing, shelf))
+        self._shell.open(Home(self._shell, self, self._documents, self.filing, self.career, shelf))
+
+    def open(self, opened: Opened) -> None:
+        if opened.level.puzzle:
+            self.puzzle(opened)
+        else:
+            self.level(opened)
+
+    def puzzle(self, opened: Opened, on_solved: OnSolved | None = None) -> None:
+        def begin(attempt: Attempt) -> None:
+            self._autosave.notice()
+            screen = PuzzleScreen(self._shell, self, self.career, opened, attempt, on_solved)
+            (self._shell.open if on_solved else self.show)(screen)
+            self.warmer.ahead_of(attempt)
+
+        if opened.name in puzzle_names() and opened.level is built_in_puzzle(opened.name):
+            begin(Attempt.begin(opened.level))
+        else:  # checking it builds its world, which may be large
+            self._shell.errand(partial(_resumed, opened), begin)
+
+    def next_lesson(self, document: Document) -> list[Command]:
+        names, opened = built_in_names(), document.opened
+        if opened.path or opened.name not in names:
+            return []
+
+        def finish() -> None:
+            self._shell.close(self._shell.screen)
+            self._shell.say("That was the last lesson of the course.")
+
+        if not (later := names[names.index(opened.name) + 1 :]):
+            return [Command(Key.ONWARD, finish, "Next: home")]
+        begins = any(later[0] == lessons[0] for lessons in course_chapters().values())
+        return [
+            Command(
+                Key.ONWARD,
+                partial(self.level, built_in(later[0])),
+                f"Next {'chapter' if begins else 'lesson'}",
+            )
+        ]
 
     def show(self, scene: Scene) -> None:
         """Replace everything above the home screen."""

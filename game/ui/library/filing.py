@@ -83,6 +83,8 @@ class Filing:
             found = read()
             if isinstance(found, Drawing):
                 return partial(self.show_key, found, lambda chosen: self._open(lambda: chosen, saved))
+            if found.level.puzzle:
+                return partial(self._go.puzzle, found)
             run = None if saved and self._documents.of(found) else Run(found.level)
             return partial(self._go.level, found, run, saved=saved)
 

@@ -10,14 +10,28 @@ from game.files.recovery import Draft
 from game.play.demos.playback import Playback
 from game.play.matches.match import Match
 from game.play.matches.modes import Terms
+from game.play.puzzles.attempt import Attempt
+from game.play.puzzles.verdict import Verdict
 from game.play.training.run import Run
 from game.ui.keys import Command
 from game.ui.library.document import Document
 from game.worlds.env import Move
 from game.worlds.level import Level
 
+OnSolved = Callable[[Attempt, Verdict], object]
+
 
 class Navigator(Protocol):
+    def open(self, opened: Opened) -> None:
+        """Play a puzzle, or watch any other level."""
+
+    def puzzle(self, opened: Opened, on_solved: OnSolved | None = None) -> None:
+        """It may hold an answer. With `on_solved` it is a maker's trial, over the present screen."""
+
+    def next_lesson(self, document: Document) -> list[Command]:
+        """Nothing, unless the level is a lesson of the course."""
+
+    def lobby(self, document: Document) -> None: ...
     def level(
         self,
         opened: Opened,

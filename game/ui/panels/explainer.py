@@ -1,5 +1,6 @@
 """The panel under the board: the lesson, the last step, the planner's backup, or the coach."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from pygame import FRect
@@ -8,12 +9,13 @@ from game.play.session.live import Live
 from game.play.session.pacer import FASTEST_WATCHED
 from game.play.snapshot import Snapshot
 from game.ui.gui import Control, Gui
-from game.ui.layout import inset, take_left, take_top
+from game.ui.keys import Command
+from game.ui.layout import inset, take_left, take_right, take_top
 from game.ui.panels.backup import backup
 from game.ui.panels.formula import caption, last_step
 from game.ui.theme import BODY, PADDING, SMALL
 from game.ui.views.view import View
-from game.ui.widgets.buttons import tab
+from game.ui.widgets.buttons import button, tab
 from game.ui.widgets.scroll import scrolling
 
 LESSON, STEP, BACKUP, COACH, FAULT = "Lesson", "Last step", "Backup", "Coach", "Your agent"
@@ -56,7 +58,15 @@ class Explainer:
         if asked or suggested != self._suggested or self._page not in self._pages:
             self._page = self._suggested = suggested
 
-    def draw(self, gui: Gui, rect: FRect, live: Live, snapshot: Snapshot, view: View) -> None:
+    def draw(
+        self,
+        gui: Gui,
+        rect: FRect,
+        live: Live,
+        snapshot: Snapshot,
+        view: View,
+        onward: Sequence[Command] = (),
+    ) -> None:
         canvas, theme = gui.canvas, gui.canvas.theme
         self._suggest(live, snapshot, view, live.advice)
         canvas.panel(rect)
@@ -69,6 +79,9 @@ class Explainer:
             if page in (COACH, FAULT):
                 canvas.disc((place.right - 4, place.y + 4), 4, theme.gold if page == COACH else theme.bad)
         take_left(head, 12)
+        for command in onward if self._page == LESSON else ():
+            place, tip = take_right(head, 112, 10), command.key.cap
+            button(gui, place, command.hint, command.action, name="next lesson", tip=tip, size=SMALL)
         if self._page == LESSON and live.advice:  # beside the lesson, which may have asked for this trouble
             caption(canvas, head, live.advice, theme.gold)
         if self._page == STEP:

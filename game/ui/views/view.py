@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar, Protocol
 
-from pygame import FRect
+from pygame import FRect, Vector2
 
 from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
 from game.ui.keys import Command, Press
+from game.ui.theme import Colour, Theme
 from game.ui.views.picker import Choose, Picker
 from game.worlds.env import Move, Observation
 from game.worlds.level import Level
@@ -23,6 +24,21 @@ class Hands(Protocol):
     def shove(self, horizontal: float, vertical: float) -> None: ...
 
 
+class Cells(Protocol):
+    """A board of cells as it was last drawn, for a tool to work on."""
+
+    def window(self) -> FRect: ...
+    def cell_rect(self, cell: tuple[float, ...]) -> FRect: ...
+    def cell_at(self, point: Vector2) -> tuple[int, int]: ...
+    def reveal(self, cell: tuple[int, int]) -> None: ...
+    def first_cell(self, level: Level) -> tuple[int, int]: ...
+    def look(self, level: Level, symbol: str, theme: Theme) -> tuple[str, Colour]:
+        """A tile's icon, and its colour."""
+
+    def effect(self, level: Level, symbol: str) -> str:
+        """What a tile does, in a few words."""
+
+
 class View(ABC):
     """Draws one pane, from the snapshot alone. It keeps only a camera, animations and caches."""
 
@@ -35,6 +51,7 @@ class View(ABC):
     def __init__(self, name: str, leader: "View | None" = None) -> None:
         """`name` is for its controls. A second pane's view follows the first one's camera."""
         self.name = name
+        self.cells: Cells | None = None
         self.choose: Choose | None = None  # set before each drawing, if a person may act in this pane
         self.picker: Picker = leader.picker if leader else Picker()
 

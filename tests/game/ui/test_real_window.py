@@ -30,7 +30,7 @@ def test_real_keys_train_an_agent_whose_table_matches_the_command_lines():
 def test_a_wall_clicked_in_the_window_survives_a_kill():
     with virtual_screen() as screen:
         with RealGame(screen) as game:
-            game.press("Return", "space")
+            game.press("c", "Return", "space")
             game.screenshot()
             game.xdotool("mousemove", "--window", game.window, 125, 135, "click", 1)
             game.file("recovery/*.draft")

@@ -31,6 +31,11 @@ class Card:
     edited: tuple[KeptAgent, ...] = ()  # those that learned an edited version of it
 
     @property
+    def is_puzzle(self) -> bool:
+        """Unsaved work on one is still being made, and opens as a level."""
+        return bool(self.section == OWN and self.opened and self.opened.level.puzzle)
+
+    @property
     def deletable(self) -> bool:
         return self.section != COURSE
 
@@ -39,6 +44,16 @@ class Card:
 def course() -> list[Card]:
     levels = map(built_in, built_in_names())
     return [Card(COURSE, one.name, one.title, one.level.summary, one) for one in levels]
+
+
+@cache
+def arenas() -> list[Card]:
+    """For matches: the first lesson in each world."""
+    firsts: dict[str, Card] = {}
+    for card in course():
+        assert card.opened
+        firsts.setdefault(card.opened.level.world, replace(card, name=f"match {card.name}"))
+    return list(firsts.values())
 
 
 def read_cards() -> list[Card]:
@@ -65,7 +80,7 @@ def _size(opened: Opened) -> str:
 
 
 def _with_agents(card: Card, kept: list[KeptAgent]) -> Card:
-    if not (kept and card.opened):
+    if not (kept and card.opened) or card.is_puzzle:
         return card
     place = Place(card.opened, card.draft.file if card.draft else None)
     keys = place.keys()

@@ -1,56 +1,61 @@
-"""The home screen: a maze that is already learning, and a card for each level."""
+"""The home screen: Play, a maze that is already learning, and a page of puzzles, lessons or levels."""
 
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
+from msgspec.structs import replace
 from pygame import FRect
 
-from game.files.levels import built_in, built_in_names
+from game.files.campaign import puzzle_names
+from game.files.levels import built_in, built_in_names, course_chapters
 from game.play.session.live import Live
 from game.play.training.run import Run
 from game.ui.dialogs.your_files import YourFiles
 from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Key
-from game.ui.layout import columns, inset, take_bottom, take_left, take_top
+from game.ui.layout import inset, take_bottom, take_left, take_top
+from game.ui.library.career import Career, campaign_puzzle
 from game.ui.library.document import Documents
 from game.ui.library.filing import Filing
 from game.ui.library.navigator import Navigator
-from game.ui.library.resuming import steps_of
-from game.ui.panels.chart import CHART_HEIGHT, chart_panel
-from game.ui.panels.counters import COUNTERS_HEIGHT, counters_row
 from game.ui.panels.status import PILL_ROOM, status_pill
-from game.ui.screens.home.cards import Card
+from game.ui.screens.home.cards import COURSE, Card, arenas
+from game.ui.screens.home.chapters import chapter_rows
+from game.ui.screens.home.level_cards import LevelCards
 from game.ui.screens.home.shelf import Shelf
 from game.ui.screens.screen import Screen
 from game.ui.shell import Shell
 from game.ui.stage import Stage
-from game.ui.theme import BODY, GAP, RADIUS, SMALL, TINY, mix
-from game.ui.thumbnails import Thumbnails
-from game.ui.views.legend import LEGEND_WIDTH
+from game.ui.theme import BODY, LARGE, SMALL
 from game.ui.widgets.buttons import button, button_row
 from game.ui.widgets.scroll import scrolling
 
-_CARD_HEIGHT, _THUMBNAIL_WIDTH, _NARROWEST_CARD = 88, 112, 300
-_LOWEST_CHART = 110
 _SHOW_SECONDS = 32.0  # then the maze on the left starts again
-_PITCH = (
-    "It starts knowing nothing, blunders about, and works out what each cell is worth. "
-    "Open a level to change its world while it learns, or to play against it."
-)
+_PLAY = "play"
+_PITCH = "You cannot steer the creature. You can only choose what it is paid for, and watch what it learns."
+_NOTHING_YET = "Levels and puzzles that you make and save will be here, and so will unsaved work."
+_PAGES = {Key.PUZZLES: "Puzzles", Key.COURSE: "Course", Key.OWN: "Your levels", Key.MATCH: "Matches"}
 
 
 class Home(Screen):
     def __init__(
-        self, shell: Shell, go: Navigator, documents: Documents, filing: Filing, shelf: Callable[[Gui], Shelf]
+        self,
+        shell: Shell,
+        go: Navigator,
+        documents: Documents,
+        filing: Filing,
+        career: Career,
+        shelf: Callable[[Gui], Shelf],
     ) -> None:
         super().__init__(shell)
         self._go, self._documents, self._filing, self.shelf = go, documents, filing, shelf(self.gui)
+        self._career, self._cards = career, LevelCards(self.gui, self.shelf.actions)
         self._stage = Stage()
         self._live: Live | None = None
         self._age = 0.0
-        self._thumbnails = Thumbnails()
         self._untouched = True
+        self.tab, self._chapter = Key.PUZZLES, next(iter(course_chapters()))
 
     @property
     def subtitle(self) -> str:
@@ -61,18 +66,18 @@ class Home(Screen):
         return self._live is None or self._live.busy
 
     @property
-    def card(self) -> Card:
+    def card(self) -> Card | None:
         """The one that keys act on."""
-        cards = self.shelf.cards
-        return next((card for card in cards if card.name == self.gui.focus), cards[0])
+        return next((card for card in self.shelf.cards if card.name == self.gui.focus), None)
 
     def entered(self) -> None:
-        if self.gui.focus is None:
-            self.gui.focus = self.card.name
+        if self.gui.focus is None or self.tab is Key.PUZZLES:
+            self.gui.focus = self._first_control()
+        self._career.refresh()
         self.shelf.refresh(self._offer_unsaved)
 
     def _offer_unsaved(self) -> None:
-        """At the start, Enter goes back to unsaved work, or else to the latest training."""
+        """At the start, Enter goes back to unsaved work, or else to what was played or trained last."""
         untouched, self._untouched = self._untouched, False
         if not untouched or self.shell.scene is not self or self._documents.all:
             return
@@ -81,35 +86,77 @@ class Home(Screen):
         if cards[0].draft:
             self.gui.focus = cards[0].name
             self.shell.say(f"Your unsaved work was kept. {Key.USE.cap} opens it.", here=True)
-        elif trained:
+        elif trained and max(trained.values()) > self._career.last_played:
             self.gui.focus = max(trained, key=trained.__getitem__)
             keys = f"{Key.USE.cap} carries on, and {Key.FORGET.cap} starts afresh."
             self.shell.say(f"Your training was kept. {keys}", here=True)
 
+    def tabs(self) -> list[Command]:
+        pages = [Command(key, partial(self._turn_to, key), title) for key, title in _PAGES.items()]
+        return [*pages, Command(Key.DEMOS, self._go.demos, "Demos")]
+
     def commands(self) -> list[Command]:
-        shelf, card, filing = self.shelf, self.card, self._filing
-        own = card.path is not None
+        filing, card = self._filing, self.card
         return [
-            Command(Key.USE, partial(shelf.open, card), "Carry on" if card.agent else "Open"),
-            Command(Key.FORGET, partial(shelf.open, card, True), "Start afresh" * bool(card.agent)),
-            Command(
-                Key.AGENT, partial(shelf.actions, card), "Kept agents" * (len(card.agents) > bool(card.agent))
-            ),
-            Command(Key.MOVE, partial(self._focus, card), "Choose"),
+            *(self._card_commands(card) if card else [Command(Key.USE, self._use_first, "Play")]),
+            Command(Key.MOVE, self._focus_first, "Choose"),
             Command(Key.NEW, filing.new_maze, "New maze"),
             Command(Key.OPEN, filing.browse, "Open a file"),
-            Command(Key.PASTE, filing.paste, "Paste a map"),
-            Command(Key.RENAME, partial(shelf.rename, card) if own else None, "Rename" * own),
-            Command(Key.DELETE, partial(shelf.delete, card), "Delete" * card.deletable),
-            Command(Key.DUPLICATE, partial(shelf.duplicate, card)),
-            Command(Key.UNDO, shelf.restore),
+            Command(Key.PASTE, filing.paste, "Paste a puzzle or map"),
+            Command(Key.UNDO, self.shelf.restore),
             Command(Key.RUN, self._live.toggle_pause if self._live else None),
-            Command(Key.DEMOS, self._go.demos, "Demos"),
+            Command(Key.WATCH, self._watch_show),
+            *(Command(tab.key, tab.action) for tab in self.tabs()),
             Command(Key.QUIT, self.shell.quit, "Quit"),
         ]
 
-    def _focus(self, card: Card) -> None:
-        self.gui.focus = card.name
+    def _card_commands(self, card: Card) -> list[Command]:
+        shelf, own, others = self.shelf, card.path is not None, len(card.agents) > bool(card.agent)
+        return [
+            Command(Key.USE, partial(shelf.open, card), "Carry on" if card.agent else "Open"),
+            Command(Key.FORGET, partial(shelf.open, card, True), "Start afresh" * bool(card.agent)),
+            Command(Key.AGENT, partial(shelf.actions, card), "Kept agents" * others),
+            Command(Key.RENAME, partial(shelf.rename, card) if own else None, "Rename" * own),
+            Command(Key.DELETE, partial(shelf.delete, card), "Delete" * card.deletable),
+            Command(Key.DUPLICATE, partial(shelf.duplicate, card)),
+            Command(Key.EDIT, partial(shelf.edit, card), "Edit" * card.is_puzzle),
+        ]
+
+    def _own_cards(self) -> list[Card]:
+        return [card for card in self.shelf.cards if card.section != COURSE]
+
+    def _first_control(self) -> str:
+        if self.tab is Key.COURSE:
+            return course_chapters()[self._chapter][0]
+        cards = arenas() if self.tab is Key.MATCH else self._own_cards() if self.tab is Key.OWN else []
+        return cards[0].name if cards else _PLAY
+
+    def _focus_first(self) -> None:
+        self.gui.focus = self._first_control()
+
+    def _use_first(self) -> None:
+        self._focus_first()
+        if (control := self.gui.focused) and control.press:
+            control.press()
+
+    def _turn_to(self, page: Key) -> None:
+        self.tab, self._untouched = page, False
+        self._focus_first()
+
+    def _unfold(self, chapter: str) -> None:
+        self._chapter = chapter
+        self._focus_first()
+
+    def _follow_focus(self) -> None:
+        """A card can get the focus from elsewhere, as when a level has just been copied."""
+        if (card := self.card) and card.section == COURSE:
+            self.tab = Key.COURSE
+            self._chapter = next(title for title, names in course_chapters().items() if card.name in names)
+        elif card:
+            self.tab = Key.OWN
+
+    def _watch_show(self) -> None:
+        self._go.level(built_in(built_in_names()[0]))
 
     def update(self, seconds: float, deadline: float) -> None:
         live = self._show()
@@ -123,87 +170,75 @@ class Home(Screen):
         return self._live
 
     def body(self, rect: FRect) -> None:
-        hero = take_left(rect, rect.w * 0.44, 22)
-        self._cards(FRect(rect.x, rect.y, rect.w - 6, rect.h))
-        self._hero(hero)
+        self._follow_focus()
+        self._hero(inset(take_left(rect, rect.w * 0.42, 24), 4, 0))
+        page = FRect(rect.x, rect.y + 10, rect.w - 6, rect.h - 14)
+        if self.tab is Key.PUZZLES:
+            chapter_rows(self.gui, page, self._career, lambda name: self._go.puzzle(campaign_puzzle(name)))
+            return
+        with scrolling(self.gui, f"page {self.tab}", page, on_panel=False) as rest:
+            {Key.COURSE: self._course, Key.OWN: self._own}.get(self.tab or Key.OWN, self._matches)(rest)
 
     def _hero(self, rect: FRect) -> None:
         gui, canvas, live = self.gui, self.gui.canvas, self._show()
-        snapshot, text = live.snapshot(), inset(rect, 4, 0)
-        canvas.text("Watch an agent learn.", take_top(text, 62).midleft, 38, weight="Semibold", width=text.w)
-        take_top(text, canvas.paragraph(_PITCH, text, BODY + 1, canvas.theme.muted), 14)
+        canvas.text("Shape what it wants.", take_top(rect, 66).midleft, 40, weight="Semibold", width=rect.w)
+        take_top(rect, canvas.paragraph(_PITCH, rect, BODY + 2, canvas.theme.muted), 16)
+        self._play_button(take_top(rect, 58, 16))
         buttons: list[tuple[str, Callable[[], object] | None]] = [
             ("New maze", self._filing.new_maze),
             ("Open a file", self._filing.browse),
-            ("Demos", self._go.demos),
             ("Your files", lambda: self.shell.open(YourFiles(self.shell))),
         ]
-        button_row(gui, take_bottom(text, 38, 18), buttons)
-        spare = (
-            text.h
-            - COUNTERS_HEIGHT
-            - PILL_ROOM
-            - 20
-            - (text.w - LEGEND_WIDTH) / self._stage.view(live.level).aspect(live.level)
-        )
-        if snapshot.chart and spare >= _LOWEST_CHART:
-            chart_panel(
-                canvas,
-                take_bottom(text, min(spare, 2 * CHART_HEIGHT), GAP),
-                snapshot.chart,
-                snapshot.counters,
-            )
-        if snapshot.counters:
-            counters_row(canvas, take_bottom(text, COUNTERS_HEIGHT, 10), snapshot.counters)
+        button_row(gui, take_bottom(rect, 36, 14), buttons)
         first = len(gui.controls)
-        self._stage.draw(gui, FRect(text.x, text.y, text.w, text.h - PILL_ROOM), snapshot)
+        self._stage.draw(
+            gui, FRect(rect.topleft, (rect.w, rect.h - PILL_ROOM)), replace(live.snapshot(), plain=True)
+        )
         del gui.controls[first:]  # it is only for show
-        gui.add(Control("show", text, lambda: self._go.level(built_in(built_in_names()[0])), focusable=False))
-        status_pill(canvas, text, live)
+        tip = f"It is learning this maze now. Click, or press {Key.WATCH.cap}, for a closer look."
+        gui.add(Control("show", rect, self._watch_show, focusable=False, tip=tip))
+        status_pill(canvas, rect, live)
 
-    def _cards(self, rect: FRect) -> None:
-        canvas, across = self.gui.canvas, max(int(rect.w // _NARROWEST_CARD), 1)
-        with scrolling(self.gui, "cards", rect, on_panel=False) as rest:
-            for section, group in groupby(self.shelf.cards, lambda card: card.section):
-                canvas.text(section, take_top(rest, 26, 4).midleft, SMALL + 1, canvas.theme.muted, "Semibold")
-                cards = list(group)
-                for start in range(0, len(cards), across):
-                    places = columns(take_top(rest, _CARD_HEIGHT, GAP), across)
-                    for card, place in zip(cards[start : start + across], places, strict=False):
-                        hovered = self.gui.add(Control(card.name, place, partial(self.shelf.open, card)))
-                        if place.colliderect(rect):
-                            self._card(place, card, hovered)
+    def _play_button(self, row: FRect) -> None:
+        canvas, career = self.gui.canvas, self._career
+        upcoming = career.upcoming()
+        puzzle = campaign_puzzle(upcoming or puzzle_names()[0])
+        label = "Play again" if not upcoming else "Continue" if career.last_played else "Play"
+        play = partial(self._go.puzzle, puzzle)
+        button(
+            self.gui,
+            take_left(row, 200, 18),
+            label,
+            play,
+            primary=True,
+            icon="play",
+            name=_PLAY,
+            size=LARGE + 2,
+        )
+        canvas.text(puzzle.title, (row.x, row.centery - 11), BODY + 2, weight="Semibold", width=row.w)
+        canvas.text(career.tally(), (row.x, row.centery + 12), SMALL, canvas.theme.muted, width=row.w)
 
-    def _card(self, rect: FRect, card: Card, hovered: bool) -> None:
-        gui, canvas, theme = self.gui, self.gui.canvas, self.gui.canvas.theme
-        marked = hovered or gui.focus == card.name
-        canvas.box(rect, mix(theme.panel, theme.raised, 0.7) if marked else theme.panel)
-        area = inset(rect, 8)
-        picture = take_left(area, _THUMBNAIL_WIDTH, 12)
-        canvas.box(picture, theme.background, 7)
+    def _course(self, rest: FRect) -> None:
+        cards = {card.name: card for card in self.shelf.cards if card.section == COURSE}
+        for title, names in course_chapters().items():
+            is_open = title == self._chapter
+            self._cards.fold(rest, title, f"{len(names)} lessons", is_open, partial(self._unfold, title))
+            if is_open:
+                self._cards.grid(rest, [cards[name] for name in names], self.shelf.open)
+
+    def _own(self, rest: FRect) -> None:
+        for section, cards in groupby(self._own_cards(), lambda card: card.section):
+            self._cards.heading(rest, section)
+            self._cards.grid(rest, list(cards), self.shelf.open)
+        if not self._own_cards():
+            canvas = self.gui.canvas
+            take_top(rest, 120)
+            take_top(rest, canvas.paragraph(_NOTHING_YET, rest, BODY + 1, canvas.theme.muted, centred=True))
+
+    def _matches(self, rest: FRect) -> None:
+        self._cards.heading(rest, "Play against the agent. Any other level has matches too, under Versus.")
+        self._cards.grid(rest, arenas(), self._challenge)
+
+    def _challenge(self, card: Card) -> None:
         if card.opened:
-            self._thumbnails.draw(gui, inset(picture, 4), card.name, card.opened.level)
-        has_more = card.deletable or bool(card.agents)
-        if has_more:
-            more = FRect(area.right - 26, area.y, 26, 22)
-            first = len(gui.controls)
-            button(
-                gui,
-                more,
-                "…",
-                partial(self.shelf.actions, card),
-                name=f"more {card.name}",
-                tip=f"Kept agents, and what else can be done ({Key.AGENT.cap})",
-            )
-            gui.controls[first].focusable = False
-        width = area.w - 30 * has_more
-        canvas.text(card.title, take_top(area, 26).midleft, BODY + 1, weight="Semibold", width=width)
-        if card.agents:
-            agent = card.agent or card.agents[0]
-            other = "Edited version" if agent in card.edited else agent.learner_title
-            offer = f"{'Carry on' if card.agent else other} · {steps_of(agent)}"
-            canvas.text(
-                offer, take_bottom(area, 15).midleft, TINY + 1, theme.accent, "Semibold", width=area.w
-            )
-        canvas.paragraph(card.line, area, TINY + 1.5, theme.muted if card.opened else theme.bad)
-        gui.ring(card.name, rect, RADIUS)
+            self._go.lobby(self._go.level(card.opened))

@@ -76,6 +76,8 @@ class Shelf:
         shell = self._shell
         if card.section == ELSEWHERE and card.agent and not afresh:
             self._resuming.open(card.agent)
+        elif card.is_puzzle and card.opened:
+            self._go.puzzle(card.opened)
         elif document := self._document_of(card):
             self._go.watch(document)
             if afresh:
@@ -90,6 +92,10 @@ class Shelf:
                 shell.errand(build, lambda run: None if self._document_of(card) else show(run))
         elif card.path:
             self._filing.open_path(card.path)  # shows why it cannot be read, unless it has been mended
+
+    def edit(self, card: Card) -> None:
+        if card.opened:
+            self._go.edit(self._document_of(card) or self._go.level(card.opened, draft=card.draft))
 
     def _carry_on(self, card: Card, agent: KeptAgent) -> Option:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(agent.time))
@@ -108,6 +114,8 @@ class Shelf:
             options.append(Option("Start afresh", partial(self.open, card, True), note=Key.FORGET.cap))
         if card.opened and not card.draft:
             options.append(Option("Duplicate", partial(self.duplicate, card), note=Key.DUPLICATE.cap))
+        if card.is_puzzle:
+            options.append(Option("Edit", partial(self.edit, card), note=Key.EDIT.cap))
         if card.opened and card.path:
             options.append(Option("Rename", partial(self.rename, card), note=Key.RENAME.cap))
         if card.deletable:

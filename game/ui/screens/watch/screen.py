@@ -65,6 +65,7 @@ class Watch(LevelScreen):
             Command(Key.LESSON, self._explainer.turn),
             Command(Key.FORMULA, self._explainer.toggle_form),
             *self.shared_commands(),
+            *self.go.next_lesson(self.document),
             Command(Key.BACK, self.close, "Levels"),
         ]
 
@@ -143,7 +144,7 @@ class Watch(LevelScreen):
         status, self._boards = take_bottom(rect, PILL_ROOM), rect
         self.document.stage.draw(gui, rect, snapshot, live, None if live.planning else live.choose)
         if bottom:
-            self._explainer.draw(gui, bottom, live, snapshot, self.view)
+            self._explainer.draw(gui, bottom, live, snapshot, self.view, self.go.next_lesson(self.document))
         status_pill(gui.canvas, status, live)
         if snapshot.pace > 0.1:
             for move in snapshot.moves:

@@ -105,7 +105,7 @@ class Walkers:
         self._draw_pops(gui, frame, grid, numbers)
 
     def _announce(self, grid: Grid, move: Move, now: float, blind: bool, plain: bool) -> None:
-        if fired(grid, move) and (move.reward or move.terminated or not plain):
+        if fired(grid, move) and not (plain and (move.terminated or not move.reward)):
             colour = (
                 _BRIGHT.gold if move.reward > 0 or grid.goals[grid.number(move.next_state)] else _BRIGHT.bad
             )

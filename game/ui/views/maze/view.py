@@ -16,6 +16,7 @@ from game.ui.views.maze.actors import Walkers, bumped, fired, slipped
 from game.ui.views.maze.board import ARROWS, NUMBERS, TRIANGLES, Board
 from game.ui.views.maze.breakages import Breakages, fragile
 from game.ui.views.maze.camera import Camera, Frame
+from game.ui.views.maze.cells import MazeCells
 from game.ui.views.maze.fill import sketch
 from game.ui.views.maze.handling import Handling
 from game.ui.views.maze.heat import Heat
@@ -49,6 +50,7 @@ class MazeView(View):
         super().__init__(name)
         self._leads = leader is None
         self.handling: Handling = leader.handling if isinstance(leader, MazeView) else Handling()
+        self.cells = MazeCells(self.handling)
         self._walkers, self._breakages = Walkers(), Breakages()
         self._heat: Heat | None = None
         self._grid: Grid | None = None
