@@ -13,7 +13,7 @@ from game.cli.level_keys import parse
 
 COMMANDS = {
     "levels": "list the built-in levels, the puzzles and your own levels",
-    "solve": "print a maze's exact values and best moves",
+    "solve": "print the exact values and best actions of a maze or any finite MDP",
     "train": "train an agent without a window",
     "compare": "compare agents or settings over many seeds",
     "exercises": "list the exercises",
