@@ -1,5 +1,6 @@
 """Marks files against a task. An exercise is one kind of task, and a puzzle is the other."""
 
+import difflib
 import glob
 import os
 import threading
@@ -53,7 +54,9 @@ def task_named(name: str, seed: int, limits: Limits) -> Task:
         except InputError:
             if os.path.lexists(name):
                 raise
-            raise InputError(f"{name}: there is no such exercise, puzzle or file; {_LISTS}") from None
+            close = difflib.get_close_matches(name, [*EXERCISES, *puzzle_names()], n=1)
+            hint = f"did you mean {close[0]}?" if close else _LISTS
+            raise InputError(f"{name}: there is no such exercise, puzzle or file; {hint}") from None
         puzzle, source = opened.level, opened.path or Path(name)
     with blaming(name):
         check_puzzle(puzzle)
