@@ -113,6 +113,10 @@ class Canvas:
             typeface.label(text, pixels, colour or self.theme.text, weight), at, anchor, opacity
         )
 
+    def upright(self, text: str, at: Point, size: float, colour: Colour) -> None:
+        """Centred, and reading upwards."""
+        self.sprite(pygame.transform.rotate(typeface.label(text, self.px(size), colour), 90), at)
+
     def measure(self, text: str, size: float = BODY, weight: Weight = "") -> float:
         return typeface.label(text, self.px(size), self.theme.text, weight).get_width() / self.scale
 

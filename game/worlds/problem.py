@@ -29,6 +29,13 @@ class Axis(NamedTuple):
 
     title: str
     values: Floats  # for each state; NaN for one that has none
+    words: tuple[tuple[float, str], ...] = ()  # for values that are better not shown as numbers
+
+    def label(self, value: float) -> str:
+        return dict(self.words).get(value, f"{value:.10g}")
+
+    def heading(self, value: float) -> str:
+        return dict(self.words).get(value, f"{self.title} {value:.10g}")
 
 
 @inline

@@ -1,6 +1,7 @@
 """The list of views."""
 
 from game.ui.views.maze.view import MazeView
+from game.ui.views.mdp.view import MdpView
 from game.ui.views.physical.ball import BallView
 from game.ui.views.physical.cart_pole import CartPoleView
 from game.ui.views.physical.helicopter import HelicopterView
@@ -8,6 +9,9 @@ from game.ui.views.view import View
 
 VIEWS: dict[str, type[View]] = {
     "maze": MazeView,
+    "mdp": MdpView,
+    "gambler": MdpView,
+    "blackjack": MdpView,
     "cart-pole": CartPoleView,
     "ball": BallView,
     "helicopter": HelicopterView,

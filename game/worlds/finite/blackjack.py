@@ -144,4 +144,8 @@ class Blackjack(NumberedWorld):
         for state, (hand, showing) in enumerate(DEALS):
             if not hand.natural:
                 places[state] = showing, hand.total, hand.soft
-        return tuple(map(Axis, ("dealer showing", "player sum", "usable ace"), places.T))
+        return (
+            Axis("dealer showing", places[:, 0], ((ACE, "A"),)),
+            Axis("player sum", places[:, 1]),
+            Axis("usable ace", places[:, 2], ((0, "no usable ace"), (1, "usable ace"))),
+        )
