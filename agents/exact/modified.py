@@ -33,6 +33,7 @@ class _Policy(NamedTuple):
 class _Actions(NamedTuple):
     reward: Floats  # (states, actions): expected
     ceiling: Floats  # Q when it was last backed up, less the drift until then
+    rivals: Ints  # (actions,): room for those of one state that could have become the best
 
 
 def quick_values(mdp: MDP, gamma: float, tolerance: float, report: Heartbeat) -> Floats | None:
@@ -41,31 +42,32 @@ def quick_values(mdp: MDP, gamma: float, tolerance: float, report: Heartbeat) ->
         return None
     mdp.check()
     rewards, states = mdp.expected(mdp.reward), mdp.states
-    actions = _Actions(rewards, np.where(mdp.feasible, rewards, -np.inf))
+    actions = _Actions(rewards, np.empty_like(rewards), np.empty(rewards.shape[1], np.uint32))
     policy = _room_for_a_policy(mdp)
-    values, earlier, better, kept = np.zeros((4, states))
-    drift, least, fewest, failures, ends = 0.0, np.inf, np.inf, 0, bool(mdp.ended.any())
-    wanted = tolerance * (1 - gamma) / 2
+    _begin(mdp, gamma := float(gamma), actions, policy)
+    (values, earlier, better, kept), ends = np.zeros((4, states)), bool(mdp.ended.any())
+    drift, least, fewest, failures, wanted = 0.0, np.inf, np.inf, 0, tolerance * (1 - gamma) / 2
+    better[:], residual, switches = policy.reward, float(np.abs(policy.reward).max()), states
     while failures < _PATIENCE:
-        residual, settled, switches = _improve(mdp, float(gamma), actions, policy, values, better, drift)
+        earlier[:], values[:] = values, better
+        # A policy that is still changing is not worth knowing well.
+        aim = max(residual * min(0.1, switches / states), wanted / 2)
+        _evaluate(policy, values, kept, switches > states / 10, aim)
+        rise = float((values - earlier).max())
+        drift += gamma * (max(rise, 0.0) if ends else rise)  # no Q has risen by more
+        residual, settled, switches = _improve(mdp, gamma, actions, policy, values, better, drift)
         if settled or residual <= wanted:
             return better.copy()
         report()
         failures += not (residual < least / 2 or switches < 0.8 * fewest)
         least, fewest = min(least, residual), min(fewest, switches)
-        earlier[:], values[:] = values, better
-        # A policy that is still changing is not worth knowing well.
-        aim = max(residual * min(0.05, max(switches, 0.1) / states), wanted / 2)
-        _evaluate(policy, values, kept, switches > states / 10, aim if switches else wanted / 2)
-        rise = float((values - earlier).max())
-        drift += gamma * (max(rise, 0.0) if ends else rise)  # no Q has risen by more
     return None
 
 
 def _room_for_a_policy(mdp: MDP) -> _Policy:
     first = np.zeros(mdp.states + 1, np.uint32)
     _widest(mdp.layout.size, first)
-    action, size = np.full(mdp.states, -1, np.int32), np.zeros(mdp.states, np.uint32)
+    action, size = np.zeros(mdp.states, np.int64), np.zeros(mdp.states, np.uint32)
     outcomes = np.empty(first[-1], np.uint32), np.empty(first[-1])
     return _Policy(action, first, size, *outcomes, np.zeros(mdp.states))
 
@@ -80,34 +82,49 @@ def _widest(size: Ints, first: Ints) -> None:
 
 
 @kernel
+def _begin(mdp: MDP, gamma: float, actions: _Actions, policy: _Policy) -> None:
+    """With every value at 0, the best action is the one that pays most."""
+    for state in range(len(policy.action)):
+        best, chosen = -np.inf, -1
+        for action in range(actions.reward.shape[1]):
+            q = actions.reward[state, action] if mdp.layout.size[state, action] else -np.inf
+            actions.ceiling[state, action], chosen, best = q, action if q > best else chosen, max(best, q)
+        if chosen >= 0:
+            _choose(mdp, gamma, actions, policy, state, chosen)
+
+
+@kernel
 def _improve(
     mdp: MDP, gamma: float, actions: _Actions, policy: _Policy, values: Floats, better: Floats, drift: float
 ) -> tuple[float, bool, int]:
     """One greedy backup. The largest residual, whether each is just rounding, and the switches of action."""
-    residual, settled, switches = 0.0, True, 0
+    residual, settled, switches, rivals = 0.0, True, 0, actions.rivals
     for state in range(len(values)):
+        if not policy.size[state]:
+            continue
         chosen = held = policy.action[state]
         best, terms = policy.reward[state], abs(policy.reward[state])
         for term in range(policy.first[state], policy.first[state] + policy.size[state]):
             worth = policy.chance[unsigned(term)] * values[policy.onward[unsigned(term)]]
             best, terms = best + worth, terms + abs(worth)
-        if held >= 0:
-            actions.ceiling[state, held] = best - drift
-        reach, hopeful = drift + 1e-13 * (terms + abs(drift)), 0
-        for action in range(actions.reward.shape[1]):  # counted first, which needs no branch
-            hopeful += actions.ceiling[state, action] + reach > best
-        for action in range(actions.reward.shape[1] if hopeful > 1 or held < 0 or not terms else 0):
-            rivals = chosen < 0 or actions.ceiling[state, action] + reach > best
-            if rivals and action != held and mdp.layout.size[state, action]:
-                q = actions.reward[state, action]
-                if held >= 0:  # at first every value is 0
-                    q += gamma * _onward(mdp, state, action, values)
-                    actions.ceiling[state, action] = q - drift
-                if chosen < 0 or q > best:
-                    best, chosen = q, action
+        actions.ceiling[state, held] = best - drift
+        floor, hopeful, count = best - drift - 1e-13 * (terms + abs(drift)), 0, 0
+        # These loops have no branch, which the processor could not foresee. The first is the quicker.
+        for action in range(actions.reward.shape[1]):
+            hopeful += actions.ceiling[state, action] >= floor
+        for action in range(actions.reward.shape[1] if hopeful > 1 else 0):
+            rivals[count] = action
+            count += (actions.ceiling[state, action] > floor) & (action != held)
+        for index in range(count):
+            action = rivals[index]
+            q = actions.reward[state, action] + gamma * _onward(mdp, state, action, values)
+            actions.ceiling[state, action], chosen, best = (
+                q - drift,
+                action if q > best else chosen,
+                max(best, q),
+            )
         if chosen != held:
-            _choose(mdp, gamma, policy, state, chosen)
-            policy.reward[state] = actions.reward[state, chosen]
+            _choose(mdp, gamma, actions, policy, state, chosen)
             switches += 1
         change, better[state] = abs(best - values[state]), best
         residual, settled = max(residual, change), settled & (change <= _NOISE * terms)
@@ -125,7 +142,7 @@ def _onward(mdp: MDP, state: int, action: int, values: Floats) -> float:
 
 
 @inline
-def _choose(mdp: MDP, gamma: float, policy: _Policy, state: int, action: int) -> None:
+def _choose(mdp: MDP, gamma: float, actions: _Actions, policy: _Policy, state: int, action: int) -> None:
     start, size, first = mdp.layout.span(state, action)
     for index in range(size):
         outcome, term = unsigned(start + index), unsigned(policy.first[state] + index)
@@ -133,6 +150,7 @@ def _choose(mdp: MDP, gamma: float, policy: _Policy, state: int, action: int) ->
         policy.onward[term] = mdp.next_state[outcome]
         policy.chance[term] = 0.0 if mdp.ended[outcome] else chance
     policy.action[state], policy.size[state] = action, size
+    policy.reward[state] = actions.reward[state, action]
 
 
 @inline
