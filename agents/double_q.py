@@ -37,6 +37,7 @@ class DoubleQ(NamedTuple):
         for row in self.q.rows_of(step.state):
             total = self.first.weights[row, step.action] + self.second.weights[row, step.action]
             self.q.weights[row, step.action] = total / 2
+            self.q.leaders.note_value(row, step.action, total / 2)
 
 
 @inline

@@ -165,6 +165,11 @@ class Learner:
             if memory:
                 memory.revise(still_true, rows)
 
+    def wake(self) -> None:
+        """Before its rule runs, since anything may have written to its tables meanwhile."""
+        for leaders in self._parts.leaders.values():
+            leaders.forget()
+
     def abandon_episode(self) -> None:
         for state in self._parts.episode_state:
             state.forget()
@@ -177,6 +182,7 @@ class Learner:
             with ExitStack() as stack:
                 for state in self._parts.episode_state:
                     stack.enter_context(state.set_aside())
+                self.wake()
                 yield self.agent
         finally:
             self.settings.epsilon = epsilon

@@ -20,6 +20,7 @@ from agents.support.random_streams import Purpose, stream
 from agents.support.step import Shape
 from agents.values.feasible import EveryAction, feasible_of
 from agents.values.given_policy import GivenPolicy
+from agents.values.leaders import Leaders, NoLeaders, leaders_of
 from agents.values.step_log import new_step_log
 from agents.values.table import Table
 from agents.values.tiles import Bounds, Tiles
@@ -58,6 +59,7 @@ class Parts:
         self.of_returns: list[Values] = []  # those that estimate returns, as preferences do not
         self.by_row: dict[str, Array] = {}
         self.first_values: dict[str, Floats | float] = {}  # of those with a value for each action
+        self.leaders: dict[int, Leaders] = {}  # by the identity of the weights, which tables may share
         self.stand_ins: dict[str, str] = {}  # for arrays that a saved agent may lack, the next best
         self.model: LearnedModel | None = None
         self.buffer: Replay | None = None
@@ -153,7 +155,8 @@ class Parts:
 
     def _values(self, weights: Floats, visits: Ints, bounds: Bounds) -> Values:
         if self.feasible:
-            return Table(weights, visits, np.arange(weights.shape[1]), self.log, self.feasible)
+            leaders = self.leaders.setdefault(id(weights), leaders_of(weights))
+            return Table(weights, visits, np.arange(weights.shape[1]), self.log, self.feasible, leaders)
         return self._full(weights, visits, bounds)
 
     def _full(self, weights: Floats, visits: Ints, bounds: Bounds) -> Values:
@@ -161,7 +164,7 @@ class Parts:
         if self.shape.tiled:
             return Tiles(weights, visits, np.arange(weights.shape[1]), self.log, bounds)
         actions = tuple(range(weights.shape[1]))
-        return Table(weights, visits, actions, self.log, EveryAction(actions))
+        return Table(weights, visits, actions, self.log, EveryAction(actions), NoLeaders())
 
 
 class _EpisodeArray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from agents.support.arrays import Array, Bools, Floats, Ints, check_indices
 from agents.support.errors import InputError
-from agents.support.jit import inline, kernel, unsigned
+from agents.support.jit import inline, kernel, prefetch, unsigned
 from agents.support.random_streams import Stream, uniform
 
 Transition = tuple[int, int, int, float, float, bool]  # state, action, next state, probability, reward, ended
@@ -68,10 +68,17 @@ class MDP(NamedTuple):
     @inline
     def draw(self, state: int, action: int, rng: Stream) -> int:
         """One of a feasible action's outcomes, by its probability."""
+        # In a large MDP the time goes on waiting for memory, so the waits are made to overlap.
+        prefetch(self.layout.start, state * self.layout.start.shape[1])
+        prefetch(self.layout.size, state * self.layout.size.shape[1])
         left, drawn, (start, size, first) = uniform(rng), 0, self.layout.span(state, action)
+        prefetch(self.next_state, start)
+        prefetch(self.next_state, start + size - 1)
+        prefetch(self.reward, start)
+        prefetch(self.ended, start)
         for index in range(size):
-            chance = self.probability[first + index]
-            drawn = index if chance > 0 and left >= 0 else drawn
+            chance = self.probability[unsigned(first + index)]
+            drawn = index if (chance > 0) & (left >= 0) else drawn
             left -= chance
         return start + drawn
 

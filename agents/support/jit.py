@@ -48,6 +48,10 @@ def unsigned(index: Any) -> int:
     return int(index)
 
 
+def prefetch(array: Any, index: int) -> None:
+    """A hint that this entry, counted through all the rows, will soon be read. It need not exist."""
+
+
 def record(kind: type[T], compiled: bool = True) -> T:
     """A zeroed instance of a class of numbers, which kernels can change in place.
 
@@ -135,8 +139,22 @@ def _itself(function: F) -> Callable[..., F]:
 
 @cache
 def _register_hint() -> None:
-    from numba.extending import overload
+    from llvmlite import ir
+    from numba import types
+    from numba.extending import intrinsic, overload
 
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address, flag = (
+            builder.bitcast(builder.gep(data, [args[1]]), ir.IntType(8).as_pointer()),
+            ir.IntType(32),
+        )
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, flag(0), flag(3), flag(1)])  # to read, to keep near, and as data
+
+    fetch = intrinsic(lambda context, array, index: (types.void(array, types.intp), emit))
+    overload(prefetch, **_INLINE)(lambda array, index: lambda array, index: fetch(array, index))
     overload(unsigned, **_INLINE)(lambda index: lambda index: np.uint32(index))
 
 

@@ -6,6 +6,7 @@ from agents.support.arrays import Floats
 from agents.support.jit import inline
 from agents.support.random_streams import Stream, below, uniform
 from agents.support.step import State
+from agents.values.leaders import UNKNOWN
 from agents.values.values import Values
 
 
@@ -41,6 +42,9 @@ def random_action(q: Values, state: State, rng: Stream) -> int:
 @inline
 def greedy(q: Values, state: State, rng: Stream) -> int:
     """An action with the highest Q. Ties are broken at random, or a fresh agent would only ever go up."""
+    leader = q.leaders.sole_best(state)
+    if leader != UNKNOWN:
+        return leader
     best = _highest(q, state)
     choice, ties = 0, 0
     for place in range(q.feasible_count(state)):
@@ -75,6 +79,9 @@ def drawn_action(q: Values, state: State, pi: Floats, rng: Stream) -> int:
 
 @inline
 def _highest(q: Values, state: State) -> float:
+    leader = q.leaders.any_best(state)
+    if leader != UNKNOWN:
+        return q[state, leader]
     best = q[state, q.action_at(state, 0)]
     for place in range(1, q.feasible_count(state)):
         value = q[state, q.action_at(state, place)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from agents.support.arrays import Floats, Ints
 from agents.support.jit import inline, unsigned
 from agents.values.feasible import EveryAction, Feasible
+from agents.values.leaders import Leaders, NoLeaders
 from agents.values.step_log import StepLog
 
 
@@ -14,6 +15,7 @@ class Table(NamedTuple):
     actions: tuple[int, ...] | Ints  # 0, 1, ...; a tuple's length is compiled in, which speeds up lookups
     log: StepLog
     feasible: EveryAction | Feasible
+    leaders: Leaders | NoLeaders
 
     @inline
     def __getitem__(self, pair: tuple[int, int]) -> float:  # type: ignore[override]
@@ -26,6 +28,7 @@ class Table(NamedTuple):
             self.log.note_entry(state, action, self.weights[pair], value)
             self.log.note_row(state)
         self.weights.flat[place] = value
+        self.leaders.note_value(state, action, value)
 
     @inline
     def feasible_count(self, state: int) -> int:
@@ -38,6 +41,7 @@ class Table(NamedTuple):
     @inline
     def add_to_row(self, row: int, action: int, change: float) -> None:
         self.weights[row, action] += change
+        self.leaders.note_value(row, action, self.weights[row, action])
         self.log.note_row(row)
 
     @inline

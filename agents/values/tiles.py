@@ -9,6 +9,7 @@ import numpy as np
 
 from agents.support.arrays import Floats, Ints
 from agents.support.jit import inline
+from agents.values.leaders import NoLeaders
 from agents.values.step_log import StepLog
 
 _ROUNDING = 1e-8  # what is left of a change below this is not worth sharing out
@@ -27,6 +28,7 @@ class Tiles(NamedTuple):
     actions: Ints  # 0, 1, ...; an array, so that worlds share compiled code whatever their number of actions
     log: StepLog
     bounds: Bounds
+    leaders: NoLeaders = NoLeaders()
 
     @inline
     def __getitem__(self, pair: tuple[Ints, int]) -> float:  # type: ignore[override]

@@ -6,6 +6,7 @@ from agents.support.arrays import Floats, Ints
 from agents.support.jit import inline
 from agents.support.schedule import LiveSettings
 from agents.support.step import State
+from agents.values.leaders import Leaders, NoLeaders
 from agents.values.step_log import StepLog
 
 
@@ -18,6 +19,8 @@ class Values(Protocol):
     def actions(self) -> Any: ...
     @property
     def log(self) -> StepLog: ...
+    @property
+    def leaders(self) -> Leaders | NoLeaders: ...
     def __getitem__(self, pair: tuple[State, int], /) -> float: ...
     def __setitem__(self, pair: tuple[State, int], value: float, /) -> None: ...
     def feasible_count(self, state: State) -> int:

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 # The long runs, `defaults`, `matches`, `monkey`, `puzzles` and `soak`, go only by name.
 _USUAL = {
     "q_learning": "mdp",
+    "q_learning_mdps": "mdp",
     "solver": "quantecon",
     "random_mdps": "quantecon",
     "cart_pole_ppo": "stable_baselines3",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 from agents.exact.mdp import Layout
@@ -87,8 +88,8 @@ class FiniteDriver(Driver):
         self._rng = stream(seed, Purpose.WORLD, self.compiled)
         self._checked: Layout | None = None
         self._pose: Pose | None = None  # that the last step led to, if it was watched
+        self._loop: tuple[Problem, Callable[[], None]] | None = None
         self._take(problem)
-        self._loop: Callable[..., None] | None = None if self.compiled else _walk.python
         self._begin_at_a_start()
 
     def _take(self, problem: Problem) -> None:
@@ -125,8 +126,8 @@ class FiniteDriver(Driver):
             self._begin_at_a_start()
         return unforeseen
 
-    def _arguments(self) -> tuple[Stepper, Walk, EpisodeLog]:
-        problem, mdp = self._problem, self._problem.mdp
+    def _arguments(self, problem: Problem) -> tuple[Stepper, Walk, EpisodeLog]:
+        mdp = problem.mdp
         outcomes = mdp.next_state, mdp.reward, mdp.ended
         starts = problem.starts, problem.start_thresholds, problem.practice_starts
         return (
@@ -136,14 +137,20 @@ class FiniteDriver(Driver):
         )
 
     def prepare(self) -> None:
-        arguments = self._arguments()
-        self._loop = self._loop or _walk.prepare(*arguments)
+        self._prepared()
+
+    def _prepared(self) -> Callable[[], None]:
+        problem = self._problem  # which an edit may replace while a thread compiles
+        if self._loop is None or self._loop[0] is not problem:
+            arguments = self._arguments(problem)
+            walk = _walk.unchecked(*arguments) if self.compiled else _walk.python
+            self._loop = problem, partial(walk, *arguments)
+        return self._loop[1]
 
     def drive(self) -> None:
-        arguments = self._arguments()
-        self._loop = self._loop or _walk.prepare(*arguments)
         self._pose = None
-        self._loop(*arguments)
+        self.learner.wake()
+        self._prepared()()
 
     def _step(self, action: int | None) -> Move:
         walker, settings = self._walker, self.learner.settings
