@@ -1,13 +1,23 @@
 """`qarcade train`: learn without a window."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agents.support.errors import InputError
 from game.cli.digits import figure
 from game.cli.level_keys import add_level_keys
-from game.cli.options import add_agent, add_level, add_seed, add_settings, notice, require_start, whole
+from game.cli.options import (
+    add_agent,
+    add_level,
+    add_seed,
+    add_settings,
+    notice,
+    policy_name,
+    require_start,
+    whole,
+)
 from game.cli.report import (
     add_outputs,
     json_number,
@@ -73,7 +83,10 @@ def run(args: Namespace) -> None:
         overlays = ("q" if args.q else "values", "policy")
         delivery.write(PICTURE, lambda: picture_of(Snapshot(run.level, (pane_of(run),), overlays)))
         assessment = assess(run, since)
-        (_print_json if args.json else _print_report)(training, assessment, found.name, args.q)
+        if args.q and run.method.predicts:
+            notice("--q has no effect here: only state values are learned; `qarcade solve --q` gives Q")
+        report = _print_json if args.json else partial(_print_report, policy=policy_name(run.level, args))
+        report(training, assessment, found.name, args.q and not run.method.predicts)
         if assessment.obstacle:
             notice(f"An exact return could not be worked out, so the Coach is silent: {assessment.obstacle}.")
         if assessment.advice:
@@ -92,6 +105,15 @@ def _study(run: "Run", demo: Path, name: str) -> None:
 
 
 def _returns(run: "Run", assessment: "Assessment") -> dict[str, float | None]:
+    if run.method.predicts and (problem := run.world.problem):
+        from game.play.evaluation.measures import from_start
+
+        return {
+            "recent_return": run.recent_return,
+            "start_value": from_start(problem, run.estimates().values()),
+            "exact_start_value": assessment.optimal,
+            "rms_error": assessment.error,
+        }
     returns = {"recent_return": run.recent_return, "greedy_return": assessment.greedy}
     solvable = assessment.optimal is not None or assessment.obstacle
     return returns | ({"optimal_return": assessment.optimal} if solvable else {})
@@ -115,7 +137,9 @@ def _print_json(training: "Training", assessment: "Assessment", name: str, with_
     print_json(data | (state_tables(world.problem, run.estimates(), with_q) if world.problem else {}))
 
 
-def _print_report(training: "Training", assessment: "Assessment", name: str, with_q: bool) -> None:
+def _print_report(
+    training: "Training", assessment: "Assessment", name: str, with_q: bool, policy: str
+) -> None:
     from game.play.coach.assessment import SAMPLED_EPISODES
 
     run, world = training.run, training.run.world
@@ -125,6 +149,8 @@ def _print_report(training: "Training", assessment: "Assessment", name: str, wit
         "Agent": f"{run.method.title} on {name}, seed {run.seed}",
         "Trained": f"{run.steps:,} steps, {run.episodes:,} episodes, {training.seconds:.2f} s",
     }
+    if run.method.predicts:
+        lines["Policy"] = policy
     if elsewhere := training.episodes - training.from_start:
         lines["Episodes"] = (
             f"{training.from_start:,} from the start, as curves and `compare` count them, and "
@@ -134,8 +160,12 @@ def _print_report(training: "Training", assessment: "Assessment", name: str, wit
     exact = f"exact, from the start, γ = {run.gamma:.15g}"
     recent = f"undiscounted mean of episodes from the start: the last {len(run.recent)}"
     greedy, unsolved = exact if "optimal_return" in returns else "mean of 100 fresh episodes", "not known"
+    how = "under the policy" if run.method.predicts else "while exploring"
     notes = {
-        "recent_return": ("Return while exploring", recent, "no episode from the start has finished"),
+        "start_value": ("Value of the start", "as learned", unsolved),
+        "exact_start_value": ("Its exact value", f"under this policy, γ = {run.gamma:.15g}", unsolved),
+        "rms_error": ("RMS error", "of the learned values, over all states", unsolved),
+        "recent_return": (f"Return {how}", recent, "no episode from the start has finished"),
         "greedy_return": ("Greedy return", greedy, unsolved),
         "optimal_return": ("Best possible", exact, unsolved),
     }

@@ -106,6 +106,7 @@ class Counters(Part, frozen=True):
     episodes: int = 0
     epsilon: float = 0.0
     optimal_moves: float | None = None  # share of cells whose greedy move is optimal
+    error: float | None = None  # RMS, of the values learned for a given policy
     sweeps: int | None = None  # while a planner is on show
     partner_episodes: int | None = None  # in a split view, where both take the same number of steps
 
@@ -148,7 +149,9 @@ class Snapshot(Part, frozen=True):
     level: Level
     panes: tuple[Pane, ...]
     overlays: tuple[str, ...] = ()
-    exact: Floats | None = None  # Q*, for mazes, once it is known
+    exact: Floats | None = (
+        None  # Q*, once it is known; under a given policy, its V on the actions that it takes
+    )
     counters: Counters | None = None
     chart: Chart | None = None
     scoreboard: Scoreboard | None = None

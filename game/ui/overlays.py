@@ -7,7 +7,7 @@ OVERLAYS = {
     "policy": (Key.POLICY, "Policy"),
     "q": (Key.Q, "Q per action"),
     "visits": (Key.VISITS, "Visits"),
-    "error": (Key.ERROR, "Error vs optimal"),
+    "error": (Key.ERROR, "Error vs exact"),
 }
 _FILLS = ("error", "visits", "q", "values")  # each colours the whole board, and hides those after it
 

@@ -28,7 +28,6 @@ class Presenter:
         trainer, best, evaluation = self._trainer, self._evaluator.optimum, self._evaluator.evaluation
         shown, run = trainer.shown(), trainer.runs[0]
         if planning:
-            best = None if run.method.predicts and planning.plan != "evaluate-greedy" else best
             old_q = planning.plan in ("policy-iteration", "evaluate-greedy")
             panes: tuple[Pane, ...] = (
                 Pane(planning.sweep.title, estimates=planning.sweep.estimates, old_q=old_q),
@@ -37,6 +36,9 @@ class Presenter:
         else:
             assert shown.counters
             counters = replace(shown.counters, optimal_moves=evaluation.optimal_moves if evaluation else None)
+            if run.method.predicts:
+                error = evaluation.returns[0] if evaluation and not trainer.history.back else None
+                counters = replace(counters, epsilon=0.0, error=error)
             panes, chart = shown.panes, self._recent_chart(paused)
             if trainer.history.back:
                 chart, counters = until(chart, counters.each_episodes), self._evaluated(counters, shown)
@@ -45,6 +47,8 @@ class Presenter:
         if run.level.view.beside == "exact" and run.world.problem:
             beside = _exact_pane(None if exact is None else best)
             panes = (replace(panes[0], title=panes[0].title or run.method.title), beside)
+        if planning and run.method.predicts:  # a planner may be after other values than this policy's
+            exact = None
         return Snapshot(shown.level, panes, exact=exact, counters=counters, chart=chart)
 
     def _evaluated(self, counters: Counters, earlier: Snapshot) -> Counters:

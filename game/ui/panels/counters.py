@@ -5,7 +5,7 @@ from pygame import FRect
 from game.play.snapshot import Counters
 from game.ui.canvas import Canvas
 from game.ui.layout import columns
-from game.ui.numbers import count, rate
+from game.ui.numbers import brief, count, rate
 from game.ui.theme import LARGE, TINY
 
 COUNTERS_HEIGHT = 42
@@ -19,6 +19,7 @@ def counters_row(canvas: Canvas, rect: FRect, counters: Counters) -> None:
         if share is None
         else (f"{int(100 * share + 1e-9)}%", "Optimal moves")
     )
+    third = third if counters.error is None else (brief(counters.error), "RMS error")
     figures = [(count(counters.episodes), "Episodes"), (count(counters.steps), "Steps"), third]
     if counters.sweeps is not None:
         figures = [(count(counters.sweeps), "Sweeps"), third][: 1 + (share is not None)]

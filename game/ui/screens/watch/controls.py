@@ -21,6 +21,7 @@ from game.ui.widgets.arrow_pad import ArrowPad
 from game.ui.widgets.buttons import button, picker, switch
 from game.ui.widgets.scroll import scrolling
 from game.ui.widgets.slider import slider
+from game.worlds.policies import RANDOM
 
 _ROW = 30
 
@@ -47,6 +48,16 @@ class Controls:
         area = inset(rect, PADDING, 8)
         title, about = live.run.method.title, live.run.method.about
         picker(gui, take_top(area, _ROW, 4), "Agent", title, self._menus.agent, self._menus.turn_agent, about)
+        if live.run.method.predicts:
+            given = "Random" if live.level.agent.policy == RANDOM else "Given"
+            picker(
+                gui,
+                take_top(area, _ROW, 4),
+                "Policy",
+                given,
+                self._menus.policy,
+                tip="The one that it evaluates",
+            )
         self._buttons(take_top(area, BUTTON_HEIGHT, 12))
         if snapshot.counters:
             counters_row(gui.canvas, take_bottom(area, COUNTERS_HEIGHT + 2, 10), snapshot.counters)
@@ -112,8 +123,9 @@ class Controls:
         gui, live, menus = self._gui, self._live, self._menus
         if not live.planning:
             scheduled = live.level.agent.alpha is None and live.level.agent.epsilon is None
-            tip = "Let both fall as it learns"
-            switch(gui, take_top(rest, _ROW), "Automatic ε and α", scheduled, self._schedule, tip)
+            rates = "α" if live.run.method.predicts else "ε and α"
+            tip = f"Let {rates} fall as it learns"
+            switch(gui, take_top(rest, _ROW), f"Automatic {rates}", scheduled, self._schedule, tip)
         tip = "Start slowly, speed up until the level is learned, then slow down again"
         switch(
             gui,

@@ -1,19 +1,25 @@
 """The lists and questions that Watch opens."""
 
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from agents.agent import Method
-from agents.catalogue import METHODS
+from agents.catalogue import METHODS, PREDICTORS
 from agents.support.declare import Knob
 from agents.support.random_streams import MAX_SEED
+from game.files.policies import read_policy
+from game.files.storage import folder
+from game.play.evaluation.measures import greedy_policy
 from game.play.planning.sweeps import PLANS
 from game.play.training.fit import why_unfit
 from game.ui.dialogs.basic import Choose, Option
+from game.ui.dialogs.browser import Browser
 from game.ui.keys import Key
 from game.ui.library.teacher import choose_demo, teach_shown
 from game.ui.screens.level_screen import LevelScreen
+from game.worlds.policies import RANDOM, policy_text
 
 _SEED = Knob("seed", "Seed", "starts a new agent; one seed always gives the same run", 0, MAX_SEED, 1, (0, 9))
 
@@ -31,6 +37,8 @@ class WatchMenus:
         return f"Not here: {reason}" if (reason := why_unfit(method, self._live.run.world)) else ""
 
     def _methods(self) -> list[Method]:
+        if self._live.run.method.predicts:
+            return list(PREDICTORS.values())
         return [*METHODS.values(), *([self._document.own_method] if self._document.own_method else [])]
 
     def agent(self) -> None:
@@ -45,7 +53,48 @@ class WatchMenus:
                     current,
                 )
             )
+        if self._live.run.method.predicts:
+            options.append(
+                Option("Change the policy…", self.policy, "Evaluate another, or learn the best one.")
+            )
+        elif self._live.solvable:
+            options.append(
+                Option("Evaluate a policy…", self.policy, "Learn what a fixed way of acting is worth.")
+            )
         self._shell.open(Choose(self._shell, "Agent", options))
+
+    def policy(self) -> None:
+        shell, run, given = self._shell, self._live.run, self._live.level.agent.policy
+        options = [
+            Option("None", partial(self._give, ""), "The agent improves a policy of its own.", not given),
+            Option(
+                "Random",
+                partial(self._give, RANDOM),
+                "Every action is as likely as any other.",
+                given == RANDOM,
+            ),
+        ]
+        if (problem := run.world.problem) and not given:
+            greedy = partial(
+                shell.errand, lambda: policy_text(greedy_policy(run.estimates()), problem), self._give
+            )
+            options.append(Option("This agent's", greedy, "Its greedy policy, as it stands now."))
+        browse = partial(shell.open, Browser(shell, folder("agents"), self._read_policy, "Open a policy"))
+        about = "A saved agent, a maze drawn in ^>v<, or a CSV of state and action."
+        options.append(Option("From a file…", browse, about, given not in ("", RANDOM)))
+        shell.open(Choose(shell, "Policy to evaluate", options))
+
+    def _read_policy(self, path: Path) -> None:
+        self._shell.errand(partial(read_policy, path, self._live.level), self._give)
+
+    def _give(self, policy: str) -> None:
+        if policy != self._live.level.agent.policy:
+            self._live.give_policy(policy)
+            self._say_afresh()
+
+    def _say_afresh(self) -> None:
+        title = self._live.run.method.title
+        self._shell.say(f"{title} starts afresh. {Key.UNDO.cap} brings back the last agent.", here=True)
 
     def turn_agent(self, step: int) -> None:
         usable = [method for method in self._methods() if not self._declined(method)]
@@ -55,15 +104,16 @@ class WatchMenus:
     def _use(self, method: Method) -> None:
         if method.name != self._live.run.method.name:
             self._live.restart("changing the agent", method=method)
-            self._shell.say(
-                f"{method.title} starts afresh. {Key.UNDO.cap} brings back the last agent.", here=True
-            )
+            self._say_afresh()
 
     def beside(self) -> None:
         choices = [("", "Nothing", "")]
-        if self._live.solvable:
+        predicting = self._live.run.method.predicts
+        if predicting:
+            choices.append(("exact", "The exact values", "Of this policy, on the same colour scale."))
+        elif self._live.solvable:
             choices.append(("exact", "The exact optimum", "Q* from the solver, on the same colour scale."))
-        for method in METHODS.values():
+        for method in (PREDICTORS if predicting else METHODS).values():
             if not self._declined(method):
                 choices.append((method.name, method.title, "Both start afresh, on the same level and seed."))
         now = self._live.level.view.beside
