@@ -162,7 +162,7 @@ class Curves(Plots):
             row_max(fill.exact[states]) if fill.exact is not None and fill.name == "values" else numbers[:0]
         )
         finite = np.concatenate(
-            [numbers[shown], exact, [fill.scale.high] * (fill.name != "q" and shown.any())]
+            [numbers[shown], exact, [fill.scale.high] * (fill.name != "q" and bool(shown.any()))]
         )
         low, high = -finite_range(-finite)[1], finite_range(finite)[1]
         ticks = MaxNLocator(max(int(frame.h / 30), 2), steps=[1, 2, 5, 10]).tick_values(
