@@ -23,7 +23,7 @@ def keys_for(puzzle, tiles=(), dials=(), moves="", arrows=(), guess=None):
             stop = dial.stop_at(dials[dial.name])
             now = dial.stop_at(attempt.value(dial.name))
             if now is None:
-                keys, now = keys + ["left"] * len(dial.stops), 0
+                keys, now = [*keys, *["left"] * len(dial.stops)], 0
             keys += ["right" if stop > now else "left"] * abs(stop - now)
         keys.append("tab")
     if guess:

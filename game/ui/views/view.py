@@ -35,6 +35,9 @@ class Cells(Protocol):
     def look(self, level: Level, symbol: str, theme: Theme) -> tuple[str, Colour]:
         """A tile's icon, and its colour."""
 
+    def small_print(self, level: Level) -> list[str]:
+        """The rules that no cell shows."""
+
     def effect(self, level: Level, symbol: str) -> str:
         """What a tile does, in a few words."""
 

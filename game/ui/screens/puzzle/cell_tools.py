@@ -10,7 +10,7 @@ from game.ui.gui import Control, Gui, Pointer
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_top
 from game.ui.screens.puzzle.work import Work
-from game.ui.theme import BODY, CONTROL_RADIUS, INK, SMALL, THEMES, mix
+from game.ui.theme import BODY, CONTROL_RADIUS, INK, SMALL, THEMES, WHITE, mix
 from game.ui.views.view import Cells
 from game.ui.widgets.buttons import key_cap
 from game.worlds.env import Observation
@@ -146,7 +146,7 @@ class CellTools:
             icon, colour = self._cells.look(attempt.level, self._brush, canvas.theme)
             canvas.icon(icon, rect.center, rect.w * 0.5, colour, opacity=0.45)
         canvas.box(rect, INK, rect.w * 0.1, 4.5)
-        canvas.box(rect, canvas.theme.gold, rect.w * 0.1, 3)
+        canvas.box(rect, WHITE, rect.w * 0.1, 3)
 
     def draw_tools(self, rest: FRect) -> None:
         gui, canvas, theme, attempt = self._gui, self._gui.canvas, self._gui.canvas.theme, self._work.attempt

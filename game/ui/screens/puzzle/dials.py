@@ -9,10 +9,10 @@ from pygame import FRect
 from game.play.puzzles.dials import Dial
 from game.play.puzzles.routes import actions_in, problem_of
 from game.ui.gui import Control, Gui
-from game.ui.keys import Press
-from game.ui.layout import columns, take_top
+from game.ui.keys import Key, Press
+from game.ui.layout import columns, inset, take_top
 from game.ui.screens.puzzle.work import Work
-from game.ui.theme import BODY, ROW_HEIGHT, SLIDER_HEIGHT, SMALL
+from game.ui.theme import BODY, CONTROL_RADIUS, ROW_HEIGHT, SLIDER_HEIGHT, SMALL
 from game.ui.widgets.buttons import button, cycler
 from game.ui.widgets.slider import AskNumber, slider
 
@@ -34,8 +34,21 @@ def draw_dial(gui: Gui, rest: FRect, work: Work, dial: Dial, ask: AskNumber) -> 
 
     if dial.knob and dial.knob.low < dial.knob.high:
         shown = dial.knob.low if value is None else float(value)
-        place, knob = take_top(rest, SLIDER_HEIGHT, 16), replace(dial.knob, help=dial.title)
-        slider(gui, place, knob, shown, set_to, ask, _typeset(dial.label(value)))
+        card, first = take_top(rest, SLIDER_HEIGHT + 24, 12), len(gui.controls)
+        gui.canvas.box(card, gui.canvas.theme.raised, CONTROL_RADIUS)
+        knob = replace(dial.knob, help=dial.title)
+        slider(gui, inset(card, 14, 12), knob, shown, set_to, ask, _typeset(dial.label(value)))
+        grip = gui.controls[first]
+        typing = grip.typing
+
+        def key(press: Press) -> bool:
+            """From stop to stop, since they need not be multiples of the step."""
+            if not press.direction[0]:
+                return bool(typing and typing(press))
+            set_to(shown + press.direction[0] * knob.step * (10 if press.chord in Key.JUMP.chords else 1))
+            return True
+
+        grip.key = key
     elif len(dial.stops) > _MOST_BUTTONS:
         cycler(
             gui, take_top(rest, ROW_HEIGHT, 12), dial.title, dial.labels, dial.stop_at(value) or 0, turn_to

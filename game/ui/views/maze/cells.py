@@ -43,6 +43,13 @@ class MazeCells:
             return look_of(cell, False, theme, name_of(level, symbol))
         return ("bricks", theme.muted) if symbol == WALL else ("start", theme.accent)
 
+    def small_print(self, level: Level) -> list[str]:
+        assert isinstance(level, MazeLevel)
+        lines = [
+            f"Each step pays {reward_label(level.step_reward)}" if level.step_reward else "Steps are free"
+        ]
+        return lines + [level.randomness] * bool(level.slip.total) + ["The wind pushes it"] * any(level.wind)
+
     def effect(self, level: Level, symbol: str) -> str:
         assert isinstance(level, MazeLevel)
         if not (cell := level.legend.get(symbol)):

@@ -37,6 +37,7 @@ def look_of(cell: Cell, is_goal: bool, theme: Theme, name: str = "") -> tuple[st
         FRAGILE: ("vase", theme.violet),
         "treat": ("treat", theme.good),
         "coin": ("coin", theme.gold),
+        "treasure": ("treasure", theme.accent),
         "cliff": ("pit", theme.bad),
         "cat": ("cat", theme.bad),
         "crumb": ("crumb", theme.gold),
