@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from agents.exact.evaluation import policy_values
 from game.files.levels import built_in, built_in_names
 from game.play.coach.advice import Trouble
 from game.play.evaluation.measures import chance_of, computed_estimates, greedy_policy, optimum
@@ -14,6 +15,7 @@ from game.play.planning.sweeps import first_sweep
 from game.play.session.editing import Editing
 from game.play.training.run import Run
 from game.worlds.finite.maze.level import Slip
+from game.worlds.finite.traffic.waits import best_timer, waits_under
 from tests.course import SEEDS, coached, destination, dragged, greedy, retrained, route, trained, walk
 
 CHECKED = set()
@@ -289,3 +291,72 @@ def test_the_labyrinth_is_learned_from_the_centre_outwards(name):
 def test_a_physical_world_is_mastered_by_default(name):
     run = watched(name)[0]
     assert greedy(run) > 0.85 * run.world.best_return
+
+
+@lesson("bandit")
+def test_a_greedy_gambler_stays_with_the_first_machine_that_pays(name):
+    for seed in range(10):
+        assert trained(name, seed, 50_000).estimates().q[0] == approx([0.3, 0.5, 0.7], abs=0.06)
+    stuck = [trained(name, seed, 500, epsilon=0.0).estimates().q[0] for seed in range(60)]
+    assert all(np.count_nonzero(q) == 1 for q in stuck)
+    # The first to pay is C with a chance of 0.7 / (0.3 + 0.5 + 0.7).
+    assert np.mean([q.argmax() == 2 for q in stuck]) == approx(7 / 15, abs=0.15)
+
+
+@lesson("recycling-robot")
+def test_only_a_patient_robot_recharges(name):
+    def on_low_battery(run):
+        return run.world.actions[run.estimates().q[run.world.state_numbers["low"]].argmax()]
+
+    for seed in range(10):
+        run = trained(name, seed, 100_000)
+        assert on_low_battery(run) == "recharge"
+        run.edit(dragged(run.level, gamma=0.5))
+        run.advance(100_000)
+        assert on_low_battery(run) == "wait"
+
+
+@lesson("gambler")
+def test_bold_play_is_best_only_against_the_odds(name):
+    planned = sweeps(name)[-1]
+    assert planned.values[50] == approx(0.4) and planned.estimates.q[50].argmax() + 1 == 50
+    mdp = Run(built_in(name).level).world.mdp
+    assert policy_values(mdp, 1.0, 1.0 * mdp.feasible * (np.arange(50) == 0))[50] < 1e-6
+    kind = optimum(Run(dragged(name, heads=0.55)).world, 1.0).q
+    assert (kind[1:100, 0] == kind[1:100].max(axis=1)).all() and kind[50, 0] > kind[50, 49] + 0.4
+
+
+@lesson("blackjack")
+def test_monte_carlo_sticks_on_14_only_against_a_weak_dealer(name):
+    for run in (watched(name)[0], *(trained(name, seed, 3_000_000) for seed in (1, 2, 3))):
+        states = [run.world.state_numbers[f"hard 14, dealer {card}"] for card in (*range(2, 11), "A")]
+        chosen = [run.world.actions[action] for action in run.estimates().q[states].argmax(axis=1)]
+        assert chosen == ["stick"] * 5 + ["hit"] * 5
+    assert optimum(run.world, 1.0).start_value == approx(-0.043, abs=5e-4)
+
+
+@lesson("traffic-lights")
+def test_the_lights_beat_a_timer_and_neglect_a_street_that_does_not_count(name):
+    def waits(run):
+        return waits_under(greedy_policy(run.estimates()), run.level.rates)
+
+    for seed in range(6):
+        run = trained(name, seed, 1_000_000)
+        fair, chosen = waits(run), run.estimates().q.argmax(axis=1).reshape(11, 11, 2)
+        assert greedy(run) == approx(optimum(run.world, run.gamma).start_value, rel=0.02)
+        assert (fair.mean, best_timer(run.level.rates).waits.mean) == approx((8, 14), abs=0.5)
+        assert (chosen[1:4, :4, 0] == 0).all() and (chosen[0, 1:4, 0] == 1).all()
+        run.edit(dragged(run.level, side_wait_reward=0.0))
+        run.advance(1_000_000)
+        assert waits(run).by_road == approx([fair.by_road[0] - 1, 120], rel=0.15)
+
+
+@lesson("chess")
+def test_chess_begins_by_giving_the_rook_away_and_ends_by_counting_the_moves_to_mate(name):
+    for seed in range(3):
+        assert trained(name, seed, 20_000).recent_return < -100
+    run = watched(name)[0]
+    best = optimum(run.world, run.gamma)
+    assert greedy(run) == approx(best.start_value, rel=0.02)
+    learned = run.estimates().values()
+    assert np.mean(learned.round() == best.q.max(axis=1)) > 0.999 and learned.min().round() == -16

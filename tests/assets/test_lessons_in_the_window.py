@@ -11,7 +11,7 @@ from game.files.levels import built_in, built_in_names
 from game.ui.keys import Key
 from tests.on_screen import texts
 
-_SLIDER = r"[A-Z][a-z]+(?: reward| [γεα])?"
+_SLIDER = r"[A-Z][a-z]+(?: wait reward| reward| [γεα])?"
 _DRAG = rf"[Dd]rag ({_SLIDER})(?: down)?(?: to ([−+]?[\d.]*\d)(%?))?"
 
 

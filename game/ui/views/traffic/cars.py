@@ -18,7 +18,7 @@ from game.ui.views.traffic.street import (
 )
 from game.worlds.finite.traffic.junction import FLOWS, LONGEST_QUEUE, ROADS, parts_of
 
-_LONGEST_STEP = 0.6  # seconds
+_QUICKEST, _LONGEST_STEP, _GLIMPSE = 0.03, 0.6, 0.5  # seconds
 
 
 def _between(start: float, end: float, share: float) -> float:
@@ -29,10 +29,15 @@ class Cars:
     def __init__(self) -> None:
         self._serial: int | None = None
         self._began = -np.inf
+        self._glimpse: tuple[Actor, float] | None = None  # the actor on show, and since when
         self._gone = [0, 0]  # cars through on each road, so that each keeps its paint as it moves up
         self._crossing: list[tuple[int, int, float]] = []  # each one's road and number, and when it set off
 
-    def draw(self, gui: Gui, street: Street, actor: Actor, pace: float) -> None:
+    def draw(self, gui: Gui, street: Street, actor: Actor, pace: float) -> list[int]:
+        """Returns the queues on show. Where steps are too quick to follow, they change only now and then."""
+        if pace >= _QUICKEST or not self._glimpse or not 0 <= gui.now - self._glimpse[1] < _GLIMPSE:
+            self._glimpse = actor, gui.now
+        actor, pace = self._glimpse[0], pace * (pace >= _QUICKEST)
         canvas, move, seconds = gui.canvas, actor.move if pace else None, min(pace, _LONGEST_STEP)
         *queues, green = parts_of(int(actor.pose[0]))
         if move and (move.next_state[0] != actor.pose[0] or len(actor.pose) < 2):
@@ -62,6 +67,7 @@ class Cars:
         for road, number, set_off in self._crossing:
             if (onward := (gui.now - set_off) / seconds - 1) >= 0:
                 draw_car(canvas, street, road, _between(ACROSS, EXIT, onward), number)
+        return queues
 
     def _begin(self, step: tuple[int, int, int] | None, now: float) -> None:
         self._began = now if step else -np.inf

@@ -41,6 +41,11 @@ def parts_of(state: int) -> tuple[int, ...]:
     return tuple(map(int, np.unravel_index(state, SIZES)))
 
 
+def road_along(horizontal: int, vertical: int) -> int | None:
+    """The main road runs across the screen, and the side street up it."""
+    return MAIN if horizontal else SIDE if vertical else None
+
+
 def arrival_chances(rates: tuple[float, float]) -> Floats:
     return np.where(ARRIVALS, rates, 1 - np.array(rates)).prod(axis=1)
 

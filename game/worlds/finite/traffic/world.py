@@ -14,14 +14,13 @@ from game.worlds.finite.numbered import NumberedWorld
 from game.worlds.finite.traffic.junction import (
     ARRIVALS,
     FLOWS,
-    MAIN,
     NEXT_STATE,
     ROADS,
-    SIDE,
     SIZES,
     SWITCHED,
     arrival_chances,
     parts_of,
+    road_along,
 )
 from game.worlds.finite.traffic.waits import TURNED_AWAY_WAIT
 from game.worlds.level import Level
@@ -68,7 +67,7 @@ class TrafficLights(NumberedWorld):
 
     level_type = TrafficLevel
     level: TrafficLevel
-    walking_pace = 2.5
+    walking_pace = 3.0
     speeds = (1, 2, 4, 10, 40, 400, 4000, 40_000, 400_000)
     actions = tuple(f"{road} green" for road in ROADS)
     starts = np.array([0])  # empty roads, and green on the main one
@@ -104,8 +103,9 @@ class TrafficLights(NumberedWorld):
 
     @cached_property
     def axes(self) -> tuple[Axis, ...]:
-        titles = "main road queue", "side street queue", "side street has green"
-        return tuple(map(Axis, titles, np.indices(SIZES, np.float64).reshape(3, -1)))
+        main, side, green = np.indices(SIZES, np.float64).reshape(3, -1)
+        lights = tuple((road, f"{name} on green") for road, name in enumerate(ROADS))
+        return Axis("main road queue", main), Axis("side street queue", side), Axis("green", green, lights)
 
     def first_pose(self, state: int) -> Pose:
         return state, 0
@@ -114,5 +114,4 @@ class TrafficLights(NumberedWorld):
         return int(self.mdp.next_state[outcome]), outcome % len(ARRIVALS)
 
     def steer(self, horizontal: int, vertical: int) -> int | None:
-        """The main road runs across the screen, and the side street up it."""
-        return MAIN if horizontal else SIDE if vertical else None
+        return road_along(horizontal, vertical)
