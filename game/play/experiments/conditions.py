@@ -62,9 +62,15 @@ def conditions_of(run: Run, in_steps: bool) -> Conditions:
         raise InputError("with random_starts of 1, no episode begins at the level's start to be counted")
     timed, limit = world.timed, int(live.episode_limit)
     # With no way to a goal, there is nothing to wait for.
-    limited = in_steps or timed or settings.episode_limit is not None or world.flaw()
+    limited = in_steps or timed or settings.episode_limit is not None or world.flaw() or _continuing(run)
     wait = None if limited else min(max(world.tuning.budget, limit), _LONGEST_WAIT)
     return Conditions(random_starts, limit, timed, world.shape.lanes, wait)
+
+
+def _continuing(run: Run) -> bool:
+    """Outside a maze, a discounted task may well be meant never to end."""
+    problem = run.world.problem
+    return problem is not None and not problem.is_grid and (run.gamma < 1 or not problem.mdp.ended.any())
 
 
 def cut_off(run: Run) -> int:

@@ -72,3 +72,8 @@ def test_one_state_with_thousands_of_actions_needs_no_table(capsys, tmp_path, mo
     assert found["policy"]["hub"] == ["to 700", "also"]
     assert found["q"]["hub"]["to 1999"] == pytest.approx(gamma * 1400 - 1999)
     assert main(["train", str(path)]) == 2 and '"hub" has 2,001 actions' in capsys.readouterr().err
+
+
+def test_comparing_does_not_wait_for_an_episode_that_cannot_end(capsys):
+    assert main(["compare", ROBOT, "--episodes", "5", "--seeds", "2"]) == 0
+    assert "The limit of 200 steps cut off 10 of 10 episodes" in capsys.readouterr().out
