@@ -22,6 +22,7 @@ from game.worlds.finite.maze.rules import OFFSETS
 
 # The smallest cell, in layout units, that shows each thing.
 ARROWS, TRIANGLES, NUMBERS, Q_NUMBERS = 8.5, 20, 29, 60
+_AIR = (110, 195, 250)
 _MOST_BEACONS = 40
 
 
@@ -69,6 +70,8 @@ class Board:
             self._specials(cells)
         if estimates and arrows:
             choosing = valued[~grid.on_leave[valued]]  # elsewhere every action does the same
+            # Where it has never been, a tie of every action is no opinion.
+            choosing = choosing[estimates.known(choosing) | ~estimates.greedy(choosing).all(axis=1)]
             badged = grid.kind[choosing] >= FIRST_SPECIAL
             for group, badge in ((choosing[~badged], False), (choosing[badged], True)):
                 self._arrows(estimates, group, *self._arrow_place(triangles, badge))
@@ -220,12 +223,10 @@ class Board:
 
     def _wind(self, cells: Ints) -> None:
         wind = self._grid.wind[cells % self._grid.shape[1]] * ~self._grid.walls[cells]
-        for strength in np.unique(wind).tolist():
+        for strength in np.unique(wind[wind != 0]).tolist():
+            gust = sprites.icon("gust", round(self._size * 0.36), _AIR, 0 if strength > 0 else 180)
             for index in range(min(abs(strength), 4)):
-                gust = sprites.icon(
-                    "chevron", round(self._size * 0.2), (150, 215, 255), 0 if strength > 0 else 180
-                )
-                self._stamp(gust, cells[wind == strength], 0.85, 0.14 + 0.1 * index)
+                self._stamp(gust, cells[wind == strength], 0.89 - 0.1 * index, 0.22)
 
     def _mistakes(self, cells: Ints) -> None:
         x, y, share = (0.82, 0.18, 0.24) if self._frame.units >= TRIANGLES else (0.5, 0.5, 0.9)
