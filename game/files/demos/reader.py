@@ -91,6 +91,7 @@ class Demo:
         snapshot = Snapshot(
             level, tuple(board.pane for board in frame.boards), frame.overlays, counters=frame.counters,
             scoreboard=frame.scoreboard, pace=frame.pace, moves=frame.moves, digits=DIGITS,
+            plain=frame.plain,
         )  # fmt: skip
         check_snapshot(snapshot, bounds)
         return snapshot

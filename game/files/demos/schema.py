@@ -59,6 +59,7 @@ class Frame(Part, frozen=True):
     scoreboard: Scoreboard | None = None
     pace: float = 0.0
     moves: tuple[Move, ...] = ()
+    plain: bool = False
 
 
 class Body(Part, frozen=True):

@@ -131,7 +131,7 @@ class DemoWriter:
         )
         return Frame(
             0.0, self._level[1], tuple(boards), snapshot.overlays, 0 if exact is None else self._exact[1],
-            snapshot.counters, None, snapshot.scoreboard, snapshot.pace,
+            snapshot.counters, None, snapshot.scoreboard, snapshot.pace, plain=snapshot.plain,
         )  # fmt: skip
 
     def _keep(self, frame: Frame, take: Take, rows: list[list[Row]], edit: bool) -> None:
