@@ -72,14 +72,25 @@ class Routes:
         else:
             self.level(opened)
 
-    def puzzle(self, opened: Opened, on_solved: OnSolved | None = None) -> None:
+    def puzzle(
+        self, opened: Opened, on_solved: OnSolved | None = None, answer: Attempt | None = None
+    ) -> None:
         def begin(attempt: Attempt) -> None:
-            self._autosave.notice()
-            screen = PuzzleScreen(self._shell, self, self.career, opened, attempt, on_solved)
-            (self._shell.open if on_solved else self.show)(screen)
-            self.warmer.ahead_of(attempt)
+            screen, fresh = self._shell.screen, Attempt(attempt.puzzle, attempt.puzzle)
+            if on_solved or not (
+                isinstance(screen, PuzzleScreen) and screen.attempt.puzzle == attempt.puzzle
+            ):
+                self._autosave.notice()
+                screen = PuzzleScreen(self._shell, self, self.career, opened, fresh, on_solved)
+                (self._shell.open if on_solved else self.show)(screen)
+                self.warmer.ahead_of(attempt)
+            if attempt.level != attempt.puzzle:  # over the player's own answer, which undo brings back
+                screen.gui.stroke = object()
+                screen.change(attempt)
 
-        if opened.name in puzzle_names() and opened.level is built_in_puzzle(opened.name):
+        if answer:
+            begin(answer)
+        elif opened.name in puzzle_names() and opened.level is built_in_puzzle(opened.name):
             begin(Attempt.begin(opened.level))
         else:  # checking it builds its world, which may be large
             self._shell.errand(partial(_resumed, opened), begin)

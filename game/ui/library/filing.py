@@ -24,6 +24,7 @@ from game.ui.library.document import Document, Documents
 from game.ui.library.navigator import Navigator
 from game.ui.library.own_demos import OwnDemos
 from game.ui.library.own_levels import OwnLevels, named
+from game.ui.library.receiving import receive
 from game.ui.shell import Shell
 from game.worlds.catalogue import blank_level
 
@@ -84,7 +85,7 @@ class Filing:
             if isinstance(found, Drawing):
                 return partial(self.show_key, found, lambda chosen: self._open(lambda: chosen, saved))
             if found.level.puzzle:
-                return partial(self._go.puzzle, found)
+                return receive(self._shell, self._go, found)
             run = None if saved and self._documents.of(found) else Run(found.level)
             return partial(self._go.level, found, run, saved=saved)
 

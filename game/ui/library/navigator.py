@@ -25,8 +25,10 @@ class Navigator(Protocol):
     def open(self, opened: Opened) -> None:
         """Play a puzzle, or watch any other level."""
 
-    def puzzle(self, opened: Opened, on_solved: OnSolved | None = None) -> None:
-        """It may hold an answer. With `on_solved` it is a maker's trial, over the present screen."""
+    def puzzle(
+        self, opened: Opened, on_solved: OnSolved | None = None, answer: Attempt | None = None
+    ) -> None:
+        """It may come with an answer. With `on_solved` it is a maker's trial, over this screen."""
 
     def next_lesson(self, document: Document) -> list[Command]:
         """Nothing, unless the level is a lesson of the course."""

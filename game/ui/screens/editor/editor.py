@@ -13,6 +13,7 @@ from game.ui.screens.editor.level_page import LevelPage
 from game.ui.screens.level_screen import LevelScreen
 from game.ui.theme import ROW_HEIGHT, SLIDER_HEIGHT
 from game.ui.widgets.buttons import cycler, switch
+from game.worlds.level import Level
 
 Page = Callable[[FRect], object]  # draws itself with `take_top`
 
@@ -56,6 +57,10 @@ class Editor:
 
     def tray(self, rect: FRect) -> None:
         """Draw tools in a piece taken from the board's area."""
+
+    def stocked(self, level: Level) -> Level:
+        """With the kinds of tile that any puzzle in this world may want to offer."""
+        return level
 
     def remark(self) -> Remark | None:
         """What is wrong with the level."""

@@ -1,5 +1,6 @@
 """The page for a level's words and its file."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from pygame import FRect
 from agents.support.declare import changed
 from game.files.storage import folder
 from game.ui.dialogs.basic import Ask
-from game.ui.gui import Control
+from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Key
 from game.ui.layout import inset, take_top
 from game.ui.screens.level_screen import LevelScreen
@@ -22,6 +23,17 @@ _WORDS = {
     "summary": (2, "A line for the level's card on the home screen."),
     "lesson": (3, "What to watch and what to try. Shown under the board."),
 }
+
+
+def text_box(gui: Gui, rest: FRect, title: str, text: str, lines: int, edit: Callable[[], object]) -> None:
+    canvas, theme = gui.canvas, gui.canvas.theme
+    canvas.text(title, take_top(rest, 20, 2).midleft, SMALL, theme.muted)
+    box = take_top(rest, 20 * lines + 10, 8)
+    hovered = gui.add(Control(title, box, edit))
+    canvas.box(box, theme.background, CONTROL_RADIUS)
+    canvas.box(box, theme.accent if hovered else theme.line, CONTROL_RADIUS, 1)
+    canvas.paragraph(text or "None yet", inset(box, 9, 5), SMALL, theme.text if text else theme.muted)
+    gui.ring(title, box)
 
 
 class LevelPage:
@@ -40,24 +52,14 @@ class LevelPage:
 
     def draw(self, rest: FRect) -> None:
         for name, (lines, _) in _WORDS.items():
-            self._text(rest, name, lines)
+            text = getattr(self._document.live.level, name)
+            text_box(self._gui, rest, name.capitalize(), text, lines, partial(self._ask, name))
         path, filing = self._own_path, self._filing
         save_as = partial(filing.save_level_as, self._document)
         delete = partial(self._delete, path) if path else None
         copying, moving = take_top(rest, BUTTON_HEIGHT, 6), take_top(rest, BUTTON_HEIGHT)
         button_row(self._gui, copying, [("Save as…", save_as), ("Duplicate", self._duplicate)])
         button_row(self._gui, moving, [("Rename…", self._rename), ("Delete", delete)])
-
-    def _text(self, rest: FRect, name: str, lines: int) -> None:
-        gui, canvas, theme = self._gui, self._gui.canvas, self._gui.canvas.theme
-        title, text = name.capitalize(), getattr(self._document.live.level, name)
-        canvas.text(title, take_top(rest, 20, 2).midleft, SMALL, theme.muted)
-        box = take_top(rest, 20 * lines + 10, 8)
-        hovered = gui.add(Control(title, box, partial(self._ask, name)))
-        canvas.box(box, theme.background, CONTROL_RADIUS)
-        canvas.box(box, theme.accent if hovered else theme.line, CONTROL_RADIUS, 1)
-        canvas.paragraph(text or "None yet", inset(box, 9, 5), SMALL, theme.text if text else theme.muted)
-        gui.ring(title, box)
 
     def _ask(self, name: str) -> None:
         live = self._document.live

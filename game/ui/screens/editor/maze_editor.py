@@ -25,10 +25,12 @@ from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.tools import WallToggle
 from game.ui.views.maze.view import MazeView
 from game.ui.views.view import Hands
+from game.worlds.finite.maze.brushes import with_treat_and_mud
 from game.worlds.finite.maze.diagnosis import Diagnosis, diagnose
 from game.worlds.finite.maze.level import MAX_SIDE, MazeLevel, Position
 from game.worlds.finite.maze.strokes import flood
 from game.worlds.finite.maze.world import Maze
+from game.worlds.level import Level
 
 _EDGES = {"home": "left", "end": "right", "pageup": "up", "pagedown": "down"}
 _SHORTEST_JUMP, _JUMPS_ACROSS = 5, 12
@@ -117,6 +119,10 @@ class MazeEditor(Editor):
 
     def tray(self, rect: FRect) -> None:
         self._palette.draw(take_bottom(rect, BOTTOM_PANEL, GAP))
+
+    def stocked(self, level: Level) -> Level:
+        assert isinstance(level, MazeLevel)
+        return with_treat_and_mud(level)
 
     def remark(self) -> Remark | None:
         found = self.diagnosis

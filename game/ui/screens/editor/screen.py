@@ -16,6 +16,7 @@ from game.ui.panels.chart import chart_panel
 from game.ui.panels.status import PILL_ROOM, status_pill
 from game.ui.screens.editor.catalogue import editor_for
 from game.ui.screens.editor.editor import Remark
+from game.ui.screens.editor.puzzle_page import PuzzlePage
 from game.ui.screens.editor.side import side_panel
 from game.ui.screens.level_screen import LevelScreen
 from game.ui.shell import Shell
@@ -29,10 +30,12 @@ class Edit(LevelScreen):
     def __init__(self, shell: Shell, go: Navigator, filing: Filing, document: Document) -> None:
         super().__init__(shell, go, filing, document)
         self.editor = editor_for(self)
+        self.puzzle_page = PuzzlePage(self, self.editor.stocked)
+        self.editor.pages["Puzzle"] = self.puzzle_page.draw
 
     @property
     def busy(self) -> bool:
-        return super().busy or self.editor.busy
+        return super().busy or self.editor.busy or self.puzzle_page.busy
 
     def entered(self) -> None:
         self.editor.opened()
@@ -42,6 +45,7 @@ class Edit(LevelScreen):
 
     def update(self, seconds: float, deadline: float) -> None:
         self.editor.update()
+        self.puzzle_page.update(showing=self.editor.page == "Puzzle")
         super().update(seconds, deadline)
 
     def mouse_hints(self) -> Sequence[tuple[str, str]]:
@@ -54,6 +58,7 @@ class Edit(LevelScreen):
             Command(Key.SAVE, partial(self.filing.save_level, self.document), "Save"),
             Command(Key.RUN, self.live.toggle_pause, "Run" if self.live.pacer.paused else "Pause"),
             *self.editor.level_page.commands(),
+            *self.puzzle_page.commands(),
             *self.shared_commands(),
             Command(Key.BACK, self._back, "Back"),
         ]
@@ -75,7 +80,7 @@ class Edit(LevelScreen):
         snapshot = self.snapshot = self.document.snapshot()
         side, top = take_right(rect, SIDE_PANEL, GAP), take_top(rect, CHIP_HEIGHT, GAP)
         self.editor.tray(rect)
-        if snapshot.chart:
+        if snapshot.chart and self.editor.page != "Puzzle":  # which needs the room
             chart_panel(gui.canvas, take_bottom(side, BOTTOM_PANEL, GAP), snapshot.chart, snapshot.counters)
         side_panel(self.editor, side)
         chip_row(gui, top, chips := self.chips())

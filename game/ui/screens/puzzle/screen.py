@@ -16,6 +16,7 @@ from game.ui.keys import Command, Key
 from game.ui.layout import columns, inset, take_bottom, take_right, take_top
 from game.ui.library.career import Career, campaign_puzzle, changes_of, progress_name, restored
 from game.ui.library.navigator import Navigator, OnSolved
+from game.ui.library.sharing import sharing_commands
 from game.ui.panels.banner import confetti
 from game.ui.screens.puzzle.cell_tools import BOARD, CellTools
 from game.ui.screens.puzzle.dials import draw_dial, draw_policy
@@ -110,6 +111,7 @@ class PuzzleScreen(Screen):
         always = [
             *(command for command in self.view.commands(self.gui, None) if command.key in zooming),
             Command(Key.ONWARD, self._next),
+            *sharing_commands(self.shell, self.attempt, self.judged, trial=bool(self._on_solved)),
         ]
         if self.running:
             onward = self._onward()

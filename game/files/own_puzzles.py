@@ -1,0 +1,54 @@
+"""Puzzles that the user made or was sent, kept among their levels, and the answers to those they made."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from agents.support.errors import InputError
+from game.files import library
+from game.files.level_text import level_text
+from game.files.levels import LEVEL_SUFFIX, Opened, open_file, own_paths, save_level
+from game.files.storage import blaming, folder, write_new
+from game.worlds.level import Level
+
+_UNTITLED = "Puzzle"
+
+
+def own_puzzles() -> list[Opened]:
+    """Newest first. A file that cannot be read is Home's to report."""
+    found = []
+    for path in own_paths():
+        with suppress(InputError):
+            if (opened := open_file(path)).level.puzzle:
+                found.append(opened)
+    return found
+
+
+def keep_puzzle(puzzle: Level) -> Opened:
+    """Among the own levels, unless it is there already."""
+    puzzle = puzzle.replace(title=puzzle.title.strip() or _UNTITLED)
+    kept = next((opened for opened in own_puzzles() if opened.level == puzzle), None)
+    return kept or library.save_as(puzzle, puzzle.title)
+
+
+def write_to_send(level: Level, name: str) -> Path:
+    return write_new(folder("exports"), name or _UNTITLED, LEVEL_SUFFIX, level_text(level).encode())
+
+
+def _proof_path(rules: Level) -> Path:
+    digest = hashlib.sha256(level_text(rules).encode()).hexdigest()[:32]
+    return folder("settings") / "solved" / f"{digest}{LEVEL_SUFFIX}"
+
+
+def save_proof(rules: Level, answer: Level) -> None:
+    """The maker's answer is kept apart, so that no copy of the puzzle can give it away."""
+    with blaming(path := _proof_path(rules), "written"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        save_level(path, answer)
+
+
+def proof_of(rules: Level) -> Level | None:
+    """The answer with which its maker solved a puzzle of exactly these rules."""
+    with suppress(InputError):
+        return open_file(_proof_path(rules)).level
+    return None

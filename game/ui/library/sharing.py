@@ -1,0 +1,64 @@
+"""What the puzzle screen can send: the puzzle, the answer in hand, and a clip of the last attempt."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from game.files.demos.scripted import write_demo
+from game.play.puzzles.attempt import Attempt
+from game.play.puzzles.replay import replayed, seconds_a_move
+from game.play.puzzles.verdict import Verdict
+from game.ui.dialogs.basic import Choose, Option
+from game.ui.export.order import Order
+from game.ui.export.own_exports import export_own
+from game.ui.keys import Command, Key
+from game.ui.library.sending import copy_text, ways_to_send
+from game.ui.shell import Shell
+
+Judged = tuple[Attempt, Verdict]
+_CLIP_SIZE = (800, 450)
+
+
+def sharing_commands(shell: Shell, attempt: Attempt, last: Judged | None, trial: bool) -> list[Command]:
+    """`last` is the latest attempt whose verdict has been seen. A `trial` is shared from the editor."""
+    clip = Command(Key.EXPORT, partial(_export, shell, last), "Clip" if last and last[1].walks else "")
+    if trial:
+        return [clip]
+    answered = attempt.level != attempt.puzzle
+    news = f"Copied {'your answer' if answered else 'the puzzle'}. {Key.PASTE.cap} in any Qarcade opens it."
+    return [
+        clip,
+        Command(Key.SAVE, partial(_offer, shell, attempt, last), "Share"),
+        Command(Key.COPY, partial(copy_text, shell, attempt.level, news)),
+    ]
+
+
+def _offer(shell: Shell, attempt: Attempt, last: Judged | None) -> None:
+    title, options = attempt.puzzle.title, []
+    if attempt.level != attempt.puzzle:
+        options += ways_to_send(shell, attempt.level, "your answer", f"{title} answer".strip())
+    options += ways_to_send(shell, attempt.puzzle, "the puzzle", title)
+    if last and last[1].walks:
+        export = partial(_export, shell, last)
+        options.append(Option("Save a clip", export, "Your last attempt, as a GIF.", note=Key.EXPORT.cap))
+    shell.open(Choose(shell, "Share", options))
+
+
+def _export(shell: Shell, last: Judged | None) -> None:
+    if not (last and last[1].walks):
+        shell.say("Run it first. The clip is of your last attempt.", here=True)
+        return
+    shell.say("Making the clip…")
+    shell.errand(
+        partial(export_clip, *last, shell.preferences.theme), lambda path: shell.say(f"Saved {path}")
+    )
+
+
+def export_clip(attempt: Attempt, verdict: Verdict, theme: str) -> Path:
+    """It waits for another process, so call it from a Job."""
+    captions = attempt.table.goal, " ".join(["Solved!"] * verdict.solved + [*verdict.feedback[:1]])
+    with tempfile.TemporaryDirectory() as scratch:
+        shown = replayed(attempt, verdict)
+        demo = write_demo(Path(scratch) / "attempt.demo", shown, seconds_a_move(attempt))
+        order = Order(demo, Path("attempt.gif"), _CLIP_SIZE, theme=theme, clip=captions)
+        return export_own(order, attempt.puzzle.title or "Puzzle", lambda share: None)
