@@ -11,7 +11,8 @@ def keys_for(puzzle, tiles=(), dials=(), moves="", arrows=(), guess=None):
     at = divmod(puzzle.map.index("S"), puzzle.shape[1] + 1) if tiles or arrows else None
     for row, column, what in (*tiles, *arrows):
         down, right = row - at[0], column - at[1]
-        keys += ["down" if down > 0 else "up"] * abs(down) + ["right" if right > 0 else "left"] * abs(right)
+        ways = ["down" if down > 0 else "up"] * abs(down) + ["right" if right > 0 else "left"] * abs(right)
+        keys += ["shift+" * bool(moves) + way for way in ways]
         keys += (
             [str(list(attempt.table.place).index(what) + 1), "enter"] if tiles else [f"shift+{_WAYS[what]}"]
         )

@@ -28,7 +28,7 @@ def places(problem: Problem, named: str | int | tuple[str | int, ...]) -> tuple[
 def variables_of(world: World, problem: Problem) -> dict[str, Floats]:
     """The numbers of each state that `keep` can bound."""
     if problem.axes:
-        return dict(problem.axes)
+        return {axis.title: axis.values for axis in problem.axes}
     seen = np.array([problem.observation_of(state) for state in range(problem.mdp.states)], np.float64)
     return dict(zip(world.variables, seen.T, strict=True))
 

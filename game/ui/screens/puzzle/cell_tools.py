@@ -35,11 +35,12 @@ class CellTools:
         self._actions = [attempt.world.steer(*way) for way in _CLOCKWISE]
         self.cursor = cells.first_cell(attempt.level)
         self._dragged: list[Position] = []
+        self._moving = Key.NUDGE if attempt.table.play in ("walk", "teach") else Key.MOVE  # arrows may walk
 
     def commands(self) -> list[Command]:
         painting = self._brush is None
         return [
-            Command(Key.MOVE, hint="Choose a cell", on_press=self._move),
+            Command(self._moving, hint="Choose a cell", on_press=self._move),
             Command(
                 Key.USE,
                 lambda: self._use(self.cursor),
@@ -57,7 +58,7 @@ class CellTools:
                 self._gui.focus = BOARD
 
     def _move(self, press: Press) -> bool:
-        if press.chord not in Key.MOVE.chords:
+        if press.chord not in self._moving.chords:
             return False
         (rows, columns), (right, up) = self._work.attempt.level.shape or (1, 1), press.direction
         self.cursor = (

@@ -16,7 +16,7 @@ from game.ui.theme import BODY, CONTROL_RADIUS, ROW_HEIGHT, SLIDER_HEIGHT, SMALL
 from game.ui.widgets.buttons import button, cycler
 from game.ui.widgets.slider import AskNumber, slider
 
-_MOST_BUTTONS, _MOST_STATES = 8, 200
+_MOST_BUTTONS, _MOST_STATES = 12, 200
 
 
 def _typeset(label: str) -> str:
@@ -66,13 +66,14 @@ def _choices(
     choose: Callable[[int], object],
 ) -> None:
     """To the keyboard they are one control, which left and right turn."""
+    take_top(rest, 6)
     canvas, top, first = gui.canvas, rest.copy(), len(gui.controls)
     canvas.text(title, take_top(rest, 20, 5).midleft, SMALL, canvas.theme.muted, width=rest.w)
     widest = max(canvas.measure(label, BODY, "Semibold") for label in labels) + 18
     across = min(max(int(rest.w // widest), 1), len(labels))
     for start in range(0, len(labels), across):
         for index, place in zip(
-            range(start, len(labels)), columns(take_top(rest, 34, 5), across, 5), strict=False
+            range(start, len(labels)), columns(take_top(rest, 38, 5), across, 5), strict=False
         ):
             button(
                 gui,
@@ -93,7 +94,7 @@ def _choices(
         choose(0 if chosen is None else min(max(chosen + press.direction[0], 0), len(labels) - 1))
         return True
 
-    whole = FRect(top.x - 2, top.y, top.w + 4, rest.y - top.y - 2)
+    whole = FRect(top.x - 5, top.y - 3, top.w + 10, rest.y - top.y + 2)
     gui.add(Control(title, whole, key=key))
     gui.ring(title, whole)
     take_top(rest, 12)

@@ -41,7 +41,8 @@ def instructions(attempt: Attempt) -> Remark:
         )
     if table.play == "teach":
         habit = " The line is the way that it goes now." * bool(table.habit and not attempt.answer.moves)
-        text = f"Walk the moves that it should learn, then press Run.{habit}"
+        tiles = " and put tiles on the floor" * bool(table.place)
+        text = f"Walk the moves that it should learn{tiles}, then press Run.{habit}"
         return Remark("It is watching you", text, "curious", ("Moves left", f"{attempt.moves_left:,}"))
     if table.play == "paint":
         text = "It follows your arrows, and moves at random where there is none. Paint some, then press Run."

@@ -12,7 +12,7 @@ from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.guesses import question_of
 from game.play.puzzles.showing import Showing, at_rest, feeling_after
 from game.play.puzzles.verdict import Verdict, medals_of
-from game.ui.keys import Command, Key
+from game.ui.keys import Command, Key, Press
 from game.ui.layout import columns, inset, take_bottom, take_right, take_top
 from game.ui.library.career import Career, campaign_puzzle, changes_of, progress_name, restored
 from game.ui.library.navigator import Navigator, OnSolved
@@ -105,6 +105,11 @@ class PuzzleScreen(Screen):
         self._stop()
         if self._save_in is not None:
             self._note()
+
+    def key(self, press: Press) -> bool:
+        if self._steers and press.chord in Key.MOVE.chords and not self.won:
+            self.gui.focus = None  # the arrows walk, wherever the focus was
+        return False
 
     def commands(self) -> list[Command]:
         work, zooming = self._work, (Key.ZOOM_IN, Key.ZOOM_OUT, Key.PAN)
@@ -390,14 +395,12 @@ class PuzzleScreen(Screen):
             self._tools(rest)
             if self.running:
                 del gui.controls[first:]
+            facts = self.view.cells.small_print(self.attempt.level) if self.view.cells else []
             if pars := [par_of(table, name) for name in medals_of(table)[1:]]:
-                canvas.text(
-                    f"Par: {', '.join(pars)}",
-                    take_top(rest, 26, 6).midleft,
-                    BODY,
-                    canvas.theme.muted,
-                    width=rest.w,
-                )
+                facts.append(f"Par: {', '.join(pars)}")
+            for fact in facts:
+                canvas.text(fact, take_top(rest, 24).midleft, BODY, canvas.theme.muted, width=rest.w)
+            take_top(rest, 10)
             for number, hint in enumerate(table.hints[: self._hints], 1):
                 canvas.text(
                     f"Hint {number}", take_top(rest, 22).midleft, SMALL, canvas.theme.gold, "Semibold"
