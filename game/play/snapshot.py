@@ -158,4 +158,5 @@ class Snapshot(Part, frozen=True):
     pace: float = 0.0  # seconds that a move takes on screen; 0 if moves are too quick to follow
     moves: tuple[Move, ...] = ()  # those shown since the last snapshot
     digits: int = 5  # how many of its tables' digits are worth showing
+    steered: bool = False  # a person has the wheel
     plain: bool = False  # for a newcomer: colours and arrows, but no values, legends or symbols

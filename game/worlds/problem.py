@@ -115,6 +115,11 @@ class Problem(ABC):
         """Whether an agent may at least be shown there, as at the end of an episode."""
         return True
 
+    @property
+    def aims_at_goals(self) -> bool:
+        """Whether reaching one is the task. In just any MDP, a reward need not be meant to be collected."""
+        return True
+
     def goal_outcomes(self) -> Bools:
         """Those that the task is about reaching."""
         return (self.mdp.reward > 0) & (self.mdp.chances(self.mdp.feasible) > 0)

@@ -146,6 +146,10 @@ class World(ABC):
         """After an edit that changed its size: the rows here, and there, that stand for the same states."""
         return None
 
+    def entries_moved_from(self, other: "World") -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+        """The (row, column) here, and there, of each entry that its column's name would not find."""
+        return iter(())
+
     def could_observe(self, observations: Floats) -> Bools:
         """For each row of finite numbers."""
         return np.ones(len(observations), np.bool_)

@@ -94,7 +94,7 @@ class Analysis:
 
 
 def analysis_of(level: Level, problem: Problem, gamma: float, best: Optimum) -> Analysis:
-    prizes = problem.goal_outcomes()
+    prizes = problem.goal_outcomes() & problem.aims_at_goals
     start, distance = _farthest_start(problem, prizes)
     return Analysis(level, problem, gamma, best, prizes, distance, _best_route(problem.mdp, best.q, start))
 

@@ -148,6 +148,9 @@ class Run:
         if rows := run.world.rows_kept_from(self.world):
             _, *actions = np.intersect1d(run.world.actions, self.world.actions, return_indices=True)
             run.learner.inherit(self.learner, rows, (actions[0], actions[1]))
+            for entries in run.world.entries_moved_from(self.world):
+                row, column = np.array(entries).T[..., None]
+                run.learner.inherit(self.learner, (row[0], row[1]), (column[0], column[1]))
             if run.method.predicts:
                 run.learner.follow(given_policy(run.world))
             run.episode_log.totals.steps, run.episode_log.totals.episodes = self.steps, self.episodes

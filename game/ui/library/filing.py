@@ -26,7 +26,7 @@ from game.ui.library.own_demos import OwnDemos
 from game.ui.library.own_levels import OwnLevels, named
 from game.ui.library.receiving import receive
 from game.ui.shell import Shell
-from game.worlds.catalogue import blank_level
+from game.worlds.catalogue import blank_level, blank_mdp
 
 
 class Filing:
@@ -44,6 +44,7 @@ class Filing:
         return [
             Command(Key.OPEN, self.browse),
             Command(Key.NEW, self.new_maze),
+            Command(Key.NEW_MDP, self.new_mdp),
             Command(Key.PASTE, self.paste),
         ]
 
@@ -98,6 +99,10 @@ class Filing:
     def new_maze(self) -> None:
         level = blank_level()
         self._go.edit(Document(Opened(level, "New maze"), Run(level)))
+
+    def new_mdp(self) -> None:
+        level = blank_mdp()
+        self._go.edit(Document(Opened(level, "New MDP"), Run(level)))
 
     def copy(self, document: Document) -> None:
         def put(text: str) -> None:

@@ -18,6 +18,7 @@ class NumberedWorld(FiniteWorld):
     """A subclass gives its `actions`, its `mdp` and its names, and may give `starts` and `axes`."""
 
     variables = ("state",)
+    aims_at_goals = False
 
     @classmethod
     def outline(cls, level: Level) -> Outline:

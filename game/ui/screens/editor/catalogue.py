@@ -2,9 +2,10 @@
 
 from game.ui.screens.editor.editor import Editor
 from game.ui.screens.editor.maze_editor import MazeEditor
+from game.ui.screens.editor.mdp_editor import MdpEditor
 from game.ui.screens.level_screen import LevelScreen
 
-EDITORS: dict[str, type[Editor]] = {"maze": MazeEditor}
+EDITORS: dict[str, type[Editor]] = {"maze": MazeEditor, "mdp": MdpEditor}
 
 
 def editor_for(screen: LevelScreen) -> Editor:

@@ -186,6 +186,7 @@ class Home(Screen):
         self._play_button(take_top(rect, 58, 16))
         buttons: list[tuple[str, Callable[[], object] | None]] = [
             ("New maze", self._filing.new_maze),
+            ("New MDP", self._filing.new_mdp),
             ("Open a file", self._filing.browse),
             ("Your files", lambda: self.shell.open(YourFiles(self.shell))),
         ]

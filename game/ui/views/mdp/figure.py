@@ -105,8 +105,15 @@ def spec_of(
             else complex(max(name, _NUMBER) + 16, 38)
         )
         labels = tuple(half([line.text for line in arrow.lines]) for arrow in action.arrows)
+        alike = [other for other in actions if other.state == action.state and other.arrows == action.arrows]
+        leaves = all(arrow.next_state != action.state for arrow in action.arrows)
+        bundled = leaves and len(alike) > max(3, sum(other.state == action.state for other in actions) / 2)
+        if bundled and action is not alike[0]:
+            labels = (0j,) * len(labels)
         specs.append(
-            ActionSpec(action.state, size / 2, tuple(arrow.next_state for arrow in action.arrows), labels)
+            ActionSpec(
+                action.state, size / 2, tuple(arrow.next_state for arrow in action.arrows), labels, bundled
+            )
         )
     starts = tuple((state, half([text])) for state, text in start_labels(problem).items())
     return Spec(places, radii, tuple(specs), starts, board)

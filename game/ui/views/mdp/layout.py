@@ -24,6 +24,7 @@ class ActionSpec(NamedTuple):
     half: complex  # of its box
     targets: tuple[int, ...]
     labels: tuple[complex, ...]  # half the size of each arrow's, or 0
+    bundled: bool = False  # its arrows join those of its state's other bundled actions, which are alike
 
 
 class Spec(NamedTuple):
@@ -95,6 +96,8 @@ class _Draft:
         self.axes = np.zeros(count, np.complex128)  # the way that each action's arrows flow; 0 for a loop
         self.openings = np.ones(count)  # how wide each loop may be
         self.ideal = np.zeros(count, np.complex128)
+        self.hubs = np.zeros(count, np.complex128)  # where a bundle's arrows meet
+        self.fanned: set[int] = set()  # those that stand in a row, and are better left there
         self._place_between()
         self._place_loops()
         self.at = self.ideal + (0 if shifts is None else shifts)
@@ -102,6 +105,11 @@ class _Draft:
             [*(radius * (1 + 1j) for radius in spec.radii), *(a.half for a in spec.actions)]
         )
         self.rough = [self.curves(index, self.at[index], _ROUGH) for index in range(count)]
+
+    @property
+    def crowded(self) -> bool:
+        """Whether shrinking has had its chance to make room for rows of actions."""
+        return self.zoom < first_zoom(self.spec) * _SHRINK**2.5
 
     @property
     def boxes(self) -> Boxes:
@@ -124,7 +132,11 @@ class _Draft:
                 0.9 * 2 * extent(self.size / 2, across), 1.5 * abs(ways[0][1]) + 40 * (len(members) - 2)
             )
             pitch = max(needed, min(room / max(len(members), 2), 120))
+            if len(members) > 3:
+                self.fanned.update(members)
             for rank, k in enumerate(order):
+                home = self.states[self.spec.actions[members[k]].state]
+                self.hubs[members[k]] = home + 0.66 * ways[k][1]
                 self.ideal[members[k]] = ways[k][0] + across * pitch * (rank - (len(members) - 1) / 2)
 
     def _way(self, index: int) -> tuple[complex, complex]:
@@ -141,6 +153,7 @@ class _Draft:
         reach = extent(action.half, axis)
         gap = max(abs(span) - 2 * radius - 2 * reach, 0)
         share = 0.5 if not any(action.labels) else 0.36 if len(spans) == 1 else 0.25
+        share = 0.24 if action.bundled else share
         return home + axis * (radius + reach + max(gap * share, 12)), span
 
     def _place_loops(self) -> None:
@@ -187,13 +200,21 @@ class _Draft:
         for target in action.targets:
             if target == action.state:
                 side = np.where(cross(axis, out) > 1, 1j, -1j) * unit(out)
-                found.append(bowed(at, home + out * 0.4 + side * (52 + 0.22 * abs(out)), home))
+                found.append(bowed(at, home + out * 0.4 + side * (66 + 0.26 * abs(out)), home))
+            elif action.bundled:
+                hub, end = self.hubs[index], self.states[target]
+                pull = axis * 0.6 * dot(axis, hub - at)
+                first = bezier(at, at + 1.3 * pull, hub - 0.6 * pull, hub, samples // 2 + 1)
+                onward = bezier(hub, hub + 0.3 * pull, (hub + end) / 2, end, samples - samples // 2)
+                found.append(np.concatenate([first, onward[1:] + 0 * first[..., :1]], axis=-1))
             else:
                 end = self.states[target]
                 found.append(bowed(at, at + axis * 0.55 * dot(axis, end - at), end))
         return np.stack(found, axis=-2)
 
     def improve(self, index: int) -> None:
+        if index in self.fanned and not self.crowded:
+            return
         action, ideal = self.spec.actions[index], self.ideal[index]
         others = np.concatenate(
             [np.zeros((0, _ROUGH), complex), *self.rough[:index], *self.rough[index + 1 :]]
@@ -244,7 +265,10 @@ class _Draft:
             for number, half in enumerate(action.labels):
                 if half:
                     others = np.delete(lines, line + 1 + number, axis=0)
-                    at, clash = self._label(own[1 + number], half, boxes, others)
+                    curve = own[1 + number]
+                    if action.bundled:
+                        curve, others = curve[len(curve) // 2 :], others[others[:, -3] != curve[-3]]
+                    at, clash = self._label(curve, half, boxes, others)
                     labels[-1][number], overlaps = at, overlaps + clash
                     boxes = boxes.joined(Boxes(np.array([at]), np.array([half])))
             line += len(own)

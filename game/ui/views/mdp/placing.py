@@ -9,13 +9,15 @@ from game.ui.views.mdp.geometry import Points, crossings, dot
 
 Links = tuple[tuple[int, int], ...]  # a state and another that it can lead to, once for each action
 _ASPECT = 2.1
-_LONGEST_ROW = 9
+_LONGEST_ROW, _TALLEST_COLUMN, _FAN = 9, 5, 5
 _TRIES, _ROUNDS = 5, 60
 
 
 @lru_cache(maxsize=32)
 def places_of(count: int, links: Links, start: int, loops: bool) -> tuple[complex, ...]:
     """`loops` leaves room round the edge for actions that lead back."""
+    if layered := _layered(count, links, loops):
+        return layered
     distance = _distances(count, links)
     if distance.max() == count - 1 and (distance == 1).sum() == 2 * (count - 1):
         ends = np.flatnonzero(distance.max(axis=1) == count - 1)
@@ -69,6 +71,31 @@ def _chain(ranks: list[int], loops: bool) -> tuple[complex, ...]:
         column = across - 1 - column if row % 2 else column
         places.append(complex((column + margin) / (across - 1 + 2 * margin), (row + 0.5) / rows))
     return tuple(places)
+
+
+def _layered(count: int, links: Links, loops: bool) -> tuple[complex, ...]:
+    """Left to right, if nothing leads back. A column is followed by more room the more arrows leave it."""
+    depth = [0] * count
+    for _ in range(_LONGEST_ROW):
+        for first, second in links:
+            depth[second] = max(depth[second], depth[first] + 1)
+    layers = [[state for state in range(count) if depth[state] == each] for each in range(max(depth) + 1)]
+    if not 1 < len(layers) <= _LONGEST_ROW or max(map(len, layers)) > _TALLEST_COLUMN:
+        return ()
+    leaving = [sum(first == state for first, _ in links) for state in range(count)]
+    gaps = np.sqrt([min(max(leaving[state] for state in layer), 8) for layer in layers[:-1]])
+    margin, heights = 0.2 if loops else 0.11, dict[int, float]()
+    lefts = margin + (1 - 2 * margin) * np.append(0, gaps.cumsum()) / gaps.sum()
+    for layer in layers:
+        above = {state: np.mean([heights[a] for a, b in links if b == state] or [0.5]) for state in layer}
+        layer.sort(key=above.__getitem__)
+        fans = [state for state in layer if leaving[state] > _FAN]
+        if len(fans) == 1:  # its actions need the whole height, so it takes the middle
+            others = [state for state in layer if state != fans[0]]
+            heights |= {fans[0]: 0.5} | dict(zip(others, (0.86, 0.14, 0.68, 0.32), strict=False))
+        else:
+            heights |= {state: (rank + 0.5) / len(layer) for rank, state in enumerate(layer)}
+    return tuple(complex(lefts[depth[state]], heights[state]) for state in range(count))
 
 
 def _relaxed(points: Points, distance: Floats) -> Points:

@@ -109,7 +109,7 @@ class MdpView(View):
 
     def _board(self, scene: Scene) -> Board:
         """Whoever is choosing an action needs to see the actions, which a plot does not show."""
-        choosing = scene.snapshot.scoreboard or any(actor.role == "human" for actor in scene.pane.actors)
+        choosing = scene.snapshot.scoreboard or scene.snapshot.steered
         return self._boards.get("Table" if choosing else self._leader._wanted) or next(
             iter(self._boards.values())
         )

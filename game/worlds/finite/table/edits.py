@@ -5,6 +5,8 @@ from itertools import count
 from string import ascii_uppercase
 from typing import NamedTuple
 
+import numpy as np
+
 from agents.support.errors import InputError
 from game.worlds.finite.table.level import TableLevel
 from game.worlds.finite.table.transitions import Row, from_rows, name_of
@@ -39,8 +41,27 @@ def _unused(names: Iterator[str], taken: Container[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
+def rows_of(level: TableLevel, part: Part) -> dict[int, Row]:
+    """By their places in the table."""
+    table, columns = level.transitions, level.transitions.columns
+    found = {}
+    for index in np.flatnonzero(columns.state == table.numbers[part.state]).tolist():
+        _, action, next_state, *rest = (column[index].item() for column in columns)
+        found[index] = Row(part.state, table.actions[action], table.states[next_state], *rest)
+    return {index: row for index, row in found.items() if part.holds(row)}
+
+
+def set_start(level: TableLevel, state: str, starts: bool) -> TableLevel:
+    """Episodes then begin evenly among the starts."""
+    others = [name for number in level.starting()[0] if (name := level.transitions.states[number]) != state]
+    names = others + [state] * starts or [state]
+    return level.replace(
+        start=names[0] if len(names) == 1 else dict.fromkeys(names, 1 / len(names))
+    ).cleaned()
+
+
 def actions_in(level: TableLevel, state: str) -> list[str]:
-    return list(dict.fromkeys(row.action for row in level.transitions.rows() if row.state == state))
+    return list(dict.fromkeys(row.action for row in rows_of(level, Part(state)).values()))
 
 
 def add_state(level: TableLevel) -> tuple[TableLevel, Part]:

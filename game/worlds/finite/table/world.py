@@ -1,6 +1,7 @@
 """A table of transitions as a world."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -132,7 +133,27 @@ class Table(NumberedWorld):
         if not isinstance(other, Table):
             return None
         theirs = np.array([other.state_numbers.get(name, -1) for name in self._table.states])
+        if len(theirs) == len(other._table.states):  # a new name in the place of a lost one is a renaming
+            renamed = [
+                at for at in np.flatnonzero(theirs < 0) if other.state_name(at) not in self.state_numbers
+            ]
+            theirs[renamed] = renamed
         return np.flatnonzero(theirs >= 0), theirs[theirs >= 0]
+
+    def entries_moved_from(self, other: World) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+        """Actions go by their names in each state, and one new name for one lost is a renaming."""
+        assert isinstance(other, Table)
+        for state, theirs in zip(*self.rows_kept_from(other) or ((), ()), strict=True):
+            now, before = (
+                {world.action_name(at, action): action for action in world.feasible_actions(at)}
+                for world, at in ((self, state), (other, theirs))
+            )
+            new, lost = now.keys() - before.keys(), before.keys() - now.keys()
+            if len(new) == len(lost) == 1:
+                before[new.pop()] = before.pop(lost.pop())
+            for name, action in now.items():
+                if name in before and self.actions[action] != other.actions[before[name]]:
+                    yield (state, action), (theirs, before[name])
 
 
 def _columns(table: Transitions) -> tuple[str, ...]:
