@@ -15,11 +15,15 @@ if TYPE_CHECKING:
     from game.files.maps.drawing import Drawing
     from game.play.training.run import Run
     from game.ui.app import App
+    from game.ui.library.homework import Homework
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_level(parser, optional=True)
     add_agent(parser)
+    parser.add_argument(
+        "--exercise", metavar="NAME", help="check --agent against it, each time that it is saved"
+    )
     add_seed(parser)
     parser.add_argument("--load", type=Path, metavar="FILE", help="carry on with a saved agent")
     add_settings(parser)
@@ -43,18 +47,48 @@ def run(args: Namespace) -> None:
     elif not (args.level or args.load) and has_settings:
         args.level = built_in_names()[0]
     # Before the window opens, so that bad input is one message and not a flash.
+    homework = _homework(args)
     found = read_level(args.level, args.format, args.legend) if args.level else None
     if found is not None and not isinstance(found, Opened):
-        play_map(args, found)
+        play_map(args, found, homework)
         return
     if found and found.level.puzzle and not (args.load or has_settings):
         play_puzzle(args, found)
         return
     start = starting_run(args, found) if args.level or args.load else None
+    if start and homework and homework.is_planner and not start[1].world.problem:
+        raise InputError(
+            f"{homework.code.path}: needs a maze or another finite MDP, which {args.level} is not"
+        )
     app = App()
     if start:
-        app.go.level(*start, afresh=_afresh(args))
+        _watch(app, args, start, homework)
     play(app)
+
+
+def _homework(args: Namespace) -> "Homework | None":
+    """A planner is no agent, so the level keeps its own."""
+    from game.files.own_code import OwnCode
+    from game.files.solutions import exercise_of
+    from game.play.exercises.catalogue import exercise_named
+    from game.ui.library.homework import Homework
+
+    if not (args.agent or "").lower().endswith(".py"):
+        if args.exercise:
+            raise InputError("--exercise needs the file to check, as --agent FILE.py")
+        return None
+    path = Path(args.agent)
+    exercise = exercise_named(args.exercise) if args.exercise else exercise_of(OwnCode(path))
+    homework = Homework(path, exercise) if exercise else None
+    if homework and homework.is_planner:
+        args.agent = None
+    return homework
+
+
+def _watch(app: "App", args: Namespace, start: "tuple[Opened, Run]", homework: "Homework | None") -> None:
+    document = app.go.level(*start, afresh=_afresh(args))
+    if homework:
+        document.set_homework(homework)
 
 
 def play_puzzle(args: Namespace, found: "Opened") -> None:
@@ -69,7 +103,7 @@ def play_puzzle(args: Namespace, found: "Opened") -> None:
     play(app)
 
 
-def play_map(args: Namespace, drawing: "Drawing") -> None:
+def play_map(args: Namespace, drawing: "Drawing", homework: "Homework | None") -> None:
     """Its key is shown first. A map that is not in doubt waits behind the key, ready to go."""
     from game.cli.starting import starting_run
     from game.files.levels import Opened, settled
@@ -80,7 +114,7 @@ def play_map(args: Namespace, drawing: "Drawing") -> None:
     app = App()
 
     def watch(made: "tuple[Opened, Run]") -> None:
-        app.go.level(*made, afresh=_afresh(args))
+        _watch(app, args, made, homework)
 
     def accept(chosen: Opened) -> None:
         if not sure or chosen.level != sure.level:

@@ -12,6 +12,7 @@ from agents.support.step import Shape
 from assets import ASSETS
 from game.files.own_code import OwnCode
 from game.files.storage import readable
+from game.play.exercises.watching import with_learning
 from game.play.student.finding import agent_in
 from game.play.student.host import AgentError, Host
 from game.play.training.run import Run
@@ -27,7 +28,10 @@ class _Source(OwnCode):
         return Host(str(self.path), self._define, parts)
 
     def _define(self) -> type:
-        return agent_in(vars(self.run()), str(self.path))
+        names = vars(self.run())
+        if names.get("EXERCISE") == "epsilon-greedy":
+            return with_learning(agent_in(names, str(self.path), ("act",)))
+        return agent_in(names, str(self.path))
 
 
 def _tune(tuning: Tuning, shape: Shape, settings: LiveSettings) -> Tuning:

@@ -15,6 +15,7 @@ class Trouble(Enum):
     STOPPED_EXPLORING = auto()
     ALPHA_TOO_HIGH = auto()
     DIVERGED = auto()
+    IMPOSSIBLE_VALUES = auto()
     CAUTIOUS = auto()
     CURIOUS = auto()
     TOO_FEW_STEPS = auto()

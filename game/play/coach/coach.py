@@ -5,6 +5,7 @@ from agents.values.estimates import Estimates
 from game.play.coach.advice import Advice, Trouble
 from game.play.coach.analysis import analysis_of
 from game.play.coach.flaws import flaw_of
+from game.play.coach.impossible import impossible_value
 from game.play.coach.prediction import prediction_advice
 from game.play.coach.symptoms import Counts, Progress, exact_symptom, progress_of, sampled_symptom
 from game.play.evaluation.measures import Optimum
@@ -32,6 +33,8 @@ class Coach:
         self, progress: Progress, estimates: Estimates, greedy: float, report: Heartbeat | None = None
     ) -> Advice | None:
         """`greedy` is the return of the greedy policy of these estimates, unless the level gives a policy."""
+        if progress.by_student and (advice := impossible_value(self._world, progress, estimates)):
+            return advice
         if self._predicting and self._best and self._world.problem:
             return prediction_advice(self._world.problem, self._best, progress, estimates)
         if self._flaw:

@@ -44,6 +44,7 @@ class Progress(NamedTuple):
     on_policy: bool
     bonus: tuple[str, float] | None  # the title and the value of that setting, unless it is 0
     resumed: bool  # it had taken steps before these
+    by_student: bool = False
     ended: bool = False  # no more training will follow
 
     def waited(self, share: float) -> bool:
@@ -74,6 +75,7 @@ def progress_of(run: Run, since: Counts) -> Progress:
         method.on_policy,
         bonus,
         since[0] > 0,
+        method.by_student,
     )
 
 

@@ -179,8 +179,7 @@ def _maze(rng: np.random.Generator, rows: int, columns: int) -> tuple[str, Table
     drawn = "\n".join(map("".join, cells))
     problem = world_of(level_from({"map": drawn, "slip": {}})).problem
     assert problem
-    tables = tables_of(problem.mdp)
-    return drawn, {state: row if problem.standing[state] else {} for state, row in tables.items()}
+    return drawn, tables_of(problem)
 
 
 def _shortfall(value: Callable[..., float], update: Callable[..., Floats], seed: int) -> str | None:

@@ -5,19 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from agents.exact.mdp import MDP
 from game.play.exercises.diagnosis import listed, number, tenths
 from game.play.exercises.solution import Solution, brief
+from game.worlds.problem import Problem
 
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 Tables = dict[int, dict[int, list[Outcome]]]  # P[state][action], as in Gymnasium
 Actions = list[int | None]  # one for each state, and None for a terminal one
 
 
-def tables_of(mdp: MDP) -> Tables:
+def tables_of(problem: Problem) -> Tables:
+    """A wall, where nobody can stand, is given as a terminal state."""
+    mdp = problem.mdp
     return {
         state: {action: mdp.outcomes(state, action) for action in np.flatnonzero(feasible).tolist()}
-        for state, feasible in enumerate(mdp.feasible)
+        for state, feasible in enumerate(mdp.feasible & problem.standing[:, None])
     }
 
 

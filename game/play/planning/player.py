@@ -5,7 +5,7 @@ from collections import deque
 
 from game.play.evaluation.measures import Optimum, from_start, optimal_share
 from game.play.jobs import Job
-from game.play.planning.sweeps import Sweep, first_sweep
+from game.play.planning.sweeps import OwnPlanner, Sweep, first_sweep
 from game.play.snapshot import Chart, Counters, Series
 from game.play.training.run import Run
 from game.worlds.level import Plan
@@ -18,11 +18,12 @@ _CHARTED = 1000  # sweeps
 class Planning:
     """Sweeps are worked out in a thread, since one sweep of a big maze takes longer than a frame."""
 
-    def __init__(self, plan: Plan, run: Run) -> None:
+    def __init__(self, plan: Plan, run: Run, own: OwnPlanner | None = None) -> None:
         assert run.world.problem
-        self.plan = plan
+        self.plan, self.own = plan, own
         depth = min(max(_KEPT_CELLS // run.world.shape.rows, 2), 1000)
-        self._sweeps = deque([first_sweep(plan, run.world.problem, run.gamma, run.estimates())], maxlen=depth)
+        first = first_sweep(plan, run.world.problem, run.gamma, run.estimates())
+        self._sweeps = deque([first._replace(own=own)], maxlen=depth)
         self._job: Job[list[Sweep]] | None = None
         self._asked = 0
         self._shown: tuple[Sweep, Optimum | None, Counters, Chart] | None = None
@@ -56,11 +57,11 @@ class Planning:
 
     def update(self) -> None:
         if self._job and self._job.done:
-            for sweep in self._job.result():
+            finished, self._job = self._job, None
+            for sweep in finished.result():
                 self._sweeps.append(sweep)
                 if sweep.sweeps < _CHARTED:
                     self._start_values[sweep.sweeps :] = [from_start(sweep.problem, sweep.values)]
-            self._job = None
         if self._asked and not self._job:
             start, count = self.sweep, min(self._asked, 1 + 50_000 // len(self.sweep.values), 50)
             self._job, self._asked = Job(lambda job: _sweeps_after(start, count)), 0

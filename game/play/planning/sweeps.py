@@ -1,5 +1,6 @@
 """Dynamic programming on screen, one sweep at a time (Sutton & Barto, 2nd ed., chapter 4)."""
 
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,16 @@ class Outcome(NamedTuple):
     next_value: float
 
 
+class OwnPlanner(ABC):
+    """A student's, which stands in for a built-in plan."""
+
+    title: str
+    plan: Plan
+
+    @abstractmethod
+    def following(self, sweep: "Sweep") -> "Sweep": ...
+
+
 class Sweep(NamedTuple):
     """The state of planning after some sweeps. `following` gives the next; none is ever changed."""
 
@@ -45,6 +56,8 @@ class Sweep(NamedTuple):
     improvements: int = 0
     since_improvement: int = 0
     stable: bool = True  # the last improvement changed nothing
+    own: OwnPlanner | None = None
+    note: str = ""  # for the title, in place of the count of sweeps
 
     @property
     def converged(self) -> bool:
@@ -56,7 +69,7 @@ class Sweep(NamedTuple):
 
     @property
     def title(self) -> str:
-        parts = [PLANS[self.plan], f"sweep {self.sweeps:,}"]
+        parts = [self.own.title if self.own else PLANS[self.plan], self.note or f"sweep {self.sweeps:,}"]
         if self.plan == "policy-iteration":
             just = self.improvements and not self.since_improvement
             parts.append(f"policy {self.improvements + 1}" + (", just improved" if just else ""))
@@ -65,6 +78,8 @@ class Sweep(NamedTuple):
         return " · ".join(parts)
 
     def following(self) -> "Sweep":
+        if self.own:
+            return self.own.following(self)
         mdp, iterating = self.problem.mdp, self.plan == "policy-iteration"
         evaluated = self.relative_change < _EVALUATED or self.since_improvement >= _MOST_SWEEPS
         if iterating and evaluated and self.since_improvement:
@@ -76,8 +91,11 @@ class Sweep(NamedTuple):
                 return self._replace(
                     q=q, policy=policy, improvements=count, since_improvement=0, stable=False
                 )
-        values = sweep(mdp, self.gamma, self.values, self.policy)
-        fixed = iterating or self.plan == "evaluate-greedy"
+        swept = self.swept_to(sweep(mdp, self.gamma, self.values, self.policy))
+        return swept._replace(stable=not iterating or bool(evaluated and self.since_improvement))
+
+    def swept_to(self, values: Floats) -> "Sweep":
+        mdp, fixed = self.problem.mdp, self.plan in ("policy-iteration", "evaluate-greedy")
         return self._replace(
             values=values,
             q=self.q if fixed else ranked_action_values(mdp, self.gamma, values),
@@ -85,7 +103,6 @@ class Sweep(NamedTuple):
             change=float(np.abs(values - self.values).max()),
             relative_change=_relative_change(mdp, self.values, values),
             since_improvement=self.since_improvement + 1,
-            stable=not iterating or bool(evaluated and self.since_improvement),
         )
 
     def backup(self, state: int) -> list[list[Outcome]]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from typing import Final, Literal
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from agents.support.errors import InputError
 from game.play.jobs import Job
 from game.play.move_log import MoveLog
 from game.play.planning.player import Planning
-from game.play.planning.sweeps import Sweep
+from game.play.planning.sweeps import OwnPlanner, Sweep
 from game.play.session.editing import Editing
 from game.play.session.evaluator import Evaluator
 from game.play.session.pacer import FASTEST_WATCHED, Pacer
@@ -27,6 +28,7 @@ from game.play.training.run import Run
 from game.worlds.env import Move
 from game.worlds.level import Level, Plan
 
+OWN: Final = "own"  # in place of a plan: the student's own planner
 _SINGLE_STEP_PACE = 0.25
 _FEWEST_SWEEPS, _MOST_SWEEPS = 2.0, 60.0  # a second, at the automatic speed
 _FOLLOWED_SWEEPS = 30
@@ -44,6 +46,8 @@ class Live(Editing):
         self.fault: str | None = None  # what went wrong in the user's own agent
         self.steps_a_second = 0.0  # as measured
         self.planning: Planning | None = None
+        self.own_planner: OwnPlanner | None = None
+        self.feedback: tuple[bool | None, str] | None = None  # whether their homework passed, and why
         self.single_steps = 0  # asked for so far, forwards or back
         self._last_edit: tuple[str, object, float] = "", None, 0.0  # its label, stroke and time
         self._warming: Job[None] | None = None
@@ -108,7 +112,8 @@ class Live(Editing):
         if self.planning:
             if not self.pacer.paused:
                 self.planning.ask(int(min(self.pacer.due(seconds, self.rate), 1000)))
-            self.planning.update()
+            with self._catching_faults():
+                self.planning.update()
             return
         before = self.run.steps
         with self._catching_faults():
@@ -225,11 +230,17 @@ class Live(Editing):
             for run in self.runs:
                 run.driver.shove(horizontal, vertical)
 
-    def plan(self, plan: Plan | None) -> None:
+    def plan(self, plan: Plan | Literal["own"] | None) -> None:
         """Show a planner in place of the learner, or the learner again."""
         if plan and not self.planning and (self.pacer.chosen or 0) > self.pacer.real_time:
             self.pacer.chosen = None  # at a learner's speed it would be over before it was seen
-        self.planning = Planning(plan, self.run) if plan else None
+        if self.planning and self.fault:  # it was the last planner's
+            self.fault, self.pacer.paused = None, False
+        if plan == OWN:
+            assert self.own_planner
+            self.planning = Planning(self.own_planner.plan, self.run, self.own_planner)
+        else:
+            self.planning = Planning(plan, self.run) if plan else None
 
     def tables_changed(self) -> None:
         """To be called after the agent has changed between steps, as when a student's file is reloaded."""
@@ -290,7 +301,7 @@ class Live(Editing):
         elif self.run.curve is not old_curve:  # which the run restarts when it has something to relearn
             self.pacer.ramp(self._budget(), after_edit=True)
         if self.planning and (runs is not old_runs or not same_problem):
-            self.plan(self.planning.plan)
+            self.plan(OWN if self.planning.own else self.planning.plan)
 
 
 def _automatic_rate(sweep: Sweep) -> float:

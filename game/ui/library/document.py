@@ -6,11 +6,13 @@ from pathlib import Path
 from agents.support.errors import InputError
 from game.files.kept_agents import Place
 from game.files.levels import Opened
-from game.files.own_agent import reload, watcher_for
+from game.files.own_agent import Watcher, reload, watcher_for
 from game.files.recovery import Draft, Keeper
+from game.files.storage import readable
 from game.play.session.live import Live
 from game.play.snapshot import Snapshot
 from game.play.training.run import Run
+from game.ui.library.homework import Homework
 from game.ui.stage import Stage
 from game.worlds.level import Level
 
@@ -28,6 +30,7 @@ class Document:
         }  # its own, and the one taken up
         self.own_method = run.method if run.method.by_student else None
         self._watcher = watcher_for(run.method)
+        self._homework: Homework | None = None
         self._moves_shown = 0
         self._opened = opened
         self._saved: Level | None = run.level if saved and not draft else None
@@ -79,15 +82,26 @@ class Document:
         self._opened, self._saved, self._kept = replace(self._opened, path=None), None, None
         self._keep()
 
+    def set_homework(self, homework: Homework) -> None:
+        self._homework, self._watcher = homework, self._watcher or Watcher(homework.code)
+        homework.take_up(self.live)
+
     def tend(self) -> str | None:
-        """Keep the draft up to date, and reload the user's own agent. Returns any news."""
+        """Keep the draft up to date, and reload the user's own code. Returns any news."""
         self._keep()
-        if self._watcher and self.live.run.method is self.own_method and self._watcher.changed():
-            return self._reload()
+        if self._homework and self._homework.tend(self.live):
+            return f"Checked {readable(self._homework.code.path.name)}"
+        in_use = self.own_method in (None, self.live.run.method)
+        if self._watcher and in_use and self._watcher.changed():
+            if self._homework:
+                self._homework.take_up(self.live)
+            return self._reload() if self.own_method else None
         earlier, self._failure = self._failure, self.keeper.failure
         return f"Unsaved changes are not safe: {self._failure}" if self._failure and not earlier else None
 
     def close(self) -> None:
+        if self._homework:
+            self._homework.close()
         if self.unsaved:
             self.keeper.keep(self.opened)  # again, since another copy of the game may have taken the draft
         self.keeper.close()

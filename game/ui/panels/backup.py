@@ -33,7 +33,7 @@ def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: Observa
         words = "Point at a state, or move the cursor to one with Shift+arrows, to see its backup."
         canvas.text(words, body.center, BODY, theme.muted, anchor="center", width=body.w)
         return
-    number = problem.state_of(cell)
+    number, sets = problem.state_of(cell), "should set" if sweep.own else "sets"
     actions, outcomes = problem.feasible_actions(number), sweep.backup(number)
     lines = [backup_line(outcomes[action], sweep.gamma) for action in actions]
     totals = np.array([total for _, total in lines])
@@ -50,9 +50,7 @@ def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: Observa
             "the mean over the policy's actions" if used.sum() > 1 else "the policy's action",
         )
     name = problem.state_name(number) if len(cell) == 1 else str(cell)[1:-1]
-    words = (
-        f"Each action: Σ p × (r + γ × V(next)).  The next sweep sets V({name}) to {rounded(value, 4)}, {how}."
-    )
+    words = f"Each action: Σ p × (r + γ × V(next)).  The next sweep {sets} V({name}) to {rounded(value, 4)}, {how}."
     words += f" Shown: {_MOST_LINES} of {len(lines):,} actions." * (len(lines) > _MOST_LINES)
     canvas.text(words, head.midleft, SMALL, width=head.w)
     listed = np.sort(np.lexsort((-totals, ~used))[:_MOST_LINES]).tolist()

@@ -18,7 +18,7 @@ from game.ui.views.view import View
 from game.ui.widgets.buttons import button, tab
 from game.ui.widgets.scroll import scrolling
 
-LESSON, STEP, BACKUP, COACH, FAULT = "Lesson", "Last step", "Backup", "Coach", "Your agent"
+LESSON, STEP, BACKUP, COACH, FAULT, CHECK = "Lesson", "Last step", "Backup", "Coach", "Your code", "Check"
 
 
 class Explainer:
@@ -29,6 +29,7 @@ class Explainer:
         self._page = self._suggested = ""
         self._pages: list[str] = []
         self._single_steps: int | None = None
+        self._feedback: object = None
 
     def turn(self) -> None:
         if self._page in self._pages:
@@ -43,13 +44,16 @@ class Explainer:
     def _suggest(self, live: Live, snapshot: Snapshot, view: View, advice: str | None) -> None:
         inside = BACKUP if live.planning else STEP
         present = (LESSON, snapshot.level.lesson), (inside, True), (COACH, advice), (FAULT, live.fault)
-        self._pages = [page for page, wanted in present if wanted]
+        self._pages = [page for page, wanted in present if wanted] + [CHECK] * bool(live.feedback)
         stepped = self._single_steps not in (None, live.single_steps)
         self._single_steps = live.single_steps
         watched = live.pacer.chosen is not None and live.rate <= FASTEST_WATCHED
         close_up = view.chosen_cell is not None if live.planning else stepped or live.steered or watched
         resting = COACH if advice and not snapshot.level.lesson else self._pages[0]
+        resting = CHECK if live.feedback else resting
         suggested = FAULT if live.fault else inside if close_up else resting
+        if live.feedback is not self._feedback:  # they have just saved, to see it
+            self._feedback, self._page, self._suggested = live.feedback, CHECK, suggested
         # Whoever pauses may be doing it to read, so only a fault or their own act turns the page.
         reading = live.pacer.paused and not (live.planning or live.fault or stepped or live.steered)
         if reading and self._page in self._pages:
@@ -99,6 +103,8 @@ class Explainer:
             backup(canvas, head, body, live.planning.sweep, view.chosen_cell)
         else:
             pages = {LESSON: (snapshot.level.lesson, theme.text), COACH: (live.advice, theme.gold)}
+            passed, feedback = live.feedback or (None, "")
+            pages[CHECK] = feedback, theme.good if passed else theme.text
             text, colour = pages.get(self._page, (live.fault, theme.bad))
             with scrolling(gui, f"page {self._page}", body, focusable=True) as rest:
                 take_top(rest, canvas.paragraph(text or "", rest, BODY, colour))

@@ -1,0 +1,53 @@
+"""A student's solution to an exercise, which is marked again each time that it is saved."""
+
+import secrets
+from pathlib import Path
+
+from agents.support.errors import InputError
+from game.files.isolation import Limits, check_apart
+from game.files.own_code import OwnCode
+from game.files.solutions import solution_in
+from game.play.exercises.catalogue import Exercise, Result
+from game.play.exercises.watching import PLANNERS
+from game.play.jobs import Job
+from game.play.session.live import OWN, Live
+
+
+class Homework:
+    def __init__(self, path: Path, exercise: Exercise) -> None:
+        self.code, self._exercise = OwnCode(path), exercise
+        self._marking: Job[Result] | None = None
+
+    @property
+    def is_planner(self) -> bool:
+        return self._exercise.name in PLANNERS
+
+    def take_up(self, live: Live) -> None:
+        """As the file is now."""
+        self.close()
+        order = self._exercise, self.code.path, secrets.randbelow(10**6), Limits()
+        self._marking, live.feedback = Job(lambda job: check_apart(*order, job.report)), (None, "Checking…")
+        if self.is_planner:
+            self.code.texts = {}
+            live.own_planner = PLANNERS[self._exercise.name](solution_in(self.code))
+            live.plan(OWN)
+
+    def tend(self, live: Live) -> bool:
+        """Whether a mark has just come in."""
+        if done := self._marking is not None and self._marking.done:
+            try:
+                assert self._marking
+                passed, score, feedback = self._marking.result()
+                verdict = "passed" if passed else f"score {score:.0%}"
+                live.feedback = (
+                    passed,
+                    "\n".join([f"{self._exercise.name}, {verdict}: {feedback[0]}", *feedback[1:]]),
+                )
+            except (InputError, OSError) as error:
+                live.feedback = False, f"It could not be checked: {error}"
+            self._marking = None
+        return done
+
+    def close(self) -> None:
+        if self._marking:
+            self._marking.cancel()
