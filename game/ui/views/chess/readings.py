@@ -13,7 +13,7 @@ from game.ui.numbers import brief, count, fixed
 from game.ui.theme import INK, WHITE, Colour, mix
 from game.ui.views.chess.board import KING, LIGHT, ROOK, Squares, colour_of, draw_arrow, draw_piece
 from game.ui.views.fill import Fill, per_action
-from game.ui.widgets.figures import fitted_label
+from game.ui.widgets.figures import size_to_fit
 from game.worlds.finite.chess.board import Position
 from game.worlds.finite.chess.endgame import turns
 from game.worlds.finite.chess.pose import Game
@@ -59,7 +59,8 @@ def _paint(scale: Scale, shade: int, learned: bool, ground: Colour, ink: Colour)
 
 
 def _figure(canvas: Canvas, text: str, place: FRect, size: float, ink: Colour) -> None:
-    canvas.sprite(fitted_label(text, canvas.px(size), ink, "Semibold", canvas.px(place.w - 3)), place.center)
+    size = round(size_to_fit(canvas, text, size, place.w - 3, "Semibold"), 1)
+    canvas.text(text, place.center, size, ink, "Semibold", "center")
 
 
 def draw_best(canvas: Canvas, squares: Squares, game: Game, estimates: Estimates, tagged: bool) -> None:

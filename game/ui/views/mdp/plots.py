@@ -297,6 +297,5 @@ class Maps(Plots):
         named = zip(self._marks(), self._problem.actions, strict=True)
         words = "   ".join(f"{mark}: {name}" for mark, name in named if mark != name)
         at = frame.right, frame.y - _ABOVE / 2
-        canvas.text(
-            words, at, TINY, canvas.theme.muted, anchor="midright", width=max(frame.w - title - 10, 1)
-        )
+        if (room := frame.w - title - 10) > canvas.measure(words, TINY) / 2:
+            canvas.text(words, at, TINY, canvas.theme.muted, anchor="midright", width=room)
