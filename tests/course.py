@@ -4,7 +4,8 @@ from agents.support.declare import changed
 from game.files.levels import built_in
 from game.play.coach.coach import Coach
 from game.play.coach.symptoms import counts_of, progress_of
-from game.play.evaluation.measures import greedy_return, optimum
+from game.play.evaluation.measures import greedy_return
+from game.play.evaluation.prediction import exact_values
 from game.play.training.run import Run
 
 SEEDS = range(3)
@@ -42,7 +43,7 @@ def greedy(run):
 
 def coached(run, until=1):
     """Train for this share of a budget more, and list the coach's advice, or None, at each stage of it."""
-    coach = Coach(run.world, run.gamma, optimum(run.world, run.gamma))
+    coach = Coach(run.world, run.gamma, exact_values(run.world, run.gamma))
     began, since, said = run.steps, counts_of(run), []
     for share in _STAGES if run.level.world == "maze" else (0.1, 0.81, 1):
         run.advance(began + int(until * share * run.tuning.budget) - run.steps)

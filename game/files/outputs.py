@@ -22,8 +22,10 @@ from game.files.storage import (
 )
 
 _LARGEST_MARKED = 64 * 2**20
-_CURVES_HEADING = re.compile(rb"agent,seed,(episode|step),episodes,return,discounted,length\r?\n")
-_CURVES_ROW = re.compile(rb'(".*"|[^,]+)(,\d+){3}(,[-+.\deinfa]+){3}\r?\n')
+_CURVES_HEADING = re.compile(
+    rb"agent,seed,(episode|step),episodes,return,discounted,length(,error|,share)?\r?\n"
+)
+_CURVES_ROW = re.compile(rb'(".*"|[^,]+)(,\d+){3}(,[-+.\deinfa]*){3,4}\r?\n')
 
 
 @dataclass(frozen=True)

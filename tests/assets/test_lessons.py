@@ -8,9 +8,11 @@ import pytest
 from pytest import approx
 
 from agents.exact.evaluation import policy_values
+from agents.support.declare import changed
 from game.files.levels import built_in, built_in_names
 from game.play.coach.advice import Trouble
 from game.play.evaluation.measures import chance_of, computed_estimates, greedy_policy, optimum
+from game.play.experiments.experiment import Contender, Experiment, conduct
 from game.play.planning.sweeps import first_sweep
 from game.play.session.editing import Editing
 from game.play.training.run import Run
@@ -92,7 +94,9 @@ def test_the_coach_is_silent_at_every_stage_of_a_lesson(name):
     for *meanwhile, last in (watched(name)[1], *(coached(Run(built_in(name).level, seed)) for seed in seeds)):
         assert not any(meanwhile)
         # SARSA's detour is that lesson's point, and once training is over the coach says why it is taken.
-        assert (last and last.trouble) == (Trouble.CAUTIOUS if name == "cliff-sarsa" else None)
+        # So is the error that a constant α leaves on the random walk.
+        expected = {"cliff-sarsa": Trouble.CAUTIOUS, "random-walk": Trouble.ALPHA_TOO_HIGH}.get(name)
+        assert (last and last.trouble) == expected
 
 
 @lesson("two-ways-round")
@@ -360,3 +364,27 @@ def test_chess_begins_by_giving_the_rook_away_and_ends_by_counting_the_moves_to_
     assert greedy(run) == approx(best.start_value, rel=0.02)
     learned = run.estimates().values()
     assert np.mean(learned.round() == best.q.max(axis=1)) > 0.999 and learned.min().round() == -16
+
+
+def compared(level, names, seeds, ends, *measure):
+    """Each method's mean between these episodes."""
+    contenders = [Contender(name, level.replace(agent=changed(level.agent, name=name))) for name in names]
+    results = conduct(Experiment(contenders, range(seeds), ends[-1], False, *measure))
+    return results.means(measure[0], ends).mean(axis=1)
+
+
+@lesson("random-walk")
+def test_monte_carlos_error_stays_three_times_tds_and_both_fall_with_alpha(name):
+    usual, lower = (
+        compared(dragged(name, alpha=alpha), ("td", "monte-carlo"), 12, (150, 300), "error")[:, 0]
+        for alpha in (0.1, 0.03)
+    )
+    assert 2.3 < usual[1] / usual[0] < 3.7 and (lower < 0.8 * usual).all()
+
+
+@lesson("maximisation-bias")
+def test_q_learning_takes_the_bad_bets_nine_times_in_ten_and_double_q_learning_soon_does_not(name):
+    single, double = compared(
+        dragged(name), ("q-learning", "double-q"), 60, (15, 30, 60, 80), "share", ("A", "left")
+    )
+    assert single[0] == approx(0.9, abs=0.07) and single[2] > 0.4 and double[2] < 0.15
