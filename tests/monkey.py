@@ -23,6 +23,10 @@ _PUZZLES = ["in-the-fog", "its-turn", "signposts", "spare-the-vase", "the-bridge
 _SIZES = [(1024, 600), (1280, 720), (1100, 900), (1920, 700), (300, 200)]
 
 
+def _ring(states):
+    return (f"s{at},{step},s{(at + step) % states},1,{at % 3}\n" for at in range(states) for step in (1, 7))
+
+
 def _droppable(folder):
     folder.mkdir(parents=True, exist_ok=True)
     texts = {
@@ -32,6 +36,7 @@ def _droppable(folder):
         "empty.txt": "",
     }
     texts |= {"walls.toml": 'map = "##"', "loop.toml": 'map = "S.G"\nstep_reward = 1\n[agent]\ngamma = 1'}
+    texts |= {"ring.csv": "state,action,next,probability,reward\n" + "".join(_ring(60))}
     for name, text in texts.items():
         (folder / name).write_text(text)
     save_level(folder / "wide.toml", generate("rooms", 3, 150, 0))

@@ -15,7 +15,7 @@ _HOPELESS = 0.01  # a chance of reaching the goal
 
 def flaw_of(analysis: Analysis, report: Heartbeat | None = None) -> Advice | None:
     if not analysis.problem.aims_at_goals and np.isinf(best := analysis.best.start_value):
-        facts = f"With γ = 1 the {'rewards' if best > 0 else 'costs'} of even the best policy add up without limit"
+        facts = f"With γ = 1 the best policy's {'rewards' if best > 0 else 'costs'} add up without limit"
         return Advice(Trouble.ENDLESS_PAYS, facts, "lower Discount γ to 0.9, then make the agent forget")
     if analysis.distance is None or not analysis.has_exit:
         return None

@@ -40,7 +40,7 @@ class StatePage:
         editor, gui, level = self._editor, self._editor.gui, self._editor.level
         canvas, muted = gui.canvas, gui.canvas.theme.muted
         if len(level.transitions) > self._most:
-            words = f"Up to {self._most:,} transitions can be edited here. This MDP has {len(level.transitions):,}, so edit its file."
+            words = f"An MDP of more than {self._most:,} transitions is edited in its file."
             take_top(rest, canvas.paragraph(words, rest, SMALL, muted))
             return
         state = editor.part.state

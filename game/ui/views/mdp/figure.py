@@ -74,7 +74,7 @@ def start_labels(problem: Problem) -> dict[int, str]:
     starts, chances = problem.starts.tolist(), problem.start_chances
     if chances is not None and len(starts) > 1:
         return {state: f"start {chance_text(p)}" for state, p in zip(starts, chances.tolist(), strict=True)}
-    everywhere = len(starts) == problem.standing.sum() > 1
+    everywhere = len(starts) == problem.standing.sum() and (len(starts) > 1 or problem.mdp.states == 1)
     return {} if everywhere else dict.fromkeys(starts, "start" * (len(starts) <= _NAMED_STARTS))
 
 

@@ -176,9 +176,9 @@ class _Draft:
                 way, half = np.exp(1j * (first + rank * step)), actions[index].half
                 reach = self.spec.radii[state] + 46 + extent(half, way)
                 self.ideal[index] = home + way * reach
-                if step < 1:  # many, on an ellipse that has room for them
-                    wide = min(reach / step * 1.5, self.size.real / 2 - half.real - 4)
-                    high = min(reach / step, self.size.imag / 2 - half.imag - 4)
+                if step < 1.3:  # many, on an ellipse that has room for them
+                    wide = min(reach / min(step, 0.8) * 1.5, self.size.real / 2 - half.real - 4)
+                    high = min(reach / min(step, 0.8), self.size.imag / 2 - half.imag - 4)
                     self.ideal[index] = home + complex(way.real * wide, way.imag * high)
                 self.openings[index] = min(1.0, (step / 1.5) ** 1.5)
 
@@ -242,7 +242,7 @@ class _Draft:
         for number, end in enumerate(ends):
             through = boxes.without(own, end).hold(curves[:, number], _CLEAR / 2).any(axis=1)
             cost += _THROUGH * (through.sum(axis=1) + through[:, : len(self.states) - 1].sum(axis=1))
-        cost += _THROUGH * outside(curves, 2 + 2j, self.size).any(axis=(1, 2))
+        cost += _OVERLAP / 5 * outside(curves, 2 + 2j, self.size).any(axis=(1, 2))
         return cost + _THROUGH * under.sum(axis=0)
 
     def _crossed(self, index: int, spots: Points, others: Points) -> Any:
