@@ -35,8 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from game.api.marking import mark_all, submissions, task_named
     from game.cli.delivery import Delivery
+    from game.cli.digits import printable
     from game.cli.progress import progress_bar
-    from game.cli.report import print_json, printable
+    from game.cli.report import print_json
     from game.files.gradebook import MARKS, marks_csv
     from game.files.isolation import Limits
     from game.files.storage import same_file

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from agents.support.errors import InputError
 from game.cli import options
+from game.cli.digits import printable
 from game.cli.level_keys import add_level_keys
 from game.cli.progress import progress_bar
-from game.cli.report import print_json, printable
+from game.cli.report import print_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -13,7 +13,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from game.cli.report import print_json, printable
+    from game.cli.digits import printable
+    from game.cli.report import print_json
     from game.files.campaign import built_in_puzzle, chapters, puzzle_names
     from game.files.levels import built_in, built_in_names, open_file, own_name, own_paths
     from game.files.storage import readable

@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from game.cli.digits import column
-from game.cli.digits import json_number as json_number
-from game.cli.digits import printable as printable
+from game.cli.digits import column, json_number, printable
 from game.cli.options import add_force
 
 if TYPE_CHECKING:

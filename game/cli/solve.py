@@ -7,18 +7,10 @@ from typing import TYPE_CHECKING
 
 from agents.support.errors import InputError
 from agents.support.schedule import Tuning
-from game.cli.digits import figure
+from game.cli.digits import figure, json_number
 from game.cli.level_keys import add_level_keys
 from game.cli.options import add_level, add_settings, opened, policy_name, warn_of_flaws, whole
-from game.cli.report import (
-    add_outputs,
-    json_number,
-    picture_of,
-    print_json,
-    print_states,
-    print_summary,
-    state_tables,
-)
+from game.cli.report import add_outputs, picture_of, print_json, print_states, print_summary, state_tables
 
 if TYPE_CHECKING:
     from agents.exact.mdp import MDP

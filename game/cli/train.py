@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agents.support.errors import InputError
-from game.cli.digits import figure
+from game.cli.digits import figure, json_number
 from game.cli.level_keys import add_level_keys
 from game.cli.options import (
     add_agent,
@@ -18,15 +18,7 @@ from game.cli.options import (
     require_start,
     whole,
 )
-from game.cli.report import (
-    add_outputs,
-    json_number,
-    picture_of,
-    print_json,
-    print_states,
-    print_summary,
-    state_tables,
-)
+from game.cli.report import add_outputs, picture_of, print_json, print_states, print_summary, state_tables
 
 if TYPE_CHECKING:
     from game.cli.training import Training

@@ -151,11 +151,12 @@ def _number(cell: str, role: str, decimal: str, commas: bool) -> float:
     """`decimal` is the mark that the file seems to use, and `commas` whether its chances show it."""
     if not (text := cell.strip().strip("$€£ ").replace("$", "")):
         raise InputError(f"the {role} is empty")
-    if role != "probability" and (grouped := _GROUPED.fullmatch(text)):
+    if grouped := _GROUPED.fullmatch(text):
         if grouped[2] or text.count(grouped[1]) > 1:
             text = text.replace(grouped[1], "")
-        elif grouped[1] != decimal and (commas or decimal == "."):
+        elif role != "probability" and grouped[1] != decimal and (commas or decimal == "."):
             raise InputError(f"the {role} {text} could be in thousands or have decimals; write it plainly")
+        text = text.replace(",", ".")
     try:
         return number_of(text, f"the {role}")
     except InputError as error:

@@ -17,6 +17,7 @@ MOST_TRANSITIONS = 10_000_000
 LONGEST_NAME = 200
 _LARGEST_REWARD = 1e15
 _WHOLE = re.compile(r"-?[0-9]{1,18}")
+_THOUSANDS = re.compile(r" *[-−+]?[1-9][0-9]{0,2},[0-9]{3} *")
 _STORED = ("<i4", "<i4", "<i4", "<f8", "<f8", "?")
 
 Place = Callable[[int], str]  # where a row stands in its file, in words
@@ -197,6 +198,8 @@ def name_of(value: object, what: str) -> str:
 
 def number_of(value: object, what: str) -> float:
     """A number, or text such as 0.5, 0,5, 1/3 or 33%."""
+    if isinstance(value, str) and _THOUSANDS.fullmatch(value):
+        raise InputError(f"{what} {value} could be in thousands or have decimals; write it plainly")
     try:
         if isinstance(value, str):
             text = "".join(value.split()).replace("−", "-").replace(",", ".")

@@ -88,6 +88,12 @@ def test_a_large_file_is_read_in_blocks_with_the_same_result(opened, monkeypatch
     assert rows_of(opened(SAVED[way])) == ROWS
 
 
+def test_semicolons_make_a_comma_decimal(opened):
+    assert rows_of(opened(HEAD.replace(",", ";") + "a;go;a;1,000;1,250")) == [
+        ("a", "go", "a", 1, 1.25, False)
+    ]
+
+
 def test_a_num_states_file_brings_its_discount_start_and_ends(opened):
     found = opened(NUM_STATES + "transition 2 0 0 9 1\nmdptype episodic\n", "mdp.txt")
     assert rows_of(found) == [("0", "1", "2", 1, 5, False), ("1", "0", "0", 1, -1, False)]
@@ -131,6 +137,7 @@ def test_rewards_may_have_any_of_pymdptoolboxs_shapes(opened, order):
         (HEAD + 'a,go,a,1,"1,000"', "line 2: the reward 1,000 could be in thousands"),
         (HEAD + "a,go,a,03-Jan,0", "line 2: the probability must be a number.*date"),
         (HEAD, "has no transitions"),
+        (level('["a", "go", "a", 1, "1,200"]'), "the reward 1,200 could be in thousands"),
         (
             "state,action,next,odds,reward\na,go,a,1,0",
             'line 1: there is no column for the probability.*"odds"',
