@@ -27,6 +27,8 @@ def received(level: Level, ours: Sequence[Level]) -> Received:
 
     A puzzle is known by its goal or its title. One that differs, and has no answer, is another version of it.
     """
+    if level in ours:
+        return Received(Attempt.resume(level), ours.index(level))
     broken: Received | None = None
     for index, puzzle in enumerate(ours):
         same_goal = table_of(puzzle).goal == table_of(level).goal
@@ -34,8 +36,9 @@ def received(level: Level, ours: Sequence[Level]) -> Received:
         if same_goal or (same_title and level.title):
             with suppress(InputError):  # one of ours may be half made
                 attempt, faults = rebuilt(puzzle, level)
-                if not faults:
+                reworded = attempt.level == puzzle and level.puzzle != puzzle.puzzle
+                if not (faults or reworded):
                     return Received(attempt, index)
-                if level.answer and same_goal and same_title:
+                if faults and level.answer and same_goal and same_title:
                     broken = broken or Received(attempt, index, tuple(faults))
     return broken or Received(Attempt.resume(level))

@@ -36,13 +36,14 @@ _STEPS = Knob("steps", "Training steps", "that it gets before it is judged", 0, 
 _STATUS_HEIGHT = 60
 
 
-def _standing(rules: Level) -> tuple[str, bool]:
-    """What is wrong with a puzzle, if anything, and whether its maker has solved it."""
+def _standing(rules: Level) -> tuple[str, Par | None]:
+    """What is wrong with a puzzle, if anything, and the par with which its maker solved it, if they have."""
     try:
         check_puzzle(rules)
     except InputError as error:
-        return str(error).removeprefix("puzzle.").removeprefix("puzzle "), False
-    return "", proof_of(rules) is not None
+        return str(error).removeprefix("puzzle.").removeprefix("puzzle "), None
+    proof = proof_of(rules)
+    return "", proof.puzzle.par if proof and proof.puzzle else None
 
 
 def _solves_itself(rules: Level) -> bool:
@@ -64,9 +65,9 @@ class PuzzlePage:
 
     @property
     def solved(self) -> bool:
-        """As the rules are now."""
+        """As the rules are now, and with this par."""
         level, answered = self._live.level, self._standing.answered
-        return bool(level.puzzle and answered and answered[0] == rules_of(level) and answered[1][1])
+        return bool(level.puzzle and answered == (rules_of(level), ("", level.puzzle.par)))
 
     def update(self, showing: bool) -> None:
         level = self._live.level
@@ -179,11 +180,11 @@ class PuzzlePage:
         level, par = self._live.level, par_of(verdict)
         if not level.puzzle or (rules := rules_of(attempt.puzzle)) != rules_of(level):
             return
-        if not self.solved or level.puzzle.par == Par() or _cost(par) < _cost(level.puzzle.par):
+        if not self.solved or _cost(par) < _cost(level.puzzle.par):
             self._live.edit(with_table(level, par=par), "puzzle's par")
             self._standing.drop()
-            self._standing.answered = rules, ("", True)
-            self._shell.errand(partial(save_proof, rules, attempt.level), lambda _: None)
+            self._standing.answered = rules, ("", par)
+            self._shell.errand(partial(save_proof, rules, with_table(attempt.level, par=par)), lambda _: None)
 
     def _share(self) -> None:
         offer_to_send(self._shell, self._puzzle())

@@ -82,5 +82,6 @@ def test_an_answer_is_held_to_the_true_puzzle():
 def test_what_we_do_not_have_is_a_new_puzzle():
     stranger = received(ANSWER.level, [])
     assert (stranger.known, stranger.is_answer, stranger.attempt.puzzle) == (None, True, VASE)
-    revised = received(with_table(VASE, share=0.5), [VASE])
-    assert (revised.known, revised.is_answer) == (None, False)
+    for change in ({"share": 0.5}, {"hints": ("Mud.",)}):
+        revised = received(with_table(VASE, **change), [VASE])
+        assert (revised.known, revised.is_answer) == (None, False)
