@@ -7,6 +7,7 @@ from statistics import fmean
 from game.play.coach.advice import counted
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import Walk
+from game.play.puzzles.learning import search
 from game.play.puzzles.routes import problem_of, route_of
 from game.play.puzzles.table import places, variables_of
 from game.play.puzzles.trials import astray, true_state
@@ -28,6 +29,12 @@ def story_of(attempt: Attempt, walk: Walk) -> list[str]:
     return _of_another_ending(attempt, walk) if walk.ended else _of_no_ending(attempt, walk)
 
 
+def story_of_search(attempt: Attempt, seed: int) -> str:
+    moves, found = search(attempt, seed)
+    steps = counted(len(moves), "step")
+    return f"Its first search took {steps}." if found else f"It searched for {steps} in vain."
+
+
 def comparison(chosen: float, obedient: float) -> list[str]:
     """Of what a start is worth to the creature, if it does as it likes and if it does as it is asked."""
     if not (math.isfinite(chosen) and math.isfinite(obedient)):
@@ -38,8 +45,8 @@ def comparison(chosen: float, obedient: float) -> list[str]:
         )
         if one != other:
             yours = "next to nothing" if 0 < obedient < chosen * _SPECK else f"only {other}"
-            return [f"All told, its way is worth {one} to it, and your way {yours}."]
-    return ["Your way is worth just the same to it, so it picks at random."]
+            return [f"All told, its way is worth {one} to it, and the way you want {yours}."]
+    return ["The way you want is worth just the same to it, so it picks at random."]
 
 
 def the(attempt: Attempt, place: str) -> str:

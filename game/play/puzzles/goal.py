@@ -176,6 +176,7 @@ class Prospects:
             moves.append(problem.move(state, action, outcome, False))
             outcomes.append(outcome)
             state, spoilt = int(mdp.next_state[outcome]), spoilt or bool(goal.spoils[outcome])
-            if mdp.ended[outcome]:
+            carried_off = goal.spoils[outcome] and problem.entered[outcome] != state  # as from a cliff
+            if mdp.ended[outcome] or carried_off:
                 break
         return goal.walked(tuple(moves), outcomes, start)

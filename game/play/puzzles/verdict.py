@@ -12,8 +12,8 @@ from game.play.coach.advice import counted
 from game.play.evaluation.measures import from_start
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.changes import rebuilt
-from game.play.puzzles.explanation import comparison, story_of, wanted
-from game.play.puzzles.goal import ROUNDING, Walk
+from game.play.puzzles.explanation import comparison, story_of, story_of_search, wanted
+from game.play.puzzles.goal import ROUNDING, Goal, Walk
 from game.play.puzzles.guesses import right_guesses
 from game.play.puzzles.learning import seeds_of
 from game.play.puzzles.routes import problem_of
@@ -69,6 +69,10 @@ def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
     trial = _typical(attempt, trials, succeeding)
     walks, spent = trial.walks(succeeding), _spent(attempt, trials)
     feedback = story_of(attempt, walks[0])
+    if table.guess == "search":
+        feedback = [story_of_search(attempt, trial.seed), "Then it practised.", *feedback]
+    if table.play == "teach" and table.steps and not succeeding and _showed_a_success(attempt):
+        feedback.append("You had shown it better, but practice changed its mind.")
     late = not (walks[0].succeeded or walks[0].ended) and walks[0].spoilt_at is None
     if late and table.within and table.steps and trial.prospects:
         needs = trial.prospects.steps
@@ -85,6 +89,11 @@ def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
     return Verdict(
         bool(medals), tuple(feedback), medals, share, spent, walks, trial.seed, trial.estimates, guesses
     )
+
+
+def _showed_a_success(attempt: Attempt) -> bool:
+    goal, route = Goal(attempt.world, attempt.table), attempt.route
+    return any(goal.walk_of(episode, route.state).succeeded for episode in route.episodes)
 
 
 def _objection(attempt: Attempt, trials: list[Trial], report: Heartbeat | None) -> str | None:

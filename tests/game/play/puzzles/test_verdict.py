@@ -34,7 +34,7 @@ def test_mud_spares_the_vase_and_a_treat_is_farmed():
 def test_a_failure_says_what_each_way_is_worth():
     # By hand, at γ = 1: 1 − 2 × 0.04 through the vase, and 1 − 7 × 0.04 round it.
     verdict = judge(begun(VASE + "[agent]\ngamma = 1"))
-    assert verdict.feedback[1] == "All told, its way is worth 0.92 to it, and your way only 0.72."
+    assert verdict.feedback[1] == "All told, its way is worth 0.92 to it, and the way you want only 0.72."
 
 
 def test_a_treat_is_farmed_with_no_discount_too():
