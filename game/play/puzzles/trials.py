@@ -39,7 +39,7 @@ def trials_of(attempt: Attempt, report: Heartbeat | None = None) -> Iterator[Tri
     """One for each run."""
     table = attempt.table
     if not attempt.world.problem:
-        yield from (_played(attempt, seed, report) for seed in seeds_of(attempt))
+        yield from _played_until_decided(attempt, report)
         return
     goal = Goal(attempt.world, table)
     if table.play == "walk":
@@ -103,6 +103,17 @@ def _greedy(goal: Goal, best: Bools) -> Floats:
 def _exact(goal: Goal, policy: Floats, estimates: Estimates, report: Heartbeat | None) -> Trial:
     prospects, seed = Prospects(goal, policy, report), goal.table.seed
     return Trial(seed, prospects.share, lambda kind: prospects.walks(kind, seed), estimates, prospects)
+
+
+def _played_until_decided(attempt: Attempt, report: Heartbeat | None) -> Iterator[Trial]:
+    """Each run takes seconds, so those that could not change the verdict are left out."""
+    seeds, won = seeds_of(attempt), 0.0
+    needed = (attempt.table.share - ROUNDING) * len(seeds)
+    for done, seed in enumerate(seeds, 1):
+        yield (trial := _played(attempt, seed, report))
+        won += trial.share
+        if not won < needed <= won + len(seeds) - done:
+            return
 
 
 def _played(attempt: Attempt, seed: int, report: Heartbeat | None) -> Trial:
