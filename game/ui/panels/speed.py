@@ -23,7 +23,7 @@ def speed_text(live: Live) -> str:
     if live.run.world.real_time and speed >= pacer.real_time:
         text = "real time" if speed == pacer.real_time else f"{speed / pacer.real_time:,.0f}× real time"
     else:
-        text = f"{count(speed, 1e3)} {unit}"
+        text = f"{count(speed, 1e3)} {unit.replace('s/', '/') if round(speed) == 1 else unit}"
     return f"Auto · {text}" if pacer.chosen is None else text
 
 

@@ -62,7 +62,8 @@ class ChessView(View):
         fill = fill_for(snapshot, pane.estimates, np.ones(len(turns()[0].positions.king), np.bool_), False)
 
         fill = None if snapshot.plain else fill
-        head, board, beside = _laid_out(rect, fill is not None or (self._editing and bool(level.start)))
+        keyed = fill is not None or (len(snapshot.panes) > 1 and bool(snapshot.overlays))
+        head, board, beside = _laid_out(rect, keyed or (self._editing and bool(level.start)))
         self.squares = Squares.within(canvas, board)
         mine = live and not (snapshot.scoreboard and game.white_to_move and actor and actor.role != "human")
         self._offer(gui, game, hands, mine)
@@ -112,8 +113,8 @@ class ChessView(View):
         elif choose and mine:
             replies = {step: (BLACK, after.black) for step, after in game.replies().items()}
             options = [
-                Option(*target, partial(choose, move))
-                for move, target in (targets_of(game) | replies).items()
+                Option(piece, square, partial(choose, move))
+                for move, (piece, square) in (targets_of(game) | replies).items()
             ]
         self.handling.offer(game.now, options, partial(choose, None) if choose else None, self._editing)
         if choose or self._editing:
