@@ -48,7 +48,7 @@ def ranked_action_values(mdp: MDP, gamma: float, values: Floats) -> Floats:
     mdp.check()
     mdp.check_layout()
     q = np.empty(mdp.layout.size.shape)
-    _rank(mdp, float(gamma), fitted(values, (mdp.states,)), q, np.empty(q.shape[-1]))
+    _rank(mdp, float(gamma), fitted(values, (mdp.states,)), q, np.empty(mdp.layout.size.shape[1]))
     return q
 
 

@@ -68,7 +68,7 @@ def run(args: Namespace) -> int:
 
 
 def _print_table(marks: "list[Mark]") -> None:
-    from game.cli.report import printable
+    from game.cli.digits import printable
 
     for mark in marks:
         print(printable(f"{'passed' if mark.passed else 'FAILED'}  {mark.score:.2f}  {mark.file}"))
