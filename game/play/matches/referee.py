@@ -1,5 +1,6 @@
 """Who takes a round that is played move by move, measured against the best possible play."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -96,5 +97,11 @@ class Referee:
             return Verdict(1, "Your moves were little better than guesses, and luck alone takes no round.")
         if self._fell_short(rival):
             return Verdict(0, f"{rival.name} {'reached no goal' if self.has_goal else 'ended early'}.")
-        sooner = yours[0] == theirs[0] and ahead is not None
+        if ahead is None:
+            mine, other = (self.review(side).cost for side in (you, rival))
+            careful = None if math.isclose(mine, other) else higher((other,), (mine,))
+            return Verdict(
+                careful, "The returns are equal, so the cheaper mistakes win." * (careful is not None)
+            )
+        sooner = yours[0] == theirs[0]
         return Verdict(ahead, "The returns are equal, so the discount decides: sooner is better." * sooner)
