@@ -42,7 +42,7 @@ def named_tables(problem: Problem, listing: Listing, with_q: bool) -> dict[str, 
     return tables | {"q": q}
 
 
-def print_listing(problem: Problem, listing: Listing, with_q: bool) -> None:
+def print_listing(problem: Problem, listing: Listing, with_q: bool, ranked: str = "Best") -> None:
     """A line for each state. Of many, a sample that begins with starts."""
     from rich.cells import cell_len
 
@@ -52,7 +52,7 @@ def print_listing(problem: Problem, listing: Listing, with_q: bool) -> None:
         starts = problem.starts[: 3 * (len(problem.starts) <= 3)].tolist()
         spread = np.linspace(0, count - 1, _PRINTED_OF_MORE).astype(int).tolist()
         states = list(dict.fromkeys(starts + spread))
-    lines = [["State", "Value", "Best actions", ("Preferences" if listing.stochastic else "Q") * with_q]]
+    lines = [["State", "Value", f"{ranked} actions", ("Preferences" if listing.stochastic else "Q") * with_q]]
     for state, value in zip(states, column(listing.values[states].tolist()), strict=True):
         own = np.arange(*listing.state.searchsorted((state, state + 1)))
         highest = np.sort(own[np.argsort(-listing.q[own], kind="stable")[:_MOST_ACTIONS]])

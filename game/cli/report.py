@@ -73,11 +73,11 @@ def state_tables(problem: "Problem", estimates: "Estimates", with_q: bool) -> di
     return tables
 
 
-def print_states(problem: "Problem", estimates: "Estimates", with_q: bool) -> None:
+def print_states(problem: "Problem", estimates: "Estimates", with_q: bool, ranked: str = "Best") -> None:
     from game.cli.by_name import listing_of, print_listing
 
     if not problem.is_grid:
-        print_listing(problem, listing_of(problem, estimates), with_q)
+        print_listing(problem, listing_of(problem, estimates), with_q, ranked)
         return
     known = estimates.known().tolist()
     board = problem.laid_out(known, lambda symbol: False)
@@ -95,7 +95,7 @@ def print_states(problem: "Problem", estimates: "Estimates", with_q: bool) -> No
         print()
 
     show("Values", column(estimates.values().tolist()))
-    show("Best moves", ["".join(compress(problem.action_marks, best)) for best in estimates.greedy()])
+    show(f"{ranked} moves", ["".join(compress(problem.action_marks, best)) for best in estimates.greedy()])
     for action, name in enumerate(problem.actions if with_q else ()):
         show(
             f"{'Preference' if estimates.stochastic else 'Q'} for {name}",

@@ -136,7 +136,7 @@ def _print_report(
 
     run, world = training.run, training.run.world
     if world.problem:
-        print_states(world.problem, run.estimates(), with_q)
+        print_states(world.problem, run.estimates(), with_q, "Likeliest" if run.method.predicts else "Best")
     lines = {
         "Agent": f"{run.method.title} on {name}, seed {run.seed}",
         "Trained": f"{run.steps:,} steps, {run.episodes:,} episodes, {training.seconds:.2f} s",

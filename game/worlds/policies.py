@@ -31,7 +31,8 @@ _HEADINGS = {
     "action": ("action", "a"),
     "probability": ("probability", "prob", "p", "chance", "pi", "π"),
 }
-_TABLE = re.compile(r"""(?i).*action|["(\s]*\d.*[,;\t]""")  # the first line of a maze's policy, if a CSV
+_TITLE_LINES, _LONGEST_LINE = 30, 100_000
+_TABLE = re.compile(r"""(?i)(.*\n){0,30}.*action|["(\s]*\d.*[,;\t]""")  # how a maze's CSV begins
 _Entry = tuple[str, str, str, str]  # its place in words, a state, an action and perhaps a probability
 
 
@@ -174,31 +175,49 @@ def _drawn_entries(text: str, problem: Problem) -> Iterator[_Entry]:
 
 
 def _listed_entries(text: str) -> Iterator[_Entry]:
-    first = re.sub(r'"[^"]*"', "", text.lstrip().splitlines()[0])
-    delimiter = next((each for each in "\t;" if each in first), ",")
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}") from None
-    titles = [cell.casefold() for cell in rows[0][1]] if rows else []
-    columns = {
-        key: titles.index(word) for key, words in _HEADINGS.items() for word in words if word in titles
-    }
-    headed = "action" in columns and ("state" in columns or {"row", "column"} <= columns.keys())
-    if not headed and {"state", "action"} & set(titles):
-        raise InputError(f"line {rows[0][0]}: needs the columns state and action")
-    if headed and "probability" not in columns and any(titles[max(columns.values()) + 1 :]):
-        raise InputError(f'line {rows[0][0]}: the last heading should be probability, not "{titles[-1]}"')
-    columns, width = (columns, len(titles)) if headed else ({"state": 0, "action": 1, "probability": 2}, 3)
-    for number, row in rows[headed:]:
+    """Anything above the headings is a title."""
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(' \t,;"')]
+    heading = next(
+        (at for at, (_, line) in enumerate(lines[:_TITLE_LINES]) if _columns(_titles(line)[1])), None
+    )
+    if not lines:
+        raise InputError("is empty")
+    delimiter, titles = _titles(lines[heading or 0][1])
+    columns = {"state": 0, "action": 1, "probability": 2}
+    if heading is not None:
+        columns, line = _columns(titles), lines[heading][0]
+        unread = [title for index, title in enumerate(titles) if title and index > max(columns.values())]
+        if unread and "probability" not in columns:
+            raise InputError(f'line {line}: the column "{unread[0]}" must be headed probability, or left out')
+        lines = lines[heading + 1 :]
+    elif {"state", "action"} & set(titles):
+        raise InputError(f"line {lines[0][0]}: needs the columns state and action")
+    for number, typed in lines:
+        row = _cells(typed, delimiter)
         cells = {key: row[index] if index < len(row) else "" for key, index in columns.items()}
-        if any(row[width:]):
+        if any(row[3 if heading is None else len(titles) :]):
             raise InputError(f"line {number}: has too many cells; a name with a comma needs quotes")
         if not cells["action"]:
             raise InputError(f"line {number}: needs a state and an action")
         state = cells["state"] if "state" in cells else f"{cells['row']},{cells['column']}"
         yield f"line {number}", state, cells["action"], cells.get("probability", "")
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([line[:_LONGEST_LINE]], delimiter=delimiter, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _titles(line: str) -> tuple[str, list[str]]:
+    """The delimiter of a line, and its cells as they would be read if they were headings."""
+    delimiter = next((each for each in "\t;|" if each in re.sub(r'"[^"]*"', "", line)), ",")
+    return delimiter, [re.sub(r"\(.*\)|[\W_]", "", cell).casefold() for cell in _cells(line, delimiter)]
+
+
+def _columns(titles: list[str]) -> dict[str, int]:
+    """Empty unless these are headings."""
+    found = {key: titles.index(word) for key, words in _HEADINGS.items() for word in words if word in titles}
+    return found if "action" in found and ("state" in found or {"row", "column"} <= found.keys()) else {}
 
 
 def _completed(policy: Floats, places: dict[int, str], problem: Problem) -> Floats:
