@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from agents.support.errors import InputError
-from game.files.levels import decoded
+from game.files.decoding import decoded
 from game.files.saved_agents import is_agent, load_agent
 from game.files.storage import blaming, read_bytes
 from game.play.evaluation.measures import greedy_policy

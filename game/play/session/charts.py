@@ -48,7 +48,7 @@ def error_chart(runs: list[Run], errors: Iterable[Iterable[Iterable[float]]]) ->
     """How far each run's values are from those of the given policy."""
     curves = zip(SPLIT_ROLES, runs, errors, strict=False)
     series = tuple(Series(run.method.title, _points(points), role) for role, run, points in curves)
-    return Chart("RMS error against the exact values", series, 0.0)
+    return Chart("RMS error against the exact values", series)
 
 
 def _without_noise(chart: Chart) -> Chart:

@@ -290,6 +290,7 @@ class Live(Editing):
         self.trainer.history.to_present()
         super()._apply(runs, level)
         same_problem = level.same_world(old_level) and math.isclose(old_gamma, self.run.gamma)
+        same_problem &= level.agent.policy == old_level.agent.policy
         # Where there is no solver, the best return follows the episode limit, which is the agent's setting.
         self.evaluator.reset(keep_optimum=same_problem and self.solvable)
         self.trainer.slow_down()

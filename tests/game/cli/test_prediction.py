@@ -138,3 +138,14 @@ def test_q_learning_goes_left_and_double_q_learning_does_not_as_in_figure_6_5(ca
     single, double = curves(capsys, "share", *words)
     assert single[15:30].mean() == approx(0.9, abs=0.07)
     assert double[0] == approx(0.5, abs=0.15) and double[15:30].mean() < 0.45
+
+
+def test_the_window_measures_against_the_policy_as_soon_as_one_is_given(player):
+    live = player.open(open_level(ROBOT).level).live
+    player.until(lambda: live.evaluator.evaluation)
+    player.scene.menus.policy()
+    player.press("down", "enter")
+    player.until(lambda: live.evaluator.evaluation)
+    # high = 1.5 + 0.9 (0.85 high + 0.15 low), and low = 1/3 + 0.9 (7/15 high + 8/15 low).
+    exact = np.linalg.solve([[0.235, -0.135], [-0.42, 0.52]], [1.5, 1 / 3])
+    assert live.snapshot().counters.error == approx(np.sqrt(np.mean(exact**2)))
