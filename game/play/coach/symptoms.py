@@ -185,7 +185,7 @@ def _shaken(analysis: Analysis, progress: Progress, returns: str) -> Advice | No
         return None
     facts = (
         f"α = {figure(progress.alpha)} is too high when {analysis.level.randomness}, "
-        f"so luck keeps turning the arrows, leaving {returns}"
+        f"so luck keeps changing the greedy moves, leaving {returns}"
     )
     return Advice(Trouble.ALPHA_TOO_HIGH, facts, "lower Learning rate α to 0.02")
 

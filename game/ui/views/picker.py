@@ -41,6 +41,9 @@ class Picker:
         take = [] if marked is None else [Command(Key.USE, partial(choose, marked), "Take it")]
         return [Command(Key.MOVE, hint=hint, on_press=partial(self._arrow, choose)), *take]
 
+    def unmark(self) -> None:
+        self._marked = None
+
     def _clicked(self, choose: Choose, action: int) -> None:
         self._marked = None
         choose(action)

@@ -104,7 +104,7 @@ def draw_curve(canvas: Canvas, points: Points, colour: Colour, width: float, hea
     canvas.surface.blit(sprite, (corner.real, corner.imag))
 
 
-@lru_cache(maxsize=300)
+@lru_cache(maxsize=160)
 def _curve(shape: tuple[complex, ...], colour: Colour, width: float, head: float, margin: float) -> Surface:
     def listed(points: Sequence[complex]) -> str:
         return " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)

@@ -209,7 +209,7 @@ class Diagram(Board):
             elif scene.choose and action.state == scene.present:
                 taken = scene.picker.target(gui, self.parts[part], action.number, scene.choose)
                 lit |= {part} if taken else set()
-        for part in lit & self.parts.keys():
+        for part in filter(lit.__contains__, self.parts):
             place = self.parts[part].inflate(9, 9)
             circle = not part.action and problem.standing[problem.state_numbers[part.state]]
             canvas.box(place, canvas.theme.gold, place.w / 2 if circle else 11 * zoom, 2.5)

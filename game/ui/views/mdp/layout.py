@@ -240,7 +240,7 @@ class _Draft:
         under = Boxes(spots, np.array([action.half])).hold(between, _CLEAR).any(axis=1)
         curves = self.curves(index, spots, 2 * _ROUGH)
         for number, end in enumerate(ends):
-            through = boxes.without(own, end).hold(curves[:, number], _CLEAR / 2).any(axis=1)
+            through: Any = boxes.without(own, end).hold(curves[:, number], _CLEAR / 2).any(axis=1)
             cost += _THROUGH * (through.sum(axis=1) + through[:, : len(self.states) - 1].sum(axis=1))
         cost += _OVERLAP / 5 * outside(curves, 2 + 2j, self.size).any(axis=(1, 2))
         return cost + _THROUGH * under.sum(axis=0)

@@ -31,6 +31,7 @@ class Nearby(Board):
 
     def prepare(self, gui: Gui, rect: FRect, scene: Scene) -> object:
         problem, pinned = scene.problem, scene.pointing.state(scene.problem)
+        pinned = None if scene.snapshot.steered else pinned
         state = next(each for each in (pinned, scene.present, int(problem.starts[0])) if each is not None)
         due = pinned is not None or scene.snapshot.pace or not 0 <= gui.now - self._since < _READING_SECONDS
         if state != self._state and (due or self._state >= problem.mdp.states):

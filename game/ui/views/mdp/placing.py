@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from agents.support.arrays import Floats
+from agents.support.arrays import Floats, Ints
 from game.ui.views.mdp.geometry import Points, crossings, dot
 
 Links = tuple[tuple[int, int], ...]  # a state and another that it can lead to, once for each action
@@ -108,7 +108,7 @@ def _relaxed(points: Points, distance: Floats) -> Points:
     return points
 
 
-def _turned(points: Points, pairs: Points, start: int) -> Points:
+def _turned(points: Points, pairs: Ints, start: int) -> Points:
     """So that it lies wide, with links level or upright where they can be, and begins at the top left."""
     turns = np.exp(1j * np.radians(np.arange(0, 180, 1.5)))[:, None]
     angles = np.angle((points[pairs[1]] - points[pairs[0]]) * turns)
@@ -137,7 +137,7 @@ def _filling(points: Points) -> Points:
     return spread(points.real) + 1j * spread(points.imag)
 
 
-def _untidiness(points: Points, pairs: Points) -> float:
+def _untidiness(points: Points, pairs: Ints) -> float:
     points = _widened(points)
     starts, ends = points[pairs]
     span, offset = ends - starts, points[:, None] - starts

@@ -30,13 +30,15 @@ from game.worlds.problem import Problem
 from game.worlds.world import World
 
 _TITLE = 24
+_TALL = 5  # more actions in a state than this need the board's whole height
+_NARROW = 520  # a diagram then needs the legend's room, and gives every number anyway
 _REPAINT_SECONDS = 0.1  # while steps are too quick to follow
 _FEW_NUMBERS = 250  # more whole-number names than this are taken for labels, unless neighbours are linked
 
 
 class MdpView(View):
     overlays = ("values", "policy", "q", "visits", "error")
-    mouse_hint = ("Click", "Take an action")
+    mouse_hint = ("Hover", "Numbers")
     picks = True
 
     def __init__(self, name: str, leader: View | None = None) -> None:
@@ -75,6 +77,8 @@ class MdpView(View):
 
     def draw(self, gui: Gui, rect: FRect, snapshot: Snapshot, pane: Pane, hands: Hands | None) -> None:
         canvas, problem = gui.canvas, self.problem(snapshot.level)
+        if self.scene and self.scene.snapshot.steered and not snapshot.steered:
+            self.picker.unmark()  # the agent has the wheel back
         scene = self.scene = Scene(
             self.name, problem, snapshot, pane, hands, self.choose, self.picker, self.pointing
         )
@@ -86,6 +90,7 @@ class MdpView(View):
         if pane.title or (len(self._boards) > 1 and not gui.still):
             head = take_top(area, _TITLE, 2)
         keyed = not (snapshot.plain or (isinstance(self.board, Curves) and "q" not in snapshot.overlays))
+        keyed &= self.board is not self.diagram or rect.w > _NARROW
         margin = (
             take_right(area, LEGEND_WIDTH, 8)
             if keyed and pane.estimates and not snapshot.scoreboard
@@ -173,7 +178,8 @@ class MdpView(View):
             or scene.snapshot.plain
         ):
             return
-        if near := self.board.place(state):
+        listed = self.board is self._table and pointing.hovered is None  # its numbers are on show already
+        if not listed and (near := self.board.place(state)):
             actions = {
                 action: problem.action_name(state, action) for action in problem.feasible_actions(state)
             }
@@ -215,8 +221,8 @@ class MdpView(View):
         return None if state is None else self.scene.problem.observation_of(state)
 
     def aspect(self, level: Level) -> float:
-        self.problem(level)
-        return 2.6 if "Diagram" in self._boards else 1.2
+        problem = self.problem(level)
+        return 2.6 if "Diagram" in self._boards and problem.mdp.feasible.sum(axis=1).max() <= _TALL else 1.2
 
     def narrate(self, level: Level, move: Move) -> str:
         problem = self.problem(level)

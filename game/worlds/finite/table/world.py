@@ -135,7 +135,9 @@ class Table(NumberedWorld):
         theirs = np.array([other.state_numbers.get(name, -1) for name in self._table.states])
         if len(theirs) == len(other._table.states):  # a new name in the place of a lost one is a renaming
             renamed = [
-                at for at in np.flatnonzero(theirs < 0) if other.state_name(at) not in self.state_numbers
+                at
+                for at in np.flatnonzero(theirs < 0).tolist()
+                if other.state_name(at) not in self.state_numbers
             ]
             theirs[renamed] = renamed
         return np.flatnonzero(theirs >= 0), theirs[theirs >= 0]
