@@ -97,6 +97,7 @@ class PuzzlePage:
         self._row(rest, "Dials", ", ".join(name.replace("_", " ") for name in table.dials), forms.dials)
         self._success(rest)
         self._row(rest, "Hints", count(len(table.hints)) if table.hints else "", forms.hints)
+        take_top(rest, 6)
         self._judging(rest)
         take_top(rest, 6)
         end = partial(self._live.edit, level.replace(puzzle=None, answer=None), "removing the puzzle")
@@ -114,6 +115,8 @@ class PuzzlePage:
     def status(self) -> tuple[str, str, Colour]:
         theme, table, rules = self._gui.canvas.theme, self.forms.table, rules_of(self._live.level)
         fault = self._standing.answered[1][0] if self._standing.answered else ""
+        if self._live.solvable and not (table.reach or table.avoid or table.keep):
+            return "play", "Say where it must end up, or what it must avoid.", theme.muted
         if fault:
             return "warning", f"Not yet a puzzle: {fault}.", theme.bad
         if self._idle.answered == (rules, True):
