@@ -250,7 +250,13 @@ class Live(Editing):
     def snapshot(self, moves_after: int | None = None) -> Snapshot:
         """With the moves made since `moves.count` was that."""
         shown = self._presenter.snapshot(self.planning, self.pacer.paused)
-        return replace(shown, overlays=self.overlays, pace=self._pace(), moves=self.moves.after(moves_after))
+        return replace(
+            shown,
+            overlays=self.overlays,
+            steered=self.steered,
+            pace=self._pace(),
+            moves=self.moves.after(moves_after),
+        )
 
     def _pace(self) -> float:
         if self.pacer.paused or (self.steered and not self.run.world.real_time):

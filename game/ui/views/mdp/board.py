@@ -130,12 +130,18 @@ def draw_state(
     else:
         canvas.disc(middle, rect.w / 2, look.ground)
         canvas.disc(middle, rect.w / 2, theme.text, 1.6)
-    lift = Vector2(0, 8.5 * zoom * bool(look.text))
     size = max(size_to_fit(canvas, name, 15 * zoom, rect.w * 0.8, "Semibold"), 11 * zoom)
-    written = [canvas.text(name, middle - lift, size, look.ink, "Semibold", "center", rect.w * 0.86)]
+    lines: Sequence[str] = (name,)
+    if size < 13 * zoom and len(wrapped := canvas.wrap(name, rect.w * 0.84, 14 * zoom, "Semibold")) == 2:
+        lines, size = (wrapped, 14 * zoom) if " " in name else (lines, size)
+    pitch, written = Vector2(0, 17 * zoom), []
+    at = middle - pitch * (len(lines) + bool(look.text) - 1) / 2
+    for line in lines:
+        written.append(canvas.text(line, at, size, look.ink, "Semibold", "center", rect.w * 0.86))
+        at += pitch
     if look.text:
-        size = size_to_fit(canvas, look.text, 15 * zoom, rect.w * 0.8)
-        written.append(canvas.text(look.text, middle + lift, size, look.ink, "", "center"))
+        size = size_to_fit(canvas, look.text, 15 * zoom, rect.w * 0.7)
+        written.append(canvas.text(look.text, at, size, look.ink, "", "center"))
     return [place.inflate(0, -0.3 * place.h) for place in written]
 
 
