@@ -79,7 +79,7 @@ def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
         feedback.append(f"It needs about {counted(round(needs), 'step')}." if needs else "It never would.")
     if trial.finds is not None and trial.finds < 1 and not succeeding:
         feedback.append(f"It never found {wanted(attempt)} while it learned.")
-    if objection is not None and table.steps is None and not (table.play or table.guess):
+    if objection is not None and table.steps is None and not (table.play or table.guess or table.keep):
         feedback += _temptation(attempt, trial, report)
     feedback += [objection] if objection else []
     pars = {name: getattr(table.par, name) for name in medals_of(table)[1:]}
