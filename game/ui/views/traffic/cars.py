@@ -37,6 +37,7 @@ class Cars:
         """Returns the queues on show. Where steps are too quick to follow, they change only now and then."""
         if pace >= _QUICKEST or not self._glimpse or not 0 <= gui.now - self._glimpse[1] < _GLIMPSE:
             self._glimpse = actor, gui.now
+        gui.animating |= self._glimpse[0].pose != actor.pose  # or the last step might never be shown
         actor, pace = self._glimpse[0], pace * (pace >= _QUICKEST)
         canvas, move, seconds = gui.canvas, actor.move if pace else None, min(pace, _LONGEST_STEP)
         *queues, green = parts_of(int(actor.pose[0]))
