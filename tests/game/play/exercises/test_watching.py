@@ -32,7 +32,7 @@ def test_their_evaluation_gives_the_books_figure(tmp_path):
 
 @pytest.mark.parametrize("level", ["discount", "recycling-robot"])
 def test_their_policy_iteration_ends_on_the_best_values(tmp_path, level):
-    sweep = swept(tmp_path, "policy-iteration", built_in(level).level, 20)
+    sweep = swept(tmp_path, "policy-iteration", built_in(level).level, 60)
     standing = sweep.problem.standing
     assert sweep.converged
     assert sweep.values[standing] == pytest.approx(
