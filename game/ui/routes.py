@@ -42,8 +42,11 @@ from game.ui.screens.puzzle.screen import PuzzleScreen
 from game.ui.screens.versus import Versus
 from game.ui.screens.watch.screen import Watch
 from game.ui.shell import Scene, Shell
+from game.worlds.catalogue import outline_of
 from game.worlds.env import Move
 from game.worlds.level import Level
+
+_QUICK_TO_BUILD = 400_000  # entries of a table
 
 
 def _resumed(opened: Opened) -> Attempt:
@@ -110,7 +113,7 @@ class Routes:
         return [
             Command(
                 Key.ONWARD,
-                partial(self.level, built_in(later[0])),
+                partial(self.level_soon, built_in(later[0])),
                 f"Next {'chapter' if begins else 'lesson'}",
             )
         ]
@@ -138,6 +141,28 @@ class Routes:
         if opened.notes:
             self._shell.say(f"{opened.name}: {'; '.join(opened.notes)}")
         return document
+
+    def level_soon(
+        self,
+        opened: Opened,
+        then: Callable[[Document], object] | None = None,
+        draft: Draft | None = None,
+        afresh: bool = False,
+    ) -> None:
+        known = partial(self._documents.of, opened, draft)
+
+        def show(run: Run | None) -> None:
+            if document := known():  # a second press, meanwhile, must not open it twice
+                self.watch(document)
+            document = document or self.level(opened, run, draft, afresh=afresh)
+            if then:
+                then(document)
+
+        outline = outline_of(opened.level)
+        if known() or outline.rows * len(outline.actions) <= _QUICK_TO_BUILD:
+            show(None)
+        else:
+            self._shell.errand(partial(Run, opened.level), show)
 
     def _bring_forward(self, document: Document) -> None:
         self._autosave.notice()

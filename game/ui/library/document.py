@@ -139,7 +139,9 @@ class Documents:
     def front(self) -> Document | None:
         return self.all[0] if self.all else None
 
-    def of(self, opened: Opened) -> Document | None:
+    def of(self, opened: Opened, draft: Draft | None = None) -> Document | None:
+        if draft:
+            return next((document for document in self.all if draft.file in document.draft_files), None)
         return next((document for document in self.all if document.is_of(opened)), None)
 
     def on_file(self, path: Path) -> list[Document]:

@@ -33,6 +33,15 @@ class Navigator(Protocol):
     def next_lesson(self, document: Document) -> list[Command]:
         """Nothing, unless the level is a lesson of the course."""
 
+    def level_soon(
+        self,
+        opened: Opened,
+        then: Callable[[Document], object] | None = None,
+        draft: Draft | None = None,
+        afresh: bool = False,
+    ) -> None:
+        """As `level`, but a world that is slow to build is built in the background first."""
+
     def lobby(self, document: Document) -> None: ...
     def level(
         self,

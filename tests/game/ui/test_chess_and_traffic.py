@@ -2,6 +2,7 @@
 
 import pytest
 
+from game.files.demos.collection import own_paths
 from game.files.levels import built_in
 from game.play.matches.modes import Terms, arrange
 from game.worlds.finite.chess.board import SQUARE_NAMES
@@ -74,3 +75,26 @@ def test_the_mean_wait_follows_the_policy_and_the_arrivals(player):
     player.until(lambda: {"7.9 s", "14.3 s"} <= set(texts(player)))
     live.edit(live.level.with_setting("main_arrivals", 0.4), "arrivals")
     player.until(lambda: "11.5 s" in texts(player))
+
+
+def test_chess_is_built_in_the_background_and_opens_once(player):
+    opened = []
+    for _ in range(2):
+        player.app.go.level_soon(built_in("chess"), opened.append)
+    assert not opened
+    player.settle()
+    assert opened == [*player.app.documents.all] * 2 and player.scene.document is opened[0]
+
+
+@pytest.mark.parametrize("name", ["chess", "traffic-lights"])
+def test_a_demo_keeps_what_the_state_leaves_out(player, name):
+    live = player.open(name).live
+    player.press("f9", ".", ".")
+    pose = live.run.driver.pose
+    player.press("f9")
+    player.until(own_paths)
+    player.settle()
+    player.drop(own_paths()[0])
+    playback = player.scene.playback
+    player.until(lambda: (shown := playback.snapshot()) and shown.panes[0].actors[0].pose == pose, 20)
+    assert len(pose) > 1

@@ -242,4 +242,4 @@ class Home(Screen):
 
     def _challenge(self, card: Card) -> None:
         if card.opened:
-            self._go.lobby(self._go.level(card.opened))
+            self._go.level_soon(card.opened, self._go.lobby)

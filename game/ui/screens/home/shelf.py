@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from game.files.kept_agents import KeptAgent
-from game.play.training.run import Run
 from game.ui.dialogs.basic import Choose, Option
 from game.ui.gui import Gui
 from game.ui.keys import Key
@@ -17,9 +16,6 @@ from game.ui.library.navigator import Navigator
 from game.ui.library.resuming import Resuming, steps_of
 from game.ui.screens.home.cards import ELSEWHERE, Card, course, read_cards
 from game.ui.shell import Shell
-from game.worlds.catalogue import outline_of
-
-_QUICK_TO_BUILD = 100_000  # cells
 
 
 class Shelf:
@@ -65,12 +61,7 @@ class Shelf:
         self._shell.errand(read, arrived)
 
     def _document_of(self, card: Card) -> Document | None:
-        documents = self._documents
-        if card.draft:
-            return next(
-                (document for document in documents.all if card.draft.file in document.draft_files), None
-            )
-        return documents.of(card.opened) if card.opened else None
+        return self._documents.of(card.opened, card.draft) if card.opened else None
 
     def open(self, card: Card, afresh: bool = False) -> None:
         shell = self._shell
@@ -84,18 +75,15 @@ class Shelf:
                 document.live.restart("forgetting")
                 shell.say(f"The agent starts again. {Key.UNDO.cap} brings back what it knew.", here=True)
         elif card.opened:
-            show = partial(self._go.level, card.opened, draft=card.draft, afresh=afresh)
-            if outline_of(card.opened.level).rows <= _QUICK_TO_BUILD:
-                show()
-            else:  # a second press, meanwhile, must not open it twice
-                build = partial(Run, card.opened.level)
-                shell.errand(build, lambda run: None if self._document_of(card) else show(run))
+            self._go.level_soon(card.opened, draft=card.draft, afresh=afresh)
         elif card.path:
             self._filing.open_path(card.path)  # shows why it cannot be read, unless it has been mended
 
     def edit(self, card: Card) -> None:
-        if card.opened:
-            self._go.edit(self._document_of(card) or self._go.level(card.opened, draft=card.draft))
+        if document := self._document_of(card):
+            self._go.edit(document)
+        elif card.opened:
+            self._go.level_soon(card.opened, self._go.edit, card.draft)
 
     def _carry_on(self, card: Card, agent: KeptAgent) -> Option:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(agent.time))

@@ -1,6 +1,7 @@
 """The view of any finite MDP whose world has no picture of its own."""
 
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from pygame import FRect, Surface
@@ -37,7 +38,7 @@ _FEW_NUMBERS = 250  # more whole-number names than this are taken for labels, un
 
 
 class MdpView(View):
-    overlays = ("values", "policy", "q", "visits", "error")
+    overlays: ClassVar[tuple[str, ...]] = ("values", "policy", "q", "visits", "error")
     mouse_hint = ("Hover", "Numbers")
     picks = True
 

@@ -33,7 +33,7 @@ _ROAD_NAMES = ("main road", "side street")
 class TrafficView(MdpView):
     """The junction, beside the plot that any MDP of a few numbers gets."""
 
-    overlays = ("values", "policy", "visits", "error")  # type: ignore[assignment]
+    overlays = ("values", "policy", "visits", "error")
     mouse_hint = ("Click", "Green for a road")
 
     def __init__(self, name: str, leader: View | None = None) -> None:
