@@ -7,10 +7,12 @@ import pytest
 from pytest import approx
 
 from agents.catalogue import METHODS
+from game.files.levels import open_level
 from game.files.own_agent import AgentError, load_method, template
 from game.files.saved_agents import load_agent, save_agent
-from game.play.evaluation.measures import greedy_return
+from game.play.evaluation.measures import greedy_return, optimum
 from game.play.training.run import Run
+from game.worlds.catalogue import world_of
 from qarcade.gym import load_policy
 from tests.method_tools import level_of, run_of
 
@@ -99,3 +101,12 @@ def test_a_students_agent_is_told_the_feasible_actions_and_held_to_them(tmp_path
     path.write_text(source.replace("self.q.actions(state)", "range(5)"), "utf-8")
     with pytest.raises(AgentError, match=r"not feasible in state \d; choose from self.q.actions"):
         Run(run.level, method=load_method(path)).advance(100)
+
+
+def test_default_q_learning_comes_within_two_percent_on_taxi():
+    level = open_level("gym:Taxi-v4").level
+    best = optimum(world_of(level), 0.99).start_value
+    for seed in range(4):
+        run = Run(level, seed)
+        run.advance(run.tuning.budget)
+        assert greedy_return(run.world, run.estimates(), run.gamma, 0) == approx(best, rel=0.02)
