@@ -167,9 +167,8 @@ class Diagram(Board):
             )
             figures.append(box.inflate(-4, -4))
             for arrow in action.arrows:
-                if place := self.parts.get(
-                    part := Part(name(action.state), action.name, name(arrow.next_state))
-                ):
+                part = Part(name(action.state), action.name, name(arrow.next_state))
+                if place := self.parts.get(part):
                     self._pieces += [
                         (part, *piece)
                         for piece in draw_label(canvas, Vector2(place.center), arrow.lines, zoom)

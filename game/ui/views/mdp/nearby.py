@@ -17,6 +17,7 @@ from game.ui.widgets.buttons import button
 from game.worlds.finite.table.edits import Part
 
 _ROW, _STATE, _ACTION, _OUTCOME = 44, 76, 78, 84
+_ROOMY = 700  # wide, with no table beside it
 _READING_SECONDS = 0.6  # for which a state stays on show, when steps are too quick to follow
 
 
@@ -51,9 +52,10 @@ class Nearby(Board):
     def paint(self, canvas: Canvas, rect: FRect, scene: Scene, reading: Reading) -> list[FRect]:
         theme, problem, state, area = canvas.theme, scene.problem, self._state, rect.copy()
         foot, here = take_bottom(area, 30), np.array([state])
-        self._home = home = FRect(area.x + 2, area.centery - _STATE / 2, _STATE, _STATE)
-        take_left(area, _STATE + 36)
-        pitch, greedy = min(area.h / max(len(self._listed), 1), 64), reading.greedy(here)[0]
+        zoom = 1.5 if area.w > _ROOMY else 1.0
+        self._home = home = FRect(area.x + 2, area.centery - _STATE * zoom / 2, _STATE * zoom, _STATE * zoom)
+        take_left(area, (_STATE + 36) * zoom)
+        pitch, greedy = min(area.h / max(len(self._listed), 1), 110), reading.greedy(here)[0]
         self._boxes, self._outcomes = [], []
         for index, (action, look) in enumerate(
             zip(self._listed, reading.actions(state, self._listed), strict=True)
@@ -75,7 +77,7 @@ class Nearby(Board):
         words = f"State {name}: " + ("terminal" if terminal else f"{total:,} action{'s' * (total > 1)}")
         words += f", {len(self._listed)} shown" * (total > len(self._listed))
         canvas.text(words, foot.midleft, SMALL, theme.muted, width=foot.w - 210)
-        return draw_state(canvas, home, name, reading.states(here)[0], terminal, 1)
+        return draw_state(canvas, home, name, reading.states(here)[0], terminal, zoom)
 
     def _paint_outcomes(self, canvas: Canvas, row: FRect, reading: Reading, action: int) -> None:
         """The likeliest that fit."""

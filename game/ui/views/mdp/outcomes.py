@@ -1,6 +1,7 @@
 """An action's outcomes as arrows: one for each state that it can lead to."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from agents.exact.mdp import MDP
@@ -27,6 +28,7 @@ class Arrow(NamedTuple):
     rewards: tuple[float, ...]
 
 
+@lru_cache(maxsize=256)
 def chance_text(chance: float) -> str:
     return (
         plain(float(f"{chance:.{2 if chance < 0.99 else 5}g}"))

@@ -34,7 +34,7 @@ _ACTION_COLOURS: tuple[Colour, ...] = (
 
 def plots_for(problem: Problem) -> "Plots | None":
     """None unless each state has a place of its own among few enough."""
-    if not problem.axes or np.count_nonzero(problem.standing) > _MOST_PLACES:
+    if np.count_nonzero(problem.standing) > _MOST_PLACES or not problem.axes:
         return None
     numbers = np.array([axis.values for axis in problem.axes])
     states = np.flatnonzero(np.isfinite(numbers).all(axis=0) & problem.standing)

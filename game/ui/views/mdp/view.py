@@ -50,6 +50,7 @@ class MdpView(View):
         self.board: Board = self._table
         self.scene: Scene | None = None
         self._world: World | None = None
+        self._level: Level | None = None  # the last that was found to have that world
         self._boards: dict[str, Board] = {}  # the first is the usual one
         self._wanted = ""
         self._layer, self._figures = Surface((0, 0)), list[FRect]()
@@ -57,10 +58,11 @@ class MdpView(View):
 
     def problem(self, level: Level) -> Problem:
         world = self._world
-        if world is None or not (world.level is level or world.level.same_world(level)):
+        if world is None or not (self._level is level or world.level.same_world(level)):
             world = self._world = world_of(level)
             assert world.problem
             self._boards = self._boards_for(world.problem, level)
+        self._level = level
         assert world.problem
         return world.problem
 
@@ -137,7 +139,12 @@ class MdpView(View):
         )
         numbers = snapshot.counters, pane.title, id(pane.estimates.q) if pane.estimates else None
         fresh, recent = numbers != self._painted[1], 0 <= gui.now - self._painted[2] < _REPAINT_SECONDS
-        if setting == self._painted[0] and recent and not gui.still and not (fresh and snapshot.pace > 0.03):
+        if (
+            setting == self._painted[0]
+            and recent
+            and not gui.still
+            and not (fresh and snapshot.pace >= _REPAINT_SECONDS)
+        ):
             canvas.surface.blit(self._layer, pixels)
             gui.animating |= fresh
             return
