@@ -1,7 +1,8 @@
 """Marks, and their table for a spreadsheet."""
 
 import csv
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Sequence
 from io import StringIO
 from pathlib import Path
 
@@ -10,8 +11,9 @@ import msgspec
 from game.files.outputs import Kind
 from game.files.storage import as_text
 
-_HEADING = ["file", "passed", "score", "feedback", "medals"]
-_VERDICTS = {("True", "1.0"), *(("False", str(round(twelfths / 12, 2))) for twelfths in range(12))}
+# Excel needs a byte-order mark to read γ. Programs that do not expect one spoil only the first heading.
+_ENCODING = "utf-8-sig"
+_HEADING = ["number", "file", "passed", "score", "feedback", "medals", "checksum"]
 
 
 class Mark(msgspec.Struct, frozen=True):
@@ -25,22 +27,24 @@ class Mark(msgspec.Struct, frozen=True):
 def marks_csv(marks: Iterable[Mark]) -> bytes:
     table = csv.writer(text := StringIO())
     table.writerow(_HEADING)
-    for mark in marks:
+    for number, mark in enumerate(marks, 1):
         file = mark.file if mark.file.startswith(("/", ".")) else as_text(mark.file)
-        table.writerow(
-            [file, mark.passed, mark.score, as_text(" ".join(mark.feedback)), " ".join(mark.medals)]
-        )
-    return text.getvalue().encode()
+        words = as_text(" ".join(mark.feedback)), " ".join(mark.medals)
+        row = [str(number), file, str(mark.passed), str(mark.score), *words]
+        table.writerow([*row, _checksum(row)])
+    return text.getvalue().encode(_ENCODING)
+
+
+def _checksum(row: Sequence[str]) -> str:
+    return f"x{zlib.crc32(ascii(list(row)).encode()):08x}"
 
 
 def _holds_marks(path: Path) -> bool:
-    """And nothing else: a column or a score that was added in a spreadsheet is somebody's work."""
-    with path.open(encoding="utf-8", errors="replace", newline="") as file:
+    """Just as they were written: a score or a remark that has been changed is somebody's work."""
+    with path.open(encoding=_ENCODING, errors="replace", newline="") as file:
         rows = csv.reader(file)
         try:
-            return next(rows, None) == _HEADING and all(
-                len(row) == len(_HEADING) and tuple(row[1:3]) in _VERDICTS for row in rows
-            )
+            return next(rows, None) == _HEADING and all(row[-1:] == [_checksum(row[:-1])] for row in rows)
         except csv.Error:
             return False
 

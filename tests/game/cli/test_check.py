@@ -74,9 +74,10 @@ def test_the_table_is_safe_in_a_spreadsheet_and_replaces_only_its_own_kind(capsy
     text = Path("marks.csv").read_text("utf-8")
     rows = [(row["file"], row["passed"], row["score"]) for row in csv.DictReader(text.splitlines())]
     assert rows == [("'=1+1.toml", "False", "0.0"), (str(Path("class/right.toml")), "True", "1.0")]
-    Path("marks.csv").write_text(text.replace("0.0", "0.7"), "utf-8")
-    capsys.readouterr()
-    assert "--force" in refusal(capsys, *words)
+    for old, new in (("0.0", "0.5"), ("solved", "solved, but late")):
+        Path("marks.csv").write_text(text.replace(old, new), "utf-8")
+        capsys.readouterr()
+        assert "--force" in refusal(capsys, *words)
 
 
 @pytest.mark.parametrize(
