@@ -91,7 +91,7 @@ class Walkers:
             lifted = numbers == 1 or (labelled and not numbers)
             between = labelled and numbers == 1 and grid.standing[grid.number(actor.pose)]  # badge and value
             share = 0.125 if numbers == 4 else 0.16 if between else 0.25 if lifted else 0.34
-            radius = max(frame.units * (0.3 if snapshot.plain else share), 5.5)
+            radius = max(frame.units * (0.3 if snapshot.plain and not labelled else share), 5.5)
             at.y -= frame.units * 0.11 * (lifted and not between)
             if sum(other.pose == actor.pose for other in actors) > 1:
                 at.x += (index - (len(actors) - 1) / 2) * radius * 1.1
