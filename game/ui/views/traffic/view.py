@@ -64,7 +64,7 @@ class TrafficView(MdpView):
         canvas.text(pane.title, at, BODY + 1, colour, "Semibold", width=rect.right - at[0])
         self._draw_junction(gui, street, snapshot.pace, pane.actors[-1] if pane.actors else None)
         if pane.estimates:
-            self._waits.draw(gui, street.block, pane.estimates, level.rates)
+            self._waits.draw(gui, street.block, pane.estimates, level.rates, snapshot.plain)
         if plotted:
             super().draw(gui, area, snapshot, replace(pane, title=_KEY), hands)
 

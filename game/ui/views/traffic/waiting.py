@@ -41,7 +41,9 @@ class WaitPanel:
     def summary(self, gui: Gui, estimates: Estimates, rates: tuple[float, float]) -> str:
         return f"mean wait {_seconds(self.figures(gui, estimates, rates)[0].mean)}"
 
-    def draw(self, gui: Gui, rect: FRect, estimates: Estimates, rates: tuple[float, float]) -> None:
+    def draw(
+        self, gui: Gui, rect: FRect, estimates: Estimates, rates: tuple[float, float], plain: bool
+    ) -> None:
         canvas, theme, zoom = gui.canvas, gui.canvas.theme, min(rect.w / _DESIGN_WIDTH, 1.4)
         waits, timer = self.figures(gui, estimates, rates)
         canvas.box(rect, theme.panel, 10 * zoom)
@@ -51,7 +53,7 @@ class WaitPanel:
         longest = max((each.mean for each in (waits, timer.waits) if np.isfinite(each.mean)), default=1.0)
         greens = " and ".join(f"{STEP_SECONDS * steps} s" for steps in timer.greens)
         bars = (
-            ("Greedy policy", waits, theme.accent, ""),
+            ("Its way" if plain else "Greedy policy", waits, theme.accent, ""),
             ("Best fixed timer", timer.waits, theme.muted, greens),
         )
         for place, (name, found, colour, note) in zip(rows(area, 2, 2 * zoom), bars, strict=True):
