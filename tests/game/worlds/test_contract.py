@@ -102,11 +102,13 @@ def test_one_seed_gives_one_table_however_the_steps_are_split(level):
 
 
 def test_the_agent_learns_from_a_persons_move(level):
-    run = Run(level.replace(agent=changed(level.agent, initial_q=0.0)))
+    run = Run(
+        level.replace(agent=changed(level.agent, name="q-learning", initial_q=0.25))
+    )  # a move may pay 0
     move = run.step(1)
     rows = run.world.encode(np.array([move.state], float))[0]
     assert (move.action, move.actor) == (1, "human")
-    assert (run.estimates().q[rows, 1] != 0).all()
+    assert (run.estimates().q[rows, 1] != 0.25).all()
 
 
 def test_a_saved_agent_keeps_its_table(level, tmp_path):

@@ -81,12 +81,12 @@ class Squares(NamedTuple):
         return int(8 * (7 - row) + file) if 0 <= file < 8 and 0 <= row < 8 else None
 
 
-def draw_board(canvas: Canvas, squares: Squares, labelled: bool = True) -> None:
+def draw_board(canvas: Canvas, squares: Squares) -> None:
     frame, rect = squares.frame, squares.rect
     rim = rect.x - frame.x
     canvas.box(frame, _FRAME, rim / 2)
     canvas.surface.blit(_chequer(canvas.px(squares.size)), canvas.pixels(rect))
-    for line in range(8 * labelled):
+    for line in range(8):
         middle, size, ink = squares.centre(9 * line), min(rim * 0.8, 15), mix(_FRAME, LIGHT, 0.85)
         canvas.text(FILES[line], (middle.x, rect.bottom + rim * 0.42), size, ink, "Semibold", "center")
         canvas.text(RANKS[line], (rect.x - rim / 2, middle.y), size, ink, "Semibold", "center")

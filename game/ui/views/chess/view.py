@@ -27,7 +27,8 @@ from game.worlds.finite.chess.world import ChessLevel
 from game.worlds.level import Level
 
 _BRIGHT = THEMES["dark"]  # the wood is the same in both themes
-_EXAMPLE = "Kd4 Rf2 kg6"
+_EXAMPLE, _IN_A_CORNER = "Kd4 Rf2 kg6", "Kb6 Rd7 kb8"
+_SMALLEST_SQUARE = 18
 _HEAD, _GUTTER = 26, 24
 _NARROWEST_MAP = 200
 _QUICKEST = 0.03  # seconds a move; at a quicker pace the board stands still, and only its numbers change
@@ -201,12 +202,14 @@ class ChessView(View):
 
     def thumbnail(self, canvas: Canvas, rect: FRect, level: Level) -> None:
         assert isinstance(level, ChessLevel)
-        squares = Squares.within(canvas, rect)
-        draw_board(canvas, squares, labelled=squares.size > 30)
-        for piece, square in enumerate(position_named(level.start or _EXAMPLE)):
-            draw_piece(
-                canvas, piece, squares.centre(square), squares.size * (1.02 if squares.size > 30 else 1.7)
-            )
+        squares, position = Squares.within(canvas, rect), position_named(level.start or _EXAMPLE)
+        if squares.size < _SMALLEST_SQUARE:  # a corner of the board, where the pieces can be made out
+            side = 8 * max(rect.h / 3, rect.w / 5)
+            squares, position = Squares(FRect(rect.topleft, (side, side))), position_named(_IN_A_CORNER)
+        with canvas.clipped(rect):
+            draw_board(canvas, squares)
+            for piece, square in enumerate(position):
+                draw_piece(canvas, piece, squares.centre(square), squares.size)
 
     def aspect(self, level: Level) -> float:
         return 1.0
