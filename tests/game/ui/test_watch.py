@@ -11,8 +11,10 @@ from game.play.training.run import Run
 from game.ui.theme import THEMES
 
 
-def test_enter_on_the_home_screen_opens_the_first_level(player):
+def test_enter_on_the_home_screen_opens_the_first_puzzle_or_on_the_course_its_first_lesson(player):
     player.press("enter")
+    assert player.scene.subtitle == "First steps, 1 of 5 · In the fog"
+    player.press("escape", "c", "enter")
     assert player.scene.subtitle == "Two ways round"
 
 
@@ -75,7 +77,7 @@ def test_the_keyboard_cursor_toggles_a_wall(player):
 
 
 def test_leaving_a_level_keeps_its_agent(player):
-    player.press("enter")
+    player.press("c", "enter")
     run = player.live.run
     player.press("escape", "enter")
     assert player.live.run is run
