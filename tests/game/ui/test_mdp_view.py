@@ -35,6 +35,12 @@ def painted(level, gamma=0.9):
     return painter._stage.view(level), lines
 
 
+def repainted(player):
+    """A board that was painted a moment ago is only copied, and writes nothing."""
+    player.scene.view._painted = None, None, 0.0
+    return texts(player)
+
+
 @pytest.mark.parametrize(
     "name", ["recycling-robot", "bandit", "random-walk", "maximisation-bias", 0, 1, 2, 3]
 )
@@ -103,9 +109,9 @@ def test_a_dragged_state_stays_where_it_is_dropped_and_no_other_moves(player):
 def test_a_large_mdps_table_is_searched_by_typing(player):
     live = player.open(random_level(300, 2, 2)).live
     player.press("ctrl+f", "s", "2", "9")
-    player.until(lambda: "11 states" in texts(player))
+    player.until(lambda: "11 states" in repainted(player))
     player.press("enter")
-    assert isinstance(player.scene.view.board, Table) and "State s29: 2 actions" in texts(player)
+    assert isinstance(player.scene.view.board, Table) and "State s29: 2 actions" in repainted(player)
     assert live.run.steps == 0
 
 
