@@ -18,8 +18,9 @@ def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
     depth = max(_depth(mdp, int(start)) for start in {*problem.starts[[0, -1]]})
     horizon = _horizon(mdp, gamma, depth, pairs)
     if np.count_nonzero(mdp.probability) == pairs:
-        # With no luck to average out, α can stay near 1, and a pair needs a few tries for each move of depth.
-        alpha, patience, budget = 1.0, 100 * horizon, 3 * max(depth, 10) * pairs
+        # The only luck is in an on-policy method's own moves, so α starts at 1, and a pair needs few tries.
+        alpha, patience = 1.0, max(2.0 * depth if mdp.ended.any() else horizon, 20.0)
+        budget = max(min(1500 * pairs, 4_000_000), 3 * max(depth, 10) * pairs)
     else:
         # The more actions, the luckier the value that the max picks out, and the smaller α has to be.
         choices = pairs / len(problem.practice_starts)
