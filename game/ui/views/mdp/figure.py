@@ -54,8 +54,8 @@ def state_places(problem: Problem, level: Level, actions: list[Action]) -> tuple
     given = {
         state: positions[name] for state in range(count) if (name := problem.state_name(state)) in positions
     }
+    ends = [(action.state, arrow.next_state) for action in actions for arrow in action.arrows]
     if not given:
-        ends = [(action.state, arrow.next_state) for action in actions for arrow in action.arrows]
         links = tuple(pair for pair in ends if pair[0] != pair[1])
         return places_of(count, links, int(problem.starts[0]), len(links) < len(ends))
     points = np.array(list(given.values())).clip(-1e9, 1e9)
@@ -63,9 +63,11 @@ def state_places(problem: Problem, level: Level, actions: list[Action]) -> tuple
         span = np.ptp(points, axis=0)
         points = 0.5 + 0.74 * (points - points.min(axis=0) - span / 2) / np.where(span, span, 1)
     places = {state: complex(*point) for state, point in zip(given, points.tolist(), strict=True)}
+    joined = [(places[first], places[second]) for first, second in ends if {first, second} <= places.keys()]
+    on_arrows = [start + (end - start) * share for start, end in joined for share in (0.25, 0.5, 0.75)]
     for state in range(count):
         if state not in places:
-            places[state] = free_place(list(places.values()))
+            places[state] = free_place([*places.values(), *on_arrows])
     return tuple(places[state] for state in range(count))
 
 

@@ -44,7 +44,7 @@ def free_place(taken: list[complex]) -> complex:
     """The spot that is farthest from the others, and from the edge."""
     spots = np.add.outer(np.linspace(0.08, 0.92, 15), 1j * np.linspace(0.14, 0.86, 7)).ravel()
     clear = abs(_widened(spots[:, None] - np.array(taken))).min(axis=1)
-    return complex(spots[(clear - 0.3 * abs(_widened(spots - (0.5 + 0.5j)))).argmax()])
+    return complex(spots[(clear - 0.15 * abs(_widened(spots - (0.5 + 0.5j)))).argmax()])
 
 
 def _widened(points: Points) -> Points:
