@@ -103,7 +103,7 @@ def test_one_seed_gives_one_table_however_the_steps_are_split(level):
 
 def test_the_agent_learns_from_a_persons_move(level):
     run = Run(
-        level.replace(agent=changed(level.agent, name="q-learning", initial_q=0.25))
+        level.replace(agent=changed(level.agent, name="q-learning", initial_q=0.25, gamma=0.9))
     )  # a move may pay 0
     move = run.step(1)
     rows = run.world.encode(np.array([move.state], float))[0]

@@ -1,6 +1,7 @@
 """What the agent thinks: a tag on the square of each legal move, and a map over the black king's squares."""
 
 from collections import Counter
+from functools import lru_cache
 
 import numpy as np
 from pygame import FRect, Vector2
@@ -23,6 +24,7 @@ _MOST_ARROWS = 3  # more ties than this would hide the board, so only their squa
 _CHANCES = Scale(VALUES, 0.0, 1.0, "π(a|s)")
 
 
+@lru_cache(maxsize=4)
 def targets_of(game: Game) -> dict[int, tuple[int, int]]:
     """The piece and the square of each of White's moves."""
     return {

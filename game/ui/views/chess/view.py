@@ -55,7 +55,7 @@ class ChessView(View):
         canvas, level = gui.canvas, snapshot.level
         assert isinstance(level, ChessLevel)
         if gui.partial:
-            canvas.fill(rect.inflate(6, 6), canvas.theme.background)
+            return  # at speed nothing here moves between whole drawings, and training needs the time
         actor = pane.actors[-1] if pane.actors else None
         # With nobody to play for, in the editor or a plan, moving a piece sets the level's start.
         self._editing = hands is not None and self.choose is None and self._leader is None

@@ -47,7 +47,7 @@ class TrafficView(MdpView):
         canvas, level, area = gui.canvas, snapshot.level, rect.copy()
         assert isinstance(level, TrafficLevel)
         if gui.partial:
-            canvas.fill(rect.inflate(6, 6), canvas.theme.background)
+            return  # at speed nothing here moves between whole drawings, and training needs the time
         plotted = pane.estimates is not None and bool(snapshot.overlays) and not snapshot.plain
         if plotted and len(snapshot.panes) > 1:
             # A split view has no room for both, and is for comparing what was learned.
