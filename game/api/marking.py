@@ -3,6 +3,7 @@
 import difflib
 import glob
 import os
+import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,7 @@ from game.play.puzzles.verdict import check_answer
 from game.worlds.level import Level
 
 _CODE = ".py"
+_MOST_NAMED = 5
 _LISTS = "see `qarcade exercises` and `qarcade levels`"
 
 
@@ -39,6 +41,11 @@ class Task:
     @property
     def runs_code(self) -> bool:
         return self.suffix == _CODE
+
+
+def seed_or_new(seed: int | None) -> int:
+    """Of an exercise's probes."""
+    return secrets.randbelow(10**6) if seed is None else seed
 
 
 def task_named(name: str, seed: int, limits: Limits) -> Task:
@@ -118,6 +125,19 @@ def submissions(task: Task, named: Sequence[Path]) -> tuple[list[Path], list[Pat
     if not found:
         raise InputError(f"{named[0]}: holds no {task.suffix} file to mark")
     return list(found.values()), others
+
+
+def left_out(task: Task, others: Sequence[Path]) -> str:
+    named = ", ".join(map(str, others[:_MOST_NAMED])) + ", …" * (len(others) > _MOST_NAMED)
+    why = f"for want of {task.suffix} in the name" + ", or as a part of another" * task.runs_code
+    return f"Not marked, {why} ({len(others):,}): {named}"
+
+
+def lines_of(marks: Sequence[Mark]) -> Iterator[str]:
+    for mark in marks:
+        yield f"{'passed' if mark.passed else 'FAILED'}  {mark.score:.2f}  {mark.file}"
+        for sentence in (*mark.feedback, *(f"On par in {medal}." for medal in mark.medals[1:])):
+            yield f"{'':14}{sentence}"
 
 
 def _helpers(files: Sequence[Path]) -> set[Path]:

@@ -1,18 +1,13 @@
 """`qarcade check`: mark homework, or answers to a puzzle, without a window."""
 
 import os
-import secrets
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from game.api.limits import JOBS, MEGABYTES, SECONDS, SEED
 from game.cli.options import add_force, notice, whole
 
-if TYPE_CHECKING:
-    from game.files.gradebook import Mark
-
 _SOME_FAILED = 3
-_MOST_NAMED = 5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,10 +16,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("paths", metavar="PATH", nargs="+", type=Path, help="a file, or a folder of them")
     add("--json", action="store_true", help="print one JSON object")
     add("--csv", metavar="FILE", type=Path, help="write the marks as a table")
-    add("--seed", type=whole(0, 2**32 - 1), metavar="S", help="of an exercise's probes; default a new one")
-    add("--seconds", type=whole(1, 3600), metavar="N", help="that a solution may compute for; default 10")
-    add("--megabytes", type=whole(100, 10**6), metavar="N", help="that it may use; default 1000")
-    add("--jobs", type=whole(1, 256), metavar="N", help="cores to use; default all")
+    add("--seed", type=whole(*SEED), metavar="S", help="of an exercise's probes; default a new one")
+    add("--seconds", type=whole(*SECONDS), metavar="N", help="that a solution may compute for; default 10")
+    add("--megabytes", type=whole(*MEGABYTES), metavar="N", help="that it may use; default 1000")
+    add("--jobs", type=whole(*JOBS), metavar="N", help="cores to use; default all")
     add_force(parser)
     parser.epilog = (
         "The status is 0 if all passed, 3 if any did not, and 2 for bad usage. "
@@ -33,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from game.api.marking import mark_all, submissions, task_named
+    from game.api.marking import left_out, lines_of, mark_all, seed_or_new, submissions, task_named
     from game.cli.delivery import Delivery
     from game.cli.digits import printable
     from game.cli.progress import progress_bar
@@ -42,15 +37,13 @@ def run(args: Namespace) -> int:
     from game.files.isolation import Limits
     from game.files.storage import same_file
 
-    seed = secrets.randbelow(10**6) if args.seed is None else args.seed
+    seed = seed_or_new(args.seed)
     limits = Limits(**{name: given for name in Limits._fields if (given := getattr(args, name))})
     task = task_named(args.task, seed, limits)
     files, others = submissions(task, args.paths)
     with Delivery(args, {MARKS: args.csv}, [*files, *filter(None, [task.source])]) as delivery:
         if others := [path for path in others if not (args.csv and same_file(path, args.csv))]:
-            named = ", ".join(map(str, others[:_MOST_NAMED])) + ", …" * (len(others) > _MOST_NAMED)
-            why = f"for want of {task.suffix} in the name" + ", or as a part of another" * task.runs_code
-            notice(printable(f"Not marked, {why} ({len(others):,}): {named}"))
+            notice(printable(left_out(task, others)))
         if task.runs_code and len(files) > 1:
             notice(f"Running {len(files):,} files, each with all your rights: this is no sandbox.")
         with progress_bar("Marking") as report:
@@ -61,16 +54,7 @@ def run(args: Namespace) -> int:
                 {"task": printable(args.task), "seed": seed if task.runs_code else None, "results": marks}
             )
         else:
-            _print_table(marks)
+            print(*map(printable, lines_of(marks)), sep="\n")
             passed = f"{sum(each.passed for each in marks):,} of {len(marks):,} passed"
             print(passed + f" (--seed {seed} repeats these probes)" * task.runs_code)
     return 0 if all(each.passed for each in marks) else _SOME_FAILED
-
-
-def _print_table(marks: "list[Mark]") -> None:
-    from game.cli.digits import printable
-
-    for mark in marks:
-        print(printable(f"{'passed' if mark.passed else 'FAILED'}  {mark.score:.2f}  {mark.file}"))
-        for sentence in (*mark.feedback, *(f"On par in {medal}." for medal in mark.medals[1:])):
-            print(printable(f"{'':14}{sentence}"))

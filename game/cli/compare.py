@@ -5,7 +5,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from agents.support.errors import InputError
+from game.api import limits
 from game.cli import options
 from game.cli.digits import printable
 from game.cli.level_keys import add_level_keys
@@ -19,16 +19,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--agents", nargs="+", action="extend", metavar="NAME|FILE.py", help="default: the level's agent")
     about = "try each value of an agent setting or a level key; repeat it for every combination"
     add("--vary", nargs="+", action="append", metavar=("SETTING", "VALUE"), help=about)
-    add("--seeds", type=whole(1, 10_000), default=10, metavar="N", help="runs of each agent; default 10")
-    add("--seed", type=whole(0, 2**31), default=0, metavar="S", help="the first seed; default 0")
+    add("--seeds", type=whole(*limits.SEEDS), default=10, metavar="N", help="runs of each agent; default 10")
+    add("--seed", type=whole(*limits.FIRST_SEED), default=0, metavar="S", help="the first seed; default 0")
     length = parser.add_mutually_exclusive_group().add_argument
     about = "episodes in a run; as in a book, with no random starts and no limit unless you set them"
-    length("--episodes", type=whole(1, 10**9), metavar="N", help=about)
-    length("--steps", type=whole(1, 10**12), metavar="N", help="steps in a run; default: suits the level")
+    length("--episodes", type=whole(*limits.EPISODES), metavar="N", help=about)
+    length("--steps", type=whole(*limits.STEPS), metavar="N", help="steps in a run; default: suits the level")
     about = "of each episode (default: return); or the values' RMS error; or the share of moves named by --of"
     add("--measure", choices=("return", "discounted", "length", "error", "share"), help=about)
     add("--of", nargs=2, metavar=("STATE", "ACTION"), help="measure how often this action is taken there")
-    add("--jobs", type=whole(1, 256), metavar="N", help="cores to use; default all")
+    add("--jobs", type=whole(*limits.JOBS), metavar="N", help="cores to use; default all")
     add("--csv", type=Path, metavar="FILE", help="write every curve as a table")
     add("--plot", type=Path, metavar="FILE", help="write a figure: .png, .svg or .pdf")
     add("--json", action="store_true", help="print one JSON object")
@@ -38,28 +38,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from game.cli.comparison import grouped, summary_of, table_of, verdict_on
-    from game.cli.contenders import contenders_for
-    from game.cli.delivery import Delivery, files_read
+    from game.api.comparison import advice_on, experiment_of, flaws_in, measure_for, summary_of, table_of
+    from game.api.contenders import contenders_for
+    from game.api.inputs import files_read
+    from game.cli.delivery import Delivery
     from game.files.curves import curves_csv, figure_of
     from game.files.outputs import CURVES, FIGURE
-    from game.play.experiments.experiment import Experiment, conduct
-    from game.worlds.catalogue import world_of
+    from game.play.experiments.experiment import conduct
 
-    args.measure = args.measure or ("share" if args.of else "return")
-    if (args.measure == "share") != bool(args.of):
-        raise InputError("--measure share and --of STATE ACTION go together")
-    opened = options.opened(args)
-    contenders = contenders_for(opened.level, args)
-    length = args.episodes or args.steps or max(world_of(each.level).tuning.budget for each in contenders)
+    args.measure = measure_for(args.measure, args.of)
+    opened, given = options.opened(args), options.given_flags(args)
+    contenders = contenders_for(
+        opened.level, args.level, args.agents, args.vary or (), given, args.seeds, options.notice
+    )
     seeds, pair = range(args.seed, args.seed + args.seeds), args.of and tuple(args.of)
-    experiment = Experiment(contenders, seeds, length, not args.episodes, args.measure, pair)
-    experiment.conditions  # noqa: B018  (this runs the agents' files, and so finds those that they import)
+    experiment = experiment_of(contenders, seeds, args.episodes, args.steps, args.measure, pair)
     inputs = files_read(args.level, opened, (each.own for each in contenders))
     with Delivery(args, {CURVES: args.csv, FIGURE: args.plot}, inputs) as delivery:
-        labels = [each.label for each in contenders]
-        flaws = [options.flaws_of(each.level) for each in contenders]
-        for flaw in grouped(labels, flaws):
+        for flaw in flaws_in(experiment):
             options.notice(f"{args.level}: {flaw}")
         began = time.perf_counter()
         with progress_bar("Comparing") as report:
@@ -74,8 +70,5 @@ def run(args: Namespace) -> None:
                 options.notice(note)
         else:
             print(*map(printable, table_of(summary, experiment)), sep="\n", flush=True)
-        # A level's flaw has been told already, and explains the rest.
-        assessed = zip(flaws, results.assessments, strict=True)
-        verdicts = ([] if flawed else verdict_on(runs, experiment.seeds) for flawed, runs in assessed)
-        for verdict in grouped(labels, verdicts):
+        for verdict in advice_on(results):
             options.notice(f"Coach: {verdict}")

@@ -9,13 +9,10 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from agents.agent import Method
 from agents.support.errors import InputError
-from assets import ASSETS
-from game.cli.options import notice, policy_path
-from game.files.levels import LEVEL_SUFFIX, Opened, built_in_names
+from game.api.settings import policy_path
+from game.cli.options import notice
 from game.files.outputs import AGENT, PICTURE, Kind, Output, check_outputs
-from game.files.own_code import OwnCode
 from game.files.pygame_ce import require_pygame_ce
 
 
@@ -30,7 +27,8 @@ class Delivery:
             if path
         }
         self._failures: list[str] = []
-        check_outputs(list(self.outputs.values()), [*inputs, *filter(None, (loaded, policy_path(args)))])
+        policy = policy_path(getattr(args, "policy", None))
+        check_outputs(list(self.outputs.values()), [*inputs, *filter(None, (loaded, policy))])
         for output in self.outputs.values():
             _refuse_redirection(output.path)
         if PICTURE in self.outputs:
@@ -59,15 +57,6 @@ class Delivery:
             notice(f"qarcade: {failure}")
         if last:
             raise InputError(last)
-
-
-def files_read(name: str | None, found: Opened, methods: Iterable[Method | None] = ()) -> list[Path]:
-    """The files behind a LEVEL, as it was typed and as it was found, and behind students' agents."""
-    builders: list[object] = [method.build for method in methods if method]
-    paths = [path for code in builders if isinstance(code, OwnCode) for path in code.files]
-    if name in built_in_names():
-        return [*paths, Path(ASSETS, "levels", f"{name}{LEVEL_SUFFIX}")]
-    return paths + [Path(path) for path in (name, found.path) if path and Path(path).is_file()]
 
 
 def _refuse_redirection(path: Path) -> None:

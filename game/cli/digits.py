@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-_DIGITS = 6  # of a large number
 _HUGE = 1e10
 _UNDERFLOW = 1e-300  # below it, the solver's numbers only keep moves in order
 
@@ -18,17 +17,6 @@ def column(values: Sequence[float], decimals: int = 3) -> list[str]:
 
 def figure(value: float, decimals: int) -> str:
     return column([value], decimals)[0]
-
-
-def with_interval(mean: float, reach: float | None) -> str:
-    """To two significant digits of the interval."""
-    if not reach:
-        return f"{mean:z.{_DIGITS}g}" + (" ± 0" if reach == 0 else "")
-    decimals = max(0, 1 - math.floor(math.log10(reach)))
-    if decimals > _DIGITS or abs(mean) >= _HUGE:
-        return f"{mean:z.4g} ± {reach:.2g}"
-    shown = f"{mean:z.{decimals}f}"
-    return f"{shown if float(shown) or not mean else f'{mean:.1g}'} ± {reach:.{decimals}f}"
 
 
 def json_number(value: float | None) -> float | str | None:

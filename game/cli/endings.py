@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
@@ -34,21 +34,6 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
         signal.signal(number, lambda *_: None)  # a closing terminal says so twice
     handler = signal.getsignal(signal.SIGINT)
     (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
-
-
-@contextmanager
-def on_first_ctrl_c(ask_to_stop: Callable[[], object]) -> Iterator[None]:
-    """The first lets the work stop between steps, so that what is saved is whole. A second quits."""
-
-    def stop(*_: object) -> None:
-        ask_to_stop()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    earlier = signal.signal(signal.SIGINT, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, earlier)
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.support.errors import InputError
-from game.cli.endings import explain, on_first_ctrl_c
+from game.api.ctrl_c import on_first_ctrl_c
+from game.cli.endings import explain
 from game.cli.options import add_agent, add_level, add_seed, add_settings, given_settings, notice
 
 if TYPE_CHECKING:

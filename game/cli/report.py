@@ -15,11 +15,9 @@ from game.cli.options import add_force
 
 if TYPE_CHECKING:
     from agents.values.estimates import Estimates
-    from game.play.snapshot import Snapshot
     from game.worlds.problem import Problem
 
 _LARGEST_PRINTED = 40  # cells a side
-_PICTURE = (1600, 1000)
 
 
 def add_outputs(parser: ArgumentParser) -> None:
@@ -27,19 +25,6 @@ def add_outputs(parser: ArgumentParser) -> None:
     parser.add_argument("--q", action="store_true", help="also give each action's value")
     parser.add_argument("--picture", type=Path, metavar="OUT.png", help="save the board with its overlays")
     add_force(parser)
-
-
-def picture_of(snapshot: "Snapshot") -> bytes:
-    from game.files.marks import marked_png
-    from game.files.outputs import PICTURE
-    from game.ui.picture import Painter, png_bytes
-
-    size = _PICTURE
-    if shape := snapshot.level.shape:
-        # As wide as the maze and its legend, and large enough for a pixel a cell.
-        cell = max(min(160, 1400 // shape[1], 1000 // shape[0]), 2)
-        size = max(shape[1] * cell + 140, 480), max(shape[0] * cell + 48, 200)
-    return marked_png(png_bytes(Painter(size, scale=1.4).boards(snapshot)), PICTURE.noun)
 
 
 def print_json(data: dict[str, Any]) -> None:

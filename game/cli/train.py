@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from agents.support.errors import InputError
+from game.api import limits
+from game.api.pictures import picture_of
+from game.api.settings import require_start
 from game.cli.digits import figure, json_number
 from game.cli.level_keys import add_level_keys
 from game.cli.options import (
@@ -15,17 +18,14 @@ from game.cli.options import (
     add_settings,
     notice,
     policy_name,
-    require_start,
     whole,
 )
-from game.cli.report import add_outputs, picture_of, print_json, print_states, print_summary, state_tables
+from game.cli.report import add_outputs, print_json, print_states, print_summary, state_tables
 
 if TYPE_CHECKING:
     from game.cli.training import Training
     from game.play.coach.assessment import Assessment
     from game.play.training.run import Run
-
-_MOST = 10**15
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,10 +33,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_agent(parser)
     length = parser.add_mutually_exclusive_group()
     length.add_argument(
-        "--steps", type=whole(0, _MOST), metavar="N", help="default: a budget that suits the level"
+        "--steps", type=whole(*limits.TRAINING), metavar="N", help="default: a budget that suits the level"
     )
     length.add_argument(
-        "--episodes", type=whole(0, _MOST), metavar="N", help="those from random starts count too"
+        "--episodes", type=whole(*limits.TRAINING), metavar="N", help="those from random starts count too"
     )
     add_seed(parser)
     parser.add_argument(
@@ -50,7 +50,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from game.cli.delivery import Delivery, files_read
+    from game.api.inputs import files_read
+    from game.api.starting import study
+    from game.cli.delivery import Delivery
     from game.cli.starting import starting_run
     from game.cli.training import Training
     from game.files.demos.collection import find_demo
@@ -69,7 +71,7 @@ def run(args: Namespace) -> None:
     with Delivery(args, {AGENT: args.save, PICTURE: args.picture}, inputs) as delivery:
         since = counts_of(run)
         for demo in demos:
-            _study(run, demo, args.demo)
+            study(run, demo, args.demo, notice)
         training = Training(run, delivery)
         training.carry_out(args.steps, args.episodes)
         overlays = ("q" if args.q else "values", "policy")
@@ -83,17 +85,6 @@ def run(args: Namespace) -> None:
             notice(f"An exact return could not be worked out, so the Coach is silent: {assessment.obstacle}.")
         if assessment.advice:
             notice(f"Coach: {assessment.advice.sentence}")
-
-
-def _study(run: "Run", demo: Path, name: str) -> None:
-    from game.files.demos.reader import Demo
-    from game.play.demos.transitions import lesson_for
-    from game.play.training.from_demo import teach
-
-    moves = lesson_for(run.level, Demo(demo).moments())
-    if not (taught := teach(run, moves)).moves:
-        raise InputError(f"{name}: holds no move that could happen in this level")
-    notice(f"Learned from {taught.moves:,} of the demo's {len(moves):,} moves. {taught.sentence}")
 
 
 def _returns(run: "Run", assessment: "Assessment") -> dict[str, float | None]:

@@ -6,8 +6,10 @@ from contextlib import nullcontext
 
 from agents.support.arrays import Floats
 from agents.support.errors import InputError
+from game.api.ctrl_c import on_first_ctrl_c
+from game.api.starting import to_budget
 from game.cli.delivery import Delivery
-from game.cli.endings import insisting, on_first_ctrl_c
+from game.cli.endings import insisting
 from game.cli.options import notice
 from game.cli.progress import progress_bar
 from game.files.outputs import AGENT
@@ -39,7 +41,7 @@ class Training:
         with on_first_ctrl_c(self.interrupted.set):
             try:
                 run.prepare()
-                self._train(run.tuning.budget if steps is None and episodes is None else steps, episodes)
+                self._train(*to_budget(run, steps, episodes))
             except KeyboardInterrupt as error:
                 self._save_progress()
                 if not (place := blamed("", error)).line:

@@ -1,18 +1,56 @@
-"""What `compare` reports: its figures, what they rest on, and which runs fell short."""
+"""A comparison's experiment, and its report: the figures, what they rest on, and which runs fell short."""
 
 import math
 from collections.abc import Iterable
 from typing import Any
 
-from game.cli.digits import with_interval
+from agents.support.errors import InputError
+from game.api.settings import flaws_of
 from game.files.curves import measure_title
 from game.files.storage import readable
 from game.play.coach.advice import counted
 from game.play.coach.assessment import Assessment
-from game.play.experiments.experiment import Experiment, Results
+from game.play.experiments.experiment import Contender, Experiment, Results
 from game.play.experiments.intervals import interval, sample_sizes
+from game.worlds.catalogue import world_of
 
 _PARTS = ("overall", "final")
+_DIGITS = 6  # of a mean with no interval
+_HUGE = 1e10
+
+
+def measure_for(measure: str | None, of: object) -> str:
+    measure = measure or ("share" if of else "return")
+    if (measure == "share") != bool(of):
+        raise InputError("--measure share and --of STATE ACTION go together")
+    return measure
+
+
+def experiment_of(
+    contenders: list[Contender],
+    seeds: range,
+    episodes: int | None,
+    steps: int | None,
+    measure: str,
+    pair: tuple[str, str] | None,
+) -> Experiment:
+    length = episodes or steps or max(world_of(each.level).tuning.budget for each in contenders)
+    experiment = Experiment(contenders, seeds, length, not episodes, measure, pair)
+    experiment.conditions  # noqa: B018  (this runs the agents' files, and so finds those that they import)
+    return experiment
+
+
+def flaws_in(experiment: Experiment) -> list[str]:
+    contenders = experiment.contenders
+    return grouped([each.label for each in contenders], (flaws_of(each.level) for each in contenders))
+
+
+def advice_on(results: Results) -> list[str]:
+    """A level's flaw is told apart, and explains the rest."""
+    contenders, seeds = results.experiment.contenders, results.experiment.seeds
+    assessed = zip(contenders, results.assessments, strict=True)
+    verdicts = ([] if flaws_of(each.level) else _verdict_on(runs, seeds) for each, runs in assessed)
+    return grouped([each.label for each in contenders], verdicts)
 
 
 def summary_of(results: Results, measure: str) -> dict[str, Any]:
@@ -65,10 +103,21 @@ def _cell(figure: dict[str, Any], complete: bool) -> str:
     if figure["mean"] is None:
         return "no episodes"
     seeds = "" if complete else f" ({counted(figure['seeds'], 'seed')})"
-    return with_interval(figure["mean"], figure["ci95"]) + seeds
+    return _with_interval(figure["mean"], figure["ci95"]) + seeds
 
 
-def verdict_on(assessments: list[Assessment], seeds: range) -> list[str]:
+def _with_interval(mean: float, reach: float | None) -> str:
+    """To two significant digits of the interval."""
+    if not reach:
+        return f"{mean:z.{_DIGITS}g}" + (" ± 0" if reach == 0 else "")
+    decimals = max(0, 1 - math.floor(math.log10(reach)))
+    if decimals > _DIGITS or abs(mean) >= _HUGE:
+        return f"{mean:z.4g} ± {reach:.2g}"
+    shown = f"{mean:z.{decimals}f}"
+    return f"{shown if float(shown) or not mean else f'{mean:.1g}'} ± {reach:.{decimals}f}"
+
+
+def _verdict_on(assessments: list[Assessment], seeds: range) -> list[str]:
     """Of one contender's runs, the first that drew advice speaks for the rest."""
     advised = [(seed, each.advice) for seed, each in zip(seeds, assessments, strict=False) if each.advice]
     if not advised:
