@@ -51,6 +51,7 @@ class Live(Editing):
         self.single_steps = 0  # asked for so far, forwards or back
         self._last_edit: tuple[str, object, float] = "", None, 0.0  # its label, stroke and time
         self._warming: Job[None] | None = None
+        self._wheel = Wheel()
         self._begin()
         self.plan(run.level.view.plan if self.solvable else None)
 
