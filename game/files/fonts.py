@@ -1,11 +1,14 @@
-"""Finds system fonts for the characters that the game's or a figure's own font lacks."""
+"""The game's font, and system fonts for the characters that it lacks."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
+FAMILY = "Source Sans Pro"
+WEIGHTS = {"": 400, "Semibold": 600, "Bold": 700}
 # Plain faces for Chinese, Japanese and Korean, on Linux, Windows and macOS. Any other font comes after.
 _PREFERRED = (
     *("Noto Sans CJK", "Source Han Sans", "WenQuanYi"),
@@ -23,6 +26,11 @@ class SystemFont:
     family: str
     weight: int  # 400 is regular, and 700 bold
     italic: bool
+
+
+def own_font(weight: str, suffix: str = ".otf") -> str:
+    """The package's own list of its files is empty under a folder whose name has brackets."""
+    return str(files("font_source_sans_pro") / "files" / f"SourceSansPro-{weight or 'Regular'}{suffix}")
 
 
 def fonts_for(characters: Iterable[str], bold: bool = False) -> list[tuple[SystemFont, frozenset[str]]]:
@@ -54,12 +62,25 @@ def figure_families(texts: Iterable[str]) -> list[str]:
     """matplotlib's `font.family` for a figure that shows these."""
     from matplotlib import font_manager
 
-    own = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+    _offer_own_font()
+    own = font_manager.get_font(own_font("", ".ttf"))
     lacking = {c for text in texts for c in text if c.isprintable() and not own.get_char_index(ord(c))}
     fonts = [font for bold in (False, True) for font, _ in fonts_for(lacking, bold)] if lacking else []
     for font in fonts:
         font_manager.fontManager.addfont(font.path)  # its own list may be older than the font
-    return list(dict.fromkeys(["DejaVu Sans", *(font.family for font in fonts)]))
+    spare = ["DejaVu Sans"] * bool(lacking)  # matplotlib brings it along
+    return list(dict.fromkeys([FAMILY, *(font.family for font in fonts), *spare]))
+
+
+@cache
+def _offer_own_font() -> None:
+    """As TrueType, the kind that a PDF can embed, and ahead of any copy that is installed."""
+    from matplotlib.font_manager import FontEntry, fontManager
+
+    fontManager.ttflist[:0] = [
+        FontEntry(own_font(name, ".ttf"), name=FAMILY, weight=weight, size="scalable")
+        for name, weight in WEIGHTS.items()
+    ]
 
 
 @cache

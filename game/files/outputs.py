@@ -20,6 +20,7 @@ from game.files.storage import (
     write_new,
     writing,
 )
+from game.files.values import holds_values
 
 _LARGEST_MARKED = 64 * 2**20
 _CURVES_HEADING = re.compile(
@@ -46,9 +47,10 @@ def _holds_curves(path: Path) -> bool:
 
 
 AGENT = Kind("saved agent", is_ours=partial(begins_with, signature=SIGNATURE))
-PICTURE = Kind("picture", (".png",), partial(_has_mark, "picture"))
+PICTURE = Kind("picture", (".png", ".svg", ".pdf"), partial(_has_mark, "picture"))
 FIGURE = Kind("figure", (".png", ".svg", ".pdf"), partial(_has_mark, "figure"))
 CURVES = Kind("table of curves", is_ours=_holds_curves)
+VALUES = Kind("table of values", is_ours=holds_values)
 LEVEL = Kind("level file", (".toml",))
 SCRIPT = Kind("Python file", (".py",))
 EXPORT = Kind("demo's export", (".mp4", ".gif", ".csv"))

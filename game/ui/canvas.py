@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
+from typing import Self
 
 import pygame
 from pygame import FRect, Rect, Surface, Vector2
@@ -23,6 +24,26 @@ class Canvas:
         width, height = surface.get_size()
         self.scale = scale or min(width / DESIGN_SIZE[0], height / DESIGN_SIZE[1]) * zoom
         self.area = FRect(0, 0, width / self.scale, height / self.scale)
+
+    @classmethod
+    def blank(cls, size: tuple[int, int], theme: Theme, scale: float | None = None) -> Self:
+        """On a new surface of so many pixels."""
+        return cls(Surface(size, depth=32), theme, scale)
+
+    def layer(self, size: tuple[int, int]) -> Self:
+        """One like this, for what is drawn once and laid on this one many times. Layers work in pixels."""
+        return type(self)(Surface(size, 0, self.surface), self.theme, self.scale)
+
+    def keep(self, pixels: Rect) -> Surface:
+        """What has been drawn there, as a layer."""
+        return self.surface.subsurface(pixels).copy()
+
+    def lay(self, layer: Surface, corner: tuple[int, int]) -> None:
+        self.surface.blit(layer, corner)
+
+    def uncover(self, layer: Surface, corner: tuple[int, int], places: Sequence[Rect]) -> None:
+        """Bring these places of the last layer back in front of whatever was drawn since."""
+        self.surface.blits([(layer, place.move(corner), place) for place in places], False)
 
     def px(self, units: float) -> int:
         return round(units * self.scale)
@@ -77,11 +98,14 @@ class Canvas:
 
     def sprite(self, sprite: Surface, at: Point, anchor: str = "center", opacity: float = 1.0) -> FRect:
         place = sprite.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
+        self._blit(sprite, place, anchor, opacity)
+        return self.units(place)
+
+    def _blit(self, sprite: Surface, place: Rect, anchor: str, opacity: float) -> None:
         if opacity < 1:
             sprite = sprite.copy()
             sprite.set_alpha(round(255 * max(opacity, 0)))
         self.surface.blit(sprite, place)
-        return self.units(place)
 
     def disc(
         self, at: Point, radius: float, colour: Colour, outline: float = 0, opacity: float = 1.0
@@ -115,7 +139,7 @@ class Canvas:
 
     def upright(self, text: str, at: Point, size: float, colour: Colour) -> None:
         """Centred, and reading upwards."""
-        self.sprite(pygame.transform.rotate(typeface.label(text, self.px(size), colour), 90), at)
+        self.sprite(sprites.turned(typeface.label(text, self.px(size), colour), 90), at)
 
     def measure(self, text: str, size: float = BODY, weight: Weight = "") -> float:
         return typeface.label(text, self.px(size), self.theme.text, weight).get_width() / self.scale
@@ -140,6 +164,10 @@ class Canvas:
         scaled = [(x * self.scale, y * self.scale) for x, y in points]
         pygame.draw.aalines(self.surface, colour, True, scaled)
         pygame.draw.polygon(self.surface, colour, [(round(x), round(y)) for x, y in scaled])
+
+    def facet(self, points: Sequence[tuple[int, int]], colour: Colour) -> None:
+        """A quick polygon in pixels, whose rough edges are to be covered."""
+        pygame.draw.polygon(self.surface, colour, points)
 
     def line(self, start: Point, end: Point, colour: Colour, thickness: float = 1) -> None:
         """Smooth, with round ends once it is thick enough to show them."""

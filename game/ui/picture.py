@@ -24,7 +24,7 @@ class Painter:
     """Draws snapshots one after another, with the animation between them that the window would show."""
 
     def __init__(self, size: tuple[int, int], theme: str = "dark", scale: float | None = None) -> None:
-        self._canvas = Canvas(Surface(size, depth=32), THEMES[theme], scale)
+        self._canvas = Canvas.blank(size, THEMES[theme], scale)
         self._gui, self._stage = Gui(), Stage()
         self._gui.still = True
 
@@ -55,6 +55,15 @@ class Painter:
     def _begin(self, seconds: float) -> None:
         self._canvas.surface.fill(self._canvas.theme.background)
         self._gui.begin(self._canvas, seconds)
+
+
+def draw_boards(canvas: Canvas, snapshot: Snapshot) -> None:
+    """One still, on a canvas of any kind."""
+    gui = Gui()
+    gui.still = True
+    canvas.surface.fill(canvas.theme.background)
+    gui.begin(canvas, 0.0)
+    Stage().draw(gui, inset(canvas.area, MARGIN), snapshot)
 
 
 def rgb(surface: Surface) -> Array:

@@ -7,6 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from assets import ASSETS
+from game.ui.shapes import Cells, Markup, Pasted, Turned, depicting
 from game.ui.theme import Colour
 
 
@@ -26,7 +27,29 @@ def _load(source: str, width: int, height: int) -> Surface:
     # SDL blends quickly only from its own channel order, and `convert_alpha` would need a window.
     sprite = Surface(loaded.get_size(), pygame.SRCALPHA)
     sprite.blit(loaded, (0, 0), special_flags=pygame.BLEND_RGBA_MAX)
-    return sprite
+    return depicting(sprite, Markup(source))
+
+
+def paste(sprite: Surface, piece: Surface, at: Rect | tuple[float, float]) -> Rect:
+    """Make one sprite part of another."""
+    depicting(sprite, Pasted(piece, (int(at[0]), int(at[1]))))
+    return sprite.blit(piece, at)
+
+
+def turned(sprite: Surface, degrees: float) -> Surface:
+    """Anticlockwise."""
+    square = degrees % 90 == 0
+    result = (
+        pygame.transform.rotate(sprite, degrees) if square else pygame.transform.rotozoom(sprite, degrees, 1)
+    )
+    return depicting(result, Turned(sprite, degrees))
+
+
+def stretched(picture: Surface, size: tuple[int, int], blended: bool = False) -> Surface:
+    """Each of the picture's pixels becomes a cell."""
+    smooth = blended or size[0] < 1.5 * picture.width
+    scale = pygame.transform.smoothscale if smooth else pygame.transform.scale
+    return depicting(scale(picture, size), Cells(picture, blended))
 
 
 @cache

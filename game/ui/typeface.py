@@ -5,15 +5,15 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import groupby
 from typing import Literal
 
 import pygame
 from pygame import Surface, freetype
 
-from game.files.fonts import fonts_for
+from game.files.fonts import fonts_for, own_font
 from game.play.jobs import Job
+from game.ui.shapes import Label, depicting
 from game.ui.theme import Colour
 
 Weight = Literal["", "Semibold", "Bold"]
@@ -91,23 +91,18 @@ def _forget() -> None:
         cached.cache_clear()
 
 
-def _own_path(weight: Weight) -> str:
-    """The package's own list of its files is empty under a folder whose name has brackets."""
-    return str(files("font_source_sans_pro") / "files" / f"SourceSansPro-{weight or 'Regular'}.otf")
-
-
 @lru_cache(maxsize=96)
 def _font(size: int, weight: Weight, path: str = "") -> pygame.Font:
     """The game's own, unless a path is given."""
     pygame.font.init()
-    return pygame.Font(path or _own_path(weight), max(size, 1))
+    return pygame.Font(path or own_font(weight), max(size, 1))
 
 
 @cache
 def _own_glyphs() -> freetype.Font:
     """Unlike a `pygame.Font`, it tells a missing glyph from the box that stands for one."""
     freetype.init()
-    return freetype.Font(_own_path(""), 16)
+    return freetype.Font(own_font(""), 16)
 
 
 @cache
@@ -138,17 +133,18 @@ def _printable(text: str) -> str:
 @lru_cache(maxsize=3000)
 def label(text: str, size: int, colour: Colour, weight: Weight = "") -> Surface:
     """One line of text, as high as the game's font and on its baseline."""
-    own, runs = _font(size, weight), _runs(_printable(text[:400]).replace("\n", " "), size, weight)
+    text, own = _printable(text[:400]).replace("\n", " "), _font(size, weight)
+    runs, shape = _runs(text, size, weight), Label(text, size, colour, weight, own.get_ascent())
     # SDL refuses text with no width, and in the tiniest fonts even a space has none.
     pieces = [(font, font.render(run, True, colour)) for font, run in runs if font.size(run)[0]]
     if len(pieces) == 1 and pieces[0][0] is own:
-        return pieces[0][1]
+        return depicting(pieces[0][1], shape)
     width = sum(piece.width for _, piece in pieces) or own.size(" ")[0]
     line, x = Surface((width, own.size(" ")[1]), pygame.SRCALPHA), 0
     for font, piece in pieces:
         line.blit(piece, (x, own.get_ascent() - font.get_ascent()), special_flags=pygame.BLEND_RGBA_MAX)
         x += piece.width
-    return line
+    return depicting(line, shape)
 
 
 @lru_cache(maxsize=3000)

@@ -11,6 +11,7 @@ from agents.exact.mdp import MDP
 from agents.support.arrays import Bools, Floats, Ints, row_max
 from agents.support.jit import inline
 from agents.support.random_streams import Stream, below, uniform
+from agents.values.estimates import Estimates
 from game.worlds.env import Move, Observation, Pose
 from game.worlds.listing import Listing
 
@@ -198,6 +199,16 @@ class Problem(ABC):
     def laid_out(self, entries: list[T], vacant: Callable[[str], T]) -> list[list[T]]:
         """An entry for each state, in rows as they lie. Where nobody can stand, `vacant` gets the symbol."""
         raise NotImplementedError("a grid has this")
+
+    def listing(self, estimates: Estimates) -> Listing:
+        state, action = np.nonzero(self.mdp.feasible)
+
+        def names(entries: Ints) -> list[str]:
+            return list(map(self.action_name, state[entries].tolist(), action[entries].tolist()))
+
+        q, best = estimates.q[state, action], estimates.greedy()[state, action]
+        known = estimates.known() | ~self.standing
+        return Listing(estimates.values(), known, state, q, best, names, estimates.stochastic)
 
     def ragged_optimum(self, gamma: float) -> Listing | None:
         """If a table of states × actions would be nearly all empty: the optimum, found without one."""

@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 from pygame import FRect, Surface
 
+from game.ui import sprites
 from game.ui.canvas import Canvas
 from game.ui.colour_maps import ColourMap, Scale
 from game.ui.layout import rows, take_bottom
@@ -21,7 +22,7 @@ _TALL_ENOUGH_FOR_GUESSES = 70
 def _gradient(colours: ColourMap, size: tuple[int, int]) -> Surface:
     bar = Surface((1, len(colours.rgb)), depth=32)
     pygame.surfarray.blit_array(bar, colours.rgb[None, ::-1])
-    return pygame.transform.smoothscale(bar, size)
+    return sprites.stretched(bar, size, blended=True)
 
 
 def _ends(scale: Scale) -> tuple[str, str]:

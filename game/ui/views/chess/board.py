@@ -94,10 +94,10 @@ def draw_board(canvas: Canvas, squares: Squares) -> None:
 
 @lru_cache(maxsize=4)
 def _chequer(size: int) -> Surface:
-    surface = Surface((8 * size, 8 * size), depth=32)
+    squares = Surface((8, 8), depth=32)
     for square in range(64):
-        surface.fill(colour_of(square), (square % 8 * size, (7 - square // 8) * size, size, size))
-    return surface
+        squares.set_at((square % 8, 7 - square // 8), colour_of(square))
+    return sprites.stretched(squares, (8 * size, 8 * size))
 
 
 def tint(canvas: Canvas, squares: Squares, square: int, colour: Colour, share: float) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pygame
 from pygame import Rect, Surface
 
 from agents.support.arrays import Bools, Floats, Ints, row_max, row_sum
 from agents.values.estimates import Estimates, softmax
 from game.play.evaluation.measures import mistaken
 from game.ui import sprites, typeface
+from game.ui.canvas import Canvas
 from game.ui.colour_maps import SHADES
 from game.ui.theme import INK, WHITE, Colour, Theme, mix
 from game.ui.views.fill import Fill, per_action
@@ -27,11 +27,11 @@ _MOST_BEACONS = 40
 
 
 class Board:
-    """One drawing of the visible cells, onto a surface the size of the frame's window."""
+    """One drawing of the visible cells, onto a layer the size of the frame's window."""
 
     def __init__(
         self,
-        surface: Surface,
+        layer: Canvas,
         frame: Frame,
         heat: Heat,
         fill: Fill | None,
@@ -41,7 +41,8 @@ class Board:
         broken: tuple[int, ...] = (),
     ) -> None:
         """A `plain` board gives rewards, but no values. `broken` cells show their shards."""
-        self._surface, self._frame, self._heat, self._fill = surface, frame, heat, fill
+        self._layer, self._surface = layer, layer.surface
+        self._frame, self._heat, self._fill = frame, heat, fill
         self._grid, self._valued = heat.grid, numbers and not plain
         self._names, self._plain, self._broken = names, plain, broken
         self._theme: Theme = heat.theme
@@ -121,8 +122,7 @@ class Board:
         frame, size = self._frame, self._frame.size
         rows, columns = frame.rows, frame.columns
         part = Rect(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)
-        scale = pygame.transform.scale if size >= 1.5 else pygame.transform.smoothscale
-        scaled = scale(
+        scaled = sprites.stretched(
             self._heat.surface.subsurface(part), (max(round(part.w * size), 1), max(round(part.h * size), 1))
         )
         self._surface.blit(
@@ -134,8 +134,8 @@ class Board:
         if not gap_for(size):
             return
         if frame.units >= TRIANGLES:
-            shadow = Surface((size, round(size * 0.11)), depth=32)
-            shadow.fill(mix(self._theme.wall, INK, 0.3))
+            (shade := Surface((1, 1), depth=32)).fill(mix(self._theme.wall, INK, 0.3))
+            shadow = sprites.stretched(shade, (size, round(size * 0.11)))
             self._stamp(shadow, cells[self._grid.walls[cells]], y=0.945)
         strip = mortar(size, frame.window[2] // size + 2, behind)
         left, top = self._corner[0] + frame.columns.start * size, self._corner[1]
@@ -210,7 +210,7 @@ class Board:
             far, middle = size - 1, (x + size // 2, y + size // 2)
             corners = (x, y), (x + far, y), (x + far, y + far), (x, y + far), (x, y)
             for action, shade in enumerate(four if max(four) >= 0 else ()):
-                pygame.draw.polygon(self._surface, paints[shade], (*corners[action : action + 2], middle))
+                self._layer.facet((*corners[action : action + 2], middle), paints[shade])
         self._stamp(seams, cells)
 
     def _q_numbers(self, fill: Fill, cells: Ints) -> None:

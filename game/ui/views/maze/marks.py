@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from pygame import FRect, Surface, Vector2, surfarray, transform
+from pygame import FRect, Surface, Vector2, surfarray
 from pygame.constants import SRCALPHA
 
 from agents.support.arrays import Bools
 from game.play.snapshot import StepDetail, Trail
+from game.ui import sprites
 from game.ui.canvas import Canvas
 from game.ui.numbers import brief
 from game.ui.theme import INK, THEMES, TINY, WHITE, Colour
@@ -47,7 +48,7 @@ def shade(canvas: Canvas, frame: Frame, mask: Bools, colour: Colour, opacity: fl
     surfarray.pixels_alpha(small)[:] = part.T * np.uint8(255 * opacity)
     size = max(round(part.shape[1] * frame.size), 1), max(round(part.shape[0] * frame.size), 1)
     corner = frame.rect((frame.rows.start + int(rows[0]), frame.columns.start + int(columns[0]))).topleft
-    canvas.sprite(transform.scale(small, size), corner, "topleft")
+    canvas.sprite(sprites.stretched(small, size), corner, "topleft")
 
 
 def draw_fog(canvas: Canvas, frame: Frame, grid: Grid, revealed: Sequence[Observation]) -> None:

@@ -9,6 +9,7 @@ from pygame import Rect, Surface
 from game.play.puzzles.table import name_of
 from game.ui import sprites
 from game.ui.numbers import reward_label
+from game.ui.shapes import Mortar, depicting
 from game.ui.theme import INK, Colour, Theme, mix
 from game.ui.widgets.figures import digits_in, fitted_label
 from game.worlds.finite.maze.brushes import goal_of
@@ -19,6 +20,7 @@ from game.worlds.level import Level
 # A cell with no value is solid. Otherwise a badge goes in its corner, or in the band under its top Q value.
 Style = Literal["solid", "corner", "band"]
 FRAGILE = "vase"  # the name of a cell that breaks when it is entered
+_ROUNDING = 0.09  # of a tile's side
 
 
 def names_of(level: Level) -> tuple[str, ...]:
@@ -61,7 +63,7 @@ def gap_for(size: int) -> int:
 def _tile(size: int, inset: float, paint: str) -> str:
     side = size - gap_for(size) - 2 * inset
     corner = gap_for(size) // 2 + inset
-    return f'<rect x="{corner}" y="{corner}" width="{side}" height="{side}" rx="{size * 0.09}" {paint}/>'
+    return f'<rect x="{corner}" y="{corner}" width="{side}" height="{side}" rx="{size * _ROUNDING}" {paint}/>'
 
 
 @lru_cache(maxsize=256)
@@ -84,9 +86,9 @@ def special_tile(
     reward = reward_label(cell.reward) * labelled
     if style == "solid":
         glyph = sprites.icon(name, round(size * (0.44 if labelled else 0.66)), colour)
-        tile.blit(glyph, glyph.get_rect(center=(size / 2, size * (0.39 if labelled else 0.5))))
+        sprites.paste(tile, glyph, glyph.get_rect(center=(size / 2, size * (0.39 if labelled else 0.5))))
         label = fitted_label(reward, round(size * 0.22), theme.text, "Semibold", size * 0.86)
-        [place] = digits_in([tile.blit(label, label.get_rect(center=(size / 2, size * 0.78)))])
+        [place] = digits_in([sprites.paste(tile, label, label.get_rect(center=(size / 2, size * 0.78)))])
         return tile, place if labelled else None
     height = round(size * (0.17 if style == "band" else 0.25 if labelled else 0.55))
     room = size - 2 * round(edge) - gap_for(size) - height * 1.25
@@ -99,10 +101,10 @@ def special_tile(
     )
     badge = sprites.svg(backing, width, height)
     glyph = sprites.icon(name, round(height * 0.8), colour)
-    badge.blit(glyph, glyph.get_rect(center=(height / 2, height / 2)))
-    badge.blit(label, label.get_rect(midleft=(height, height / 2)))
+    sprites.paste(badge, glyph, glyph.get_rect(center=(height / 2, height / 2)))
+    sprites.paste(badge, label, label.get_rect(midleft=(height, height / 2)))
     corner = edge + gap_for(size) // 2
-    place = tile.blit(badge, (corner, size * 0.24 if style == "band" else corner))
+    place = sprites.paste(tile, badge, (corner, size * 0.24 if style == "band" else corner))
     return tile, place if labelled else None
 
 
@@ -113,7 +115,10 @@ def mortar(size: int, count: int, colour: Colour) -> Surface:
     strip = Surface((size * count, size), pygame.SRCALPHA)
     strip.fill((*colour, 255))
     strip.fblits([(face, (index * size, 0)) for index in range(count)], pygame.BLEND_RGBA_SUB)
-    return strip
+    gap = gap_for(size)
+    return depicting(
+        strip, Mortar(colour, Rect(gap // 2, gap // 2, size - gap, size - gap), size * _ROUNDING)
+    )
 
 
 @lru_cache(maxsize=8)

@@ -54,7 +54,7 @@ class MazeView(View):
         self._walkers, self._breakages = Walkers(), Breakages()
         self._heat: Heat | None = None
         self._grid: Grid | None = None
-        self._layer = Surface((0, 0))
+        self._layer: Canvas | None = None
         self._fill: Fill | None = None
         self._drawn: tuple[object, float] = (None, 0.0)  # what the layer shows, and since when
         self._content: object = None
@@ -78,8 +78,7 @@ class MazeView(View):
         if pane.actors and pane.actors[-1].role == "human":
             handling.camera.reveal(pane.actors[-1].pose, frame)
         hovered = self._add_control(gui, window, frame, hands)
-        self._refresh_layer(gui, frame, heat, snapshot, pane)
-        canvas.surface.blit(self._layer, frame.window[:2])
+        canvas.lay(self._refreshed_layer(gui, frame, heat, snapshot, pane), frame.window[:2])
         with canvas.clipped(area.inflate(6, 6).clip(window.inflate(24, 24))):
             self._draw_over_cells(gui, frame, snapshot, pane, hands)
         if pane.title:
@@ -126,7 +125,9 @@ class MazeView(View):
             handling.cursor = handling.home
         return hovered
 
-    def _refresh_layer(self, gui: Gui, frame: Frame, heat: Heat, snapshot: Snapshot, pane: Pane) -> None:
+    def _refreshed_layer(self, gui: Gui, frame: Frame, heat: Heat, snapshot: Snapshot, pane: Pane) -> Surface:
+        if self._layer is None or self._layer.surface.size != frame.window[2:]:
+            self._layer = gui.canvas.layer(frame.window[2:])
         names = names_of(snapshot.level)
         broken = self._breakages.after(heat.grid, names, pane, snapshot.pace)
         setting = (
@@ -146,8 +147,6 @@ class MazeView(View):
             self._bands_left = max(self._bands_left, fresh)
         else:
             self._drawn = setting, gui.now
-            if self._layer.get_size() != frame.window[2:]:
-                self._layer = Surface(frame.window[2:], 0, gui.canvas.surface)
             self._fill = fill_for(snapshot, pane.estimates, heat.grid.standing, frame.units >= TRIANGLES)
             bands = heat.refresh(self._fill, frame.rows, gui.still)
             self._bands_left = bands - 1 if fresh else max(self._bands_left - 1, 0)
@@ -163,6 +162,7 @@ class MazeView(View):
             )
             self._figures, self._numbers = board.figures, 4 if board.four_numbers else int(one)
         gui.animating |= self._bands_left > 0
+        return self._layer.surface
 
     def _draw_over_cells(
         self, gui: Gui, frame: Frame, snapshot: Snapshot, pane: Pane, hands: Hands | None
@@ -200,7 +200,8 @@ class MazeView(View):
         if cells is not None:
             places = (canvas.pixels(frame.rect(cell)).move(-left, -top) for cell in cells)
             figures = [figures[index] for place in places for index in place.collidelistall(figures)]
-        canvas.surface.blits([(self._layer, place.move(left, top), place) for place in figures], False)
+        assert self._layer
+        canvas.uncover(self._layer.surface, (left, top), figures)
 
     def _zoom_buttons(self, gui: Gui, rect: FRect) -> None:
         for name, steps in (("minus", -1), ("plus", 1)):
@@ -223,13 +224,13 @@ class MazeView(View):
     def thumbnail(self, canvas: Canvas, rect: FRect, level: Level) -> None:
         frame = Camera().frame(canvas.pixels(rect), self.grid(level).shape, canvas.scale)
         heat = Heat(self.grid(level), miniature(canvas.theme) if frame.units < TRIANGLES else canvas.theme)
-        layer = Surface(frame.window[2:], 0, canvas.surface)
+        layer = canvas.layer(frame.window[2:])
         fill = sketch(heat.grid)
         heat.refresh(fill, frame.rows, whole=True)
         Board(layer, frame, heat, fill, names_of(level), numbers=False).draw(
             None, False, canvas.theme.background
         )
-        canvas.surface.blit(layer, frame.window[:2])
+        canvas.lay(layer.surface, frame.window[:2])
 
     def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
         handling = self.handling

@@ -102,8 +102,8 @@ class MdpView(View):
         self._paint(gui, rect, area, margin, scene)
         self.board.animate(gui, area, scene)
         corner = canvas.pixels(rect).topleft
-        for place in map(canvas.pixels, self._figures):  # whatever has strayed onto a number passes behind it
-            canvas.surface.blit(self._layer, place, place.move(-corner[0], -corner[1]))
+        figures = [canvas.pixels(place).move(-corner[0], -corner[1]) for place in self._figures]
+        canvas.uncover(self._layer, corner, figures)  # whatever has strayed onto a number passes behind it
         if head:
             self._head(gui, head, scene)
         self._card(gui, rect, scene)
@@ -145,7 +145,7 @@ class MdpView(View):
             and not gui.still
             and not (fresh and snapshot.pace >= _REPAINT_SECONDS)
         ):
-            canvas.surface.blit(self._layer, pixels)
+            canvas.lay(self._layer, pixels.topleft)
             gui.animating |= fresh
             return
         reading = Reading(scene.problem, snapshot, pane, canvas.theme, self.board.by_action)
@@ -154,7 +154,7 @@ class MdpView(View):
             self._figures = self.board.paint(canvas, area, scene, reading)
         if margin and reading.fill:
             legend(canvas, inset(margin, 0, max(margin.h / 2 - 110, 0)), reading.fill.scale)
-        self._layer, self._painted = canvas.surface.subsurface(pixels).copy(), (setting, numbers, gui.now)
+        self._layer, self._painted = canvas.keep(pixels), (setting, numbers, gui.now)
 
     def _head(self, gui: Gui, head: FRect, scene: Scene) -> None:
         canvas, pane = gui.canvas, scene.pane

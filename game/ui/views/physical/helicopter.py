@@ -3,7 +3,6 @@
 import math
 from functools import partial
 
-import pygame
 from pygame import FRect, Vector2
 
 from game.ui import sprites
@@ -92,7 +91,7 @@ class HelicopterView(PhysicalView):
                     part(right, top), part(1.1 * right, top + wash), mix(figure.colour, WHITE, 0.5), 1.5
                 )
         body = sprites.icon("helicopter", canvas.px(size), canvas.theme.bad if fallen else figure.colour)
-        canvas.sprite(pygame.transform.rotozoom(body, -degrees, 1), at, opacity=figure.opacity)
+        canvas.sprite(sprites.turned(body, -degrees), at, opacity=figure.opacity)
         turn = _ROTOR_SPEED * seconds
         span, tail = 0.42 * max(abs(math.cos(turn)), abs(math.sin(turn))), Vector2(0.075, 0).rotate_rad(turn)
         for ink, thickness in ((INK, 0.04), (WHITE, 0.02)):

@@ -70,7 +70,7 @@ class OverlayPanel:
     def _layer(self, canvas: Canvas, name: str, board: FRect, world: Physical, cut: Slice) -> Surface:
         wanted = cut, canvas.pixels(board).size
         if name not in self._layers or self._layers[name][0] != wanted:
-            small = Canvas(Surface(wanted[1], 0, canvas.surface), canvas.theme, canvas.scale)
+            small = canvas.layer(wanted[1])
             small.surface.fill(canvas.theme.panel)
             for sample, (red, green, blue) in enumerate(cut.colours[:-1].tolist()):
                 cell = _cell(small.area, *divmod(sample, SIDE))

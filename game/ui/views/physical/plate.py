@@ -7,6 +7,7 @@ import pygame
 from pygame import FRect, Surface, Vector2, Vector3
 
 from game.ui.canvas import Canvas
+from game.ui.shapes import Cells, depicting
 
 CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _ELEVATION, _DISTANCE = math.radians(38), 5.5  # of the camera
@@ -67,4 +68,8 @@ class Plate:
         for first, second in zip(inside, inside[1:] + inside[:1], strict=True):
             beyond = [first, second, middle + (second - middle) * 4, middle + (first - middle) * 4]
             pygame.draw.polygon(layer, (0, 0, 0, 0), beyond)
-        canvas.surface.blit(layer, origin)
+
+        def place(across: float, down: float) -> Vector2:
+            return self.at(2 * across - 1, 1 - 2 * down) * canvas.scale - origin
+
+        canvas.surface.blit(depicting(layer, Cells(picture, True, place)), origin)

@@ -13,6 +13,7 @@ from pygame import Surface
 from agents.support.arrays import Array, Bools, Floats, row_sum
 from agents.values.estimates import Estimates, softmax
 from game.play.snapshot import Snapshot
+from game.ui import sprites
 from game.ui.colour_maps import VALUES, VISITS, Scale, finite_range
 from game.ui.gui import Gui
 from game.ui.overlays import fill_of
@@ -113,7 +114,7 @@ class Slice:
             return self._pictures[size]
         small = Surface((self.side, self.side), depth=32)
         pygame.surfarray.blit_array(small, self.colours[:-1].reshape(self.side, self.side, 3).swapaxes(0, 1))
-        return self._pictures.setdefault(size, pygame.transform.smoothscale(small, size))
+        return self._pictures.setdefault(size, sprites.stretched(small, size, blended=True))
 
 
 def _round_ends(low: float, high: float, least_span: float) -> tuple[float, float]:

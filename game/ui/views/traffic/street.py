@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-import pygame
 from pygame import FRect, Surface, Vector2
 
 from game.ui import sprites
@@ -54,12 +53,12 @@ class Street(NamedTuple):
 
 def draw_ground(canvas: Canvas, street: Street) -> None:
     place = canvas.pixels(street.rect)
-    canvas.surface.blit(_ground(place.w, canvas.theme), place)
+    canvas.surface.blit(_ground(type(canvas), place.w, canvas.theme), place)
 
 
 @lru_cache(maxsize=4)
-def _ground(pixels: int, theme: Theme) -> Surface:
-    canvas = Canvas(Surface((pixels, pixels), depth=32), theme, 1.0)
+def _ground(kind: type[Canvas], pixels: int, theme: Theme) -> Surface:
+    canvas = kind.blank((pixels, pixels), theme, 1.0)
     street = Street(canvas.area)
     unit, grass = street.unit, mix(theme.panel, theme.good, 0.16)
     canvas.fill(canvas.area, theme.background)
@@ -120,4 +119,4 @@ def _car(size: int, paint: str, road: int) -> Surface:
         '<g fill="#fff6c8"><circle cx="88" cy="36" r="4"/><circle cx="88" cy="64" r="4"/></g>'
     )
     car = sprites.svg(f'<g transform="scale({size / 100})">{body}</g>', size, size)
-    return pygame.transform.rotate(car, 90 * road)
+    return sprites.turned(car, 90 * road)

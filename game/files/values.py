@@ -1,0 +1,64 @@
+"""Each state's value, best actions and action values, as a table for a spreadsheet."""
+
+import csv
+import re
+from collections.abc import Iterator
+from io import BytesIO, TextIOWrapper
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+
+from game.files.storage import as_text
+from game.worlds.listing import Listing
+from game.worlds.problem import Problem
+
+MOST_COLUMNS = 250  # with more names of actions than this, each state and action gets a row
+_NUMBER = re.compile(r"[-+.\deinfa]*")
+
+
+def values_csv(problem: Problem, listing: Listing, with_q: bool = True) -> bytes:
+    """A state that was never visited has no numbers. The byte order mark tells Excel that it is UTF-8."""
+    with TextIOWrapper(data := BytesIO(), encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(_rows(problem, listing, with_q))
+        file.flush()
+        return data.getvalue()
+
+
+def _rows(problem: Problem, listing: Listing, with_q: bool) -> Iterator[list[object]]:
+    names, q = listing.action_names(np.arange(len(listing.q))), (listing.q + 0.0).tolist()
+    best, values = listing.best.tolist(), (listing.values + 0.0).tolist()
+    firsts = listing.state.searchsorted(np.arange(len(values) + 1)).tolist()
+    columns, quantity = list(dict.fromkeys(names * with_q)), "preference" if listing.stochastic else "q"
+    wide, grid = len(columns) <= MOST_COLUMNS, problem.is_grid
+    headings = [as_text(f"{quantity}({name})") for name in columns] if wide else ["action", quantity]
+    yield ["state", *(["row", "column"] * grid), "value", "best_actions", *headings]
+    for state in np.flatnonzero(problem.standing).tolist() if grid else range(len(values)):
+        own, known = range(firsts[state], firsts[state + 1]), listing.known[state]
+        chosen = "; ".join(names[entry] for entry in own if best[entry] and known)
+        start = [as_text(problem.state_name(state)), *(problem.observation_of(state) if grid else ())]
+        start += [values[state] if known else None, chosen and as_text(chosen)]
+        numbers = {names[entry]: q[entry] if known else None for entry in own}
+        if wide:
+            yield [*start, *map(numbers.get, columns)]
+            continue
+        for name, number in numbers.items() or [("", None)]:
+            yield [*start, name and as_text(name), number]
+            start[-1] = ""  # on every row, a state's ties would grow as the square of their number
+
+
+def holds_values(path: Path) -> bool:
+    """And nothing else: a note or a formula that was added in a spreadsheet is somebody's work."""
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        try:
+            headings = next(rows := csv.reader(file), [])
+            ours = r"state,(row,column,)?value,best_actions(,action,(q|preference)|(,(q|preference)\(.*\))?)"
+            if not re.fullmatch(ours, ",".join(headings), re.DOTALL):
+                return False
+            numeric = [heading not in ("state", "best_actions", "action") for heading in headings]
+            return all(
+                len(row) == len(headings) and all(map(_NUMBER.fullmatch, compress(row, numeric)))
+                for row in rows
+            )
+        except csv.Error:
+            return False

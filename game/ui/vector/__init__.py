@@ -1,0 +1,1 @@
+"""Draws the views as shapes and text, for SVG and PDF."""
