@@ -4,25 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from agents.support.arrays import Ints
-from agents.values.estimates import Estimates
 from game.cli.digits import column, json_number, printable
 from game.worlds.listing import Listing
 from game.worlds.problem import Problem
 
 _MOST_PRINTED, _PRINTED_OF_MORE = 120, 20  # states
 _MOST_ACTIONS = 8  # on a line
-
-
-def listing_of(problem: Problem, estimates: Estimates) -> Listing:
-    state, action = np.nonzero(problem.mdp.feasible)
-
-    def names(entries: Ints) -> list[str]:
-        return list(map(problem.action_name, state[entries].tolist(), action[entries].tolist()))
-
-    q, best = estimates.q[state, action], estimates.greedy()[state, action]
-    known = estimates.known() | ~problem.standing
-    return Listing(estimates.values(), known, state, q, best, names, estimates.stochastic)
 
 
 def named_tables(problem: Problem, listing: Listing, with_q: bool) -> dict[str, Any]:

@@ -42,6 +42,12 @@ def add_level(parser: ArgumentParser, optional: bool = False) -> None:
     parser.add_argument("--legend", metavar="TEXT", help=about)
 
 
+def add_theme(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--theme", choices=("light", "dark"), default=default, help=f"of the figure; default {default}"
+    )
+
+
 def add_force(parser: ArgumentParser, about: str = "let an output replace a file of another kind") -> None:
     parser.add_argument("--force", action="store_true", help=about)
 

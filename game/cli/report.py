@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from functools import cache
 from itertools import compress
 from pathlib import Path
@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from game.cli.digits import column, json_number, printable
-from game.cli.options import add_force
+from game.cli.options import add_force, add_theme
 
 if TYPE_CHECKING:
     from agents.values.estimates import Estimates
+    from game.play.snapshot import Snapshot
     from game.worlds.problem import Problem
 
 _LARGEST_PRINTED = 40  # cells a side
@@ -23,8 +24,16 @@ _LARGEST_PRINTED = 40  # cells a side
 def add_outputs(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object and nothing else")
     parser.add_argument("--q", action="store_true", help="also give each action's value")
-    parser.add_argument("--picture", type=Path, metavar="OUT.png", help="save the board with its overlays")
+    parser.add_argument("--picture", type=Path, metavar="FILE", help="save the board: .png, .svg or .pdf")
+    add_theme(parser, "dark")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="save values, best actions and Q as a table")
     add_force(parser)
+
+
+def picture_of(snapshot: "Snapshot", args: Namespace) -> bytes:
+    from game.ui.export.figures import board_figure
+
+    return board_figure(snapshot, args.picture.suffix, args.theme)
 
 
 def print_json(data: dict[str, Any]) -> None:
@@ -35,10 +44,10 @@ def print_json(data: dict[str, Any]) -> None:
 
 def state_tables(problem: "Problem", estimates: "Estimates", with_q: bool) -> dict[str, Any]:
     """`values`, `policy` and perhaps `q`, as rows with None where nobody can stand, or else by name."""
-    from game.cli.by_name import listing_of, named_tables
+    from game.cli.by_name import named_tables
 
     if not problem.is_grid:
-        return named_tables(problem, listing_of(problem, estimates), with_q)
+        return named_tables(problem, problem.listing(estimates), with_q)
 
     def rows(entries: list[Any]) -> list[list[Any]]:
         return problem.laid_out(entries, lambda symbol: None)
@@ -59,10 +68,10 @@ def state_tables(problem: "Problem", estimates: "Estimates", with_q: bool) -> di
 
 
 def print_states(problem: "Problem", estimates: "Estimates", with_q: bool, ranked: str = "Best") -> None:
-    from game.cli.by_name import listing_of, print_listing
+    from game.cli.by_name import print_listing
 
     if not problem.is_grid:
-        print_listing(problem, listing_of(problem, estimates), with_q, ranked)
+        print_listing(problem, problem.listing(estimates), with_q, ranked)
         return
     known = estimates.known().tolist()
     board = problem.laid_out(known, lambda symbol: False)

@@ -4,12 +4,11 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from game.api import limits
-from game.api.pictures import picture_of
 from game.api.settings import warn_of_flaws
 from game.cli.digits import figure, json_number
 from game.cli.level_keys import add_level_keys
 from game.cli.options import add_level, add_settings, notice, opened, policy_name, whole
-from game.cli.report import add_outputs, print_json, print_states, print_summary, state_tables
+from game.cli.report import add_outputs, picture_of, print_json, print_states, print_summary, state_tables
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +26,8 @@ def run(args: Namespace) -> None:
     from game.api.solving import problem_in, solved
     from game.cli.by_name import named_tables, print_listing
     from game.cli.delivery import Delivery
-    from game.files.outputs import PICTURE
+    from game.files.outputs import PICTURE, VALUES
+    from game.files.values import values_csv
     from game.play.snapshot import Pane, Snapshot
     from game.worlds.catalogue import world_of
     from game.worlds.listing import Listing
@@ -35,7 +35,7 @@ def run(args: Namespace) -> None:
     found = opened(args)
     level, world = found.level, world_of(found.level)
     problem = problem_in(world, args.level)
-    with Delivery(args, {PICTURE: args.picture}, files_read(args.level, found)) as delivery:
+    with Delivery(args, {PICTURE: args.picture, VALUES: args.csv}, files_read(args.level, found)) as delivery:
         warn_of_flaws(level, args.level, notice)
         gamma, _, table, start, seconds = solved(world, args.sweeps, needs_table=bool(args.picture))
         if isinstance(table, Listing):
@@ -43,7 +43,11 @@ def run(args: Namespace) -> None:
         else:
             tables, show = partial(state_tables, problem, table), partial(print_states, problem, table)
             snapshot = Snapshot(level, (Pane(estimates=table),), ("q" if args.q else "values", "policy"))
-            delivery.write(PICTURE, lambda: picture_of(snapshot))
+            delivery.write(PICTURE, lambda: picture_of(snapshot, args))
+        delivery.write(
+            VALUES,
+            lambda: values_csv(problem, table if isinstance(table, Listing) else problem.listing(table)),
+        )
         if args.json:
             data = {"level": found.name, "gamma": gamma, "start_value": json_number(start)}
             print_json(data | {"seconds": seconds} | tables(args.q))

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from agents.support.errors import InputError
 from game.api import limits
-from game.api.pictures import picture_of
 from game.api.settings import require_start
 from game.cli.digits import figure, json_number
 from game.cli.level_keys import add_level_keys
@@ -20,7 +19,7 @@ from game.cli.options import (
     policy_name,
     whole,
 )
-from game.cli.report import add_outputs, print_json, print_states, print_summary, state_tables
+from game.cli.report import add_outputs, picture_of, print_json, print_states, print_summary, state_tables
 
 if TYPE_CHECKING:
     from game.cli.training import Training
@@ -56,7 +55,8 @@ def run(args: Namespace) -> None:
     from game.cli.starting import starting_run
     from game.cli.training import Training
     from game.files.demos.collection import find_demo
-    from game.files.outputs import AGENT, PICTURE
+    from game.files.outputs import AGENT, PICTURE, VALUES
+    from game.files.values import values_csv
     from game.play.coach.assessment import assess
     from game.play.coach.symptoms import counts_of
     from game.play.session.trainer import pane_of
@@ -66,16 +66,22 @@ def run(args: Namespace) -> None:
         raise InputError("train needs a LEVEL, or --load FILE (see `qarcade train --help`)")
     found, run = starting_run(args)
     require_start(run.level, args.level or str(args.load))
+    problem = run.world.problem
+    if args.csv and not problem:
+        raise InputError("--csv lists every state, so it is for mazes and other finite MDPs; try --picture")
     demos = [find_demo(args.demo)] if args.demo else []
     inputs = [*files_read(args.level, found, [run.method]), *demos]
-    with Delivery(args, {AGENT: args.save, PICTURE: args.picture}, inputs) as delivery:
+    with Delivery(args, {AGENT: args.save, PICTURE: args.picture, VALUES: args.csv}, inputs) as delivery:
         since = counts_of(run)
         for demo in demos:
             study(run, demo, args.demo, notice)
         training = Training(run, delivery)
         training.carry_out(args.steps, args.episodes)
         overlays = ("q" if args.q else "values", "policy")
-        delivery.write(PICTURE, lambda: picture_of(Snapshot(run.level, (pane_of(run),), overlays)))
+        delivery.write(PICTURE, lambda: picture_of(Snapshot(run.level, (pane_of(run),), overlays), args))
+        if problem:
+            with_q = not run.method.predicts
+            delivery.write(VALUES, lambda: values_csv(problem, problem.listing(run.estimates()), with_q))
         assessment = assess(run, since)
         if args.q and run.method.predicts:
             notice("--q has no effect here: only state values are learned; `qarcade solve --q` gives Q")

@@ -24,8 +24,8 @@ _SETTINGS = {
     "svg.hashsalt": "qarcade",
     "pdf.fonttype": 42,
 }
-# Editors ignore a font that an SVG brings along. These are about as narrow as ours.
-_STAND_INS = "'Source Sans 3', Calibri, Carlito, 'PT Sans', Lato, sans-serif"
+# Editors ignore a font that an SVG brings along. The first of these are about as narrow as ours.
+_STAND_INS = "'Source Sans 3', Calibri, Carlito, 'PT Sans', Lato, Arial, Helvetica, sans-serif"
 _ONE_AT_A_TIME = threading.RLock()  # matplotlib's settings belong to the whole process
 
 

@@ -1,6 +1,6 @@
 """Drawing in layout units, so that one layout serves every window size."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Self
@@ -13,6 +13,7 @@ from game.ui.theme import BODY, DESIGN_SIZE, RADIUS, Colour, Theme
 from game.ui.typeface import Weight
 
 Point = tuple[float, float] | Vector2
+Blank = Callable[[tuple[int, int], Theme, float], "Canvas"]  # `blank`, of one kind of canvas
 LINE_SPACING = 1.36
 _LARGEST_CACHED_BOX = 24_000  # pixels
 

@@ -8,7 +8,7 @@ import numpy as np
 from pygame import FRect, Surface
 
 from game.play.snapshot import Chart, Counters, Series
-from game.ui.canvas import Canvas, Point
+from game.ui.canvas import Blank, Canvas, Point
 from game.ui.layout import inset, take_bottom, take_left, take_top
 from game.ui.numbers import brief, count
 from game.ui.theme import PADDING, SMALL, TINY, Colour, Theme, mix
@@ -26,7 +26,7 @@ def chart_panel(canvas: Canvas, rect: FRect, chart: Chart, counters: Counters | 
     canvas.panel(rect)
     area = inset(rect, PADDING - 2, 8)
     place = canvas.pixels(area)
-    canvas.surface.blit(_rendered(type(canvas), chart, place.size, canvas.scale, canvas.theme), place)
+    canvas.surface.blit(_rendered(canvas.blank, chart, place.size, canvas.scale, canvas.theme), place)
     if ends := [series.points[-1][0] for series in chart.series if series.points]:
         reached = [max(ends)] if counters is None or counters.sweeps is not None else counters.each_episodes
         if counters and counters.sweeps is not None and counters.sweeps > max(ends):
@@ -39,8 +39,8 @@ def chart_panel(canvas: Canvas, rect: FRect, chart: Chart, counters: Counters | 
 
 
 @lru_cache(maxsize=2)
-def _rendered(kind: type[Canvas], chart: Chart, size: tuple[int, int], scale: float, theme: Theme) -> Surface:
-    canvas = kind.blank((max(size[0], 1), max(size[1], 1)), theme, scale)
+def _rendered(blank: Blank, chart: Chart, size: tuple[int, int], scale: float, theme: Theme) -> Surface:
+    canvas = blank((max(size[0], 1), max(size[1], 1)), theme, scale)
     canvas.surface.fill(theme.panel)
     area = inset(canvas.area, 2, 0)
     canvas.text(chart.title, take_top(area, 22).midleft, SMALL, theme.muted, width=area.w)

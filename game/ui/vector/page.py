@@ -37,7 +37,7 @@ class _Marks(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         for mark in self._marks:
-            transform, clip = (mark.transform + self._to_page).frozen(), self._clip(mark)
+            transform, clip = Affine2D((mark.transform + self._to_page).get_matrix()), self._clip(mark)
             if isinstance(mark.item, Outline):
                 self._outline(renderer, mark.item, transform, clip, mark.opacity)
                 continue

@@ -19,6 +19,7 @@ from game.ui.vector.outlines import Outline, cell_outlines, markup_outlines, pai
 
 MOST_CELLS = 10_000  # a heat map of more is an image
 _BLENDED_SIDE = 45  # cells
+_BLEED = 6  # pixels
 
 
 class Words(NamedTuple):
@@ -42,6 +43,7 @@ class Mark:
     bounds: Rect
     clip: Rect
     opacity: float = 1.0
+    bleeds: bool = False  # past the edge of its layer, to hide the soft edges of what lies under it
     holes: tuple[Rect, ...] = ()
 
 
@@ -64,11 +66,15 @@ class Sheet(Surface):
         shift = Affine2D().translate(*place.topleft)
         if isinstance(sprite, Sheet):
             for mark in sprite.marks:
-                moved = mark.bounds.move(place.topleft), mark.clip.move(place.topleft).clip(clip)
+                own = mark.clip.move(place.topleft)
+                if mark.bleeds:
+                    own.inflate_ip(2 * _BLEED, 2 * _BLEED)
+                moved = mark.bounds.move(place.topleft), own.clip(clip)
                 self._keep(Mark(mark.item, mark.transform + shift, *moved, mark.opacity))
         else:
+            bleeds = any(isinstance(shape, Mortar) for shape in shapes_of(sprite))
             for item, transform in _items(sprite, shift, align):
-                self._keep(Mark(item, transform, place, clip, opacity))
+                self._keep(Mark(item, transform, place, clip, opacity, bleeds))
         return place.clip(clip)
 
     def _keep(self, mark: Mark) -> None:
@@ -116,14 +122,16 @@ def _items(sprite: Surface, transform: Transform, align: str) -> Iterator[tuple[
 
 def _rounded(area: Rect | FRect, radius: float) -> Path:
     """It runs the same way round as a `rectangle`."""
-    return BoxStyle.Round(0, max(min(radius, area.w / 2, area.h / 2), 0.01))(*area, 1)
+    return BoxStyle.Round(0, max(min(radius, area.w / 2, area.h / 2), 0.01))(
+        area.x, area.y, area.w, area.h, 1
+    )
 
 
 def _mortar(mortar: Mortar, row: Rect) -> Outline:
-    """It reaches over the row above, or a hairline would show between them."""
+    """It reaches as far as the faces of the next rows, or hairlines would show between them."""
     faces = [_rounded(mortar.face.move(x, 0), mortar.radius) for x in range(0, row.w, row.h)]
-    top = mortar.face.bottom - row.h
-    around = polygon([(-1, top), (-1, row.h), (row.w, row.h), (row.w, top)])
+    top, bottom = mortar.face.bottom - row.h, row.h + mortar.face.top
+    around = polygon([(-_BLEED, top), (-_BLEED, bottom), (row.w, bottom), (row.w, top)])
     return Outline(Path.make_compound_path(around, *faces), paint_of(mortar.colour))
 
 

@@ -178,11 +178,10 @@ def draw_label(canvas: Canvas, at: Vector2, lines: Sequence[Line], zoom: float) 
         rect = FRect(0, 0, sum(widths), LABEL_PITCH * zoom)
         rect.center = at.x, at.y + (index - (len(lines) - 1) / 2) * rect.h
         canvas.box(rect.inflate(5 * zoom, 0), theme.panel, 4)
+        join = rect.x + widths[0], rect.centery  # where they meet in any font
         if chance:
-            pieces.append(("chance", canvas.text(chance, rect.midleft, size)))
+            pieces.append(("chance", canvas.text(chance, join, size, anchor="midright")))
         if line.reward:
             colour = theme.bad if line.reward[0] == "−" else theme.gold
-            pieces.append(
-                ("reward", canvas.text(line.reward, rect.midright, size, colour, "Semibold", "midright"))
-            )
+            pieces.append(("reward", canvas.text(line.reward, join, size, colour, "Semibold")))
     return pieces

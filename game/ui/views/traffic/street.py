@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pygame import FRect, Surface, Vector2
 
 from game.ui import sprites
-from game.ui.canvas import Canvas
+from game.ui.canvas import Blank, Canvas
 from game.ui.theme import THEMES, WHITE, Colour, Theme, mix
 from game.worlds.finite.traffic.junction import LONGEST_QUEUE, MAIN
 
@@ -53,12 +53,12 @@ class Street(NamedTuple):
 
 def draw_ground(canvas: Canvas, street: Street) -> None:
     place = canvas.pixels(street.rect)
-    canvas.surface.blit(_ground(type(canvas), place.w, canvas.theme), place)
+    canvas.surface.blit(_ground(canvas.blank, place.w, canvas.theme), place)
 
 
 @lru_cache(maxsize=4)
-def _ground(kind: type[Canvas], pixels: int, theme: Theme) -> Surface:
-    canvas = kind.blank((pixels, pixels), theme, 1.0)
+def _ground(blank: Blank, pixels: int, theme: Theme) -> Surface:
+    canvas = blank((pixels, pixels), theme, 1.0)
     street = Street(canvas.area)
     unit, grass = street.unit, mix(theme.panel, theme.good, 0.16)
     canvas.fill(canvas.area, theme.background)
