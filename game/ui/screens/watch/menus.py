@@ -13,6 +13,7 @@ from game.files.policies import read_policy
 from game.files.storage import folder
 from game.play.evaluation.measures import greedy_policy
 from game.play.planning.sweeps import PLANS
+from game.play.session.live import OWN
 from game.play.training.fit import why_unfit
 from game.ui.dialogs.basic import Choose, Option
 from game.ui.dialogs.browser import Browser
@@ -129,8 +130,10 @@ class WatchMenus:
 
     def plan(self) -> None:
         live = self._live
-        now = live.planning.plan if live.planning else None
+        now = live.planning and (OWN if live.planning.own else live.planning.plan)
         options = [Option("The learning agent", self._learn, current=now is None)]
+        if live.own_planner:
+            options.append(Option(live.own_planner.title, partial(live.plan, OWN), current=now == OWN))
         options += [
             Option(title, partial(live.plan, plan), current=plan == now) for plan, title in PLANS.items()
         ]
