@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from numbers import Integral, Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,12 +13,12 @@ from agents.exact.mdp import MDP
 from agents.support.arrays import Array, Bools
 from agents.support.errors import InputError
 from agents.support.random_streams import MAX_SEED, Purpose, generator
-from game.files.levels import open_level
+from game.api.observations import encoded
+from game.api.python.levels import Level, load
 from game.files.saved_agents import load_agent
+from game.files.storage import blaming
 from game.play.snapshot import Actor, Pane, Snapshot, estimate_of
-from game.worlds.catalogue import world_of
 from game.worlds.env import checked_action
-from game.worlds.level import Level
 from game.worlds.world import World
 
 if TYPE_CHECKING:
@@ -62,7 +61,7 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
 
     def __init__(
         self,
-        level: str | os.PathLike[str] = "cart-pole",
+        level: Level | str | os.PathLike[str] = "cart-pole",
         render_mode: str | None = None,
         size: tuple[int, int] = (640, 480),
         **keys: Any,
@@ -71,7 +70,7 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         if render_mode not in (None, "rgb_array"):
             raise InputError(f"render_mode cannot be {render_mode!r}; the only one is rgb_array")
         self.render_mode, self._size = render_mode, size
-        self.world = world = world_of(_with_keys(open_level(os.fspath(level)).level, keys))
+        self.world = world = load(level, **keys)._world
         self.action_names = world.actions
         self.action_space = spaces.Discrete(len(world.actions))
         self.observation_space = _observation_space(world)
@@ -129,16 +128,6 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         return problem.state_of(told) if problem else np.array(told, np.float32)
 
 
-def _with_keys(level: Level, keys: dict[str, Any]) -> Level:
-    for name, value in keys.items():
-        # One number may stand for a table, as for `slip`.
-        if isinstance(value, Real) and not isinstance(value, bool) and name != "start":
-            level = level.with_setting(name, int(value) if isinstance(value, Integral) else float(value))
-        else:
-            level = level.with_key(name, value)
-    return level.cleaned() if keys else level
-
-
 def _observation_space(world: World) -> spaces.Space[Any]:
     if world.problem:
         return spaces.Discrete(world.shape.rows)
@@ -149,15 +138,10 @@ def load_policy(path: str | os.PathLike[str], seed: int = 0) -> Callable[[Any], 
     """A saved agent's greedy action for an observation. `seed` decides between actions that tie."""
     run = load_agent(Path(path))
     world, estimates, rng = run.world, run.estimates(), generator(seed, Purpose.EVALUATION)
-    space = _observation_space(world)
 
     def act(observation: Any) -> int:
-        seen = np.asarray(observation)
-        if seen.shape != space.shape or (world.problem and not space.contains(seen)):
-            raise InputError(
-                f"{path}: {observation!r} is not an observation of its {world.level.world} level"
-            )
-        return estimates.choose(seen[None] if world.problem else world.encode(seen[None])[0], rng)
+        with blaming(path):
+            return estimates.choose(encoded(world, observation), rng)
 
     return act
 

@@ -24,7 +24,7 @@ from game.files.storage import blaming, readable, same_file
 from game.play.exercises.catalogue import EXERCISES, Exercise
 from game.play.jobs import Cancelled, OnProgress
 from game.play.puzzles.soundness import check_puzzle
-from game.play.puzzles.verdict import check_answer
+from game.play.puzzles.verdict import Verdict, check_answer
 from game.worlds.level import Level
 
 _CODE = ".py"
@@ -37,6 +37,7 @@ class Task:
     suffix: str  # of the files that are taken from a folder
     mark: Callable[[Path, Heartbeat], Mark]  # may raise InputError for a file that it cannot read
     source: Path | None = None  # its own file
+    puzzle: Level | None = None
 
     @property
     def runs_code(self) -> bool:
@@ -65,9 +66,13 @@ def task_named(name: str, seed: int, limits: Limits) -> Task:
             hint = f"did you mean {close[0]}?" if close else _LISTS
             raise InputError(f"{name}: there is no such exercise, puzzle or file; {hint}") from None
         puzzle, source = opened.level, opened.path or Path(name)
+    return puzzle_task(puzzle, name, source)
+
+
+def puzzle_task(puzzle: Level, name: str, source: Path | None) -> Task:
     with blaming(name):
         check_puzzle(puzzle)
-    return Task(LEVEL_SUFFIX, partial(_mark_answer, puzzle), source)
+    return Task(LEVEL_SUFFIX, partial(_mark_answer, puzzle), source, puzzle)
 
 
 def _mark_solution(exercise: Exercise, seed: int, limits: Limits, path: Path, heartbeat: Heartbeat) -> Mark:
@@ -75,8 +80,11 @@ def _mark_solution(exercise: Exercise, seed: int, limits: Limits, path: Path, he
 
 
 def _mark_answer(puzzle: Level, path: Path, heartbeat: Heartbeat) -> Mark:
-    verdict = check_answer(puzzle, open_file(path, "level").level, heartbeat)
-    return Mark(readable(str(path)), verdict.solved, float(verdict.solved), verdict.feedback, verdict.medals)
+    return mark_of(readable(str(path)), check_answer(puzzle, open_file(path, "level").level, heartbeat))
+
+
+def mark_of(name: str, verdict: Verdict) -> Mark:
+    return Mark(name, verdict.solved, float(verdict.solved), verdict.feedback, verdict.medals)
 
 
 def mark_all(task: Task, paths: Sequence[Path], jobs: int, report: OnProgress) -> list[Mark]:

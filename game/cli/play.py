@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.support.errors import InputError
-from game.api.ctrl_c import on_first_ctrl_c
+from game.api.window import run_until_quit
 from game.cli.endings import explain
 from game.cli.options import add_agent, add_level, add_seed, add_settings, given_settings, notice
 
@@ -145,10 +145,8 @@ def play_demo(path: Path) -> None:
 
 def play(app: "App") -> None:
     """Run until the user quits. However it ends, unsaved work is written first."""
-    app.go.warmer.begin(app.go.career.upcoming())
     try:
-        with on_first_ctrl_c(app.quit):
-            app.run()
+        run_until_quit(app)
     finally:
         statuses = [explain(problem) for problem in app.shut_down()]
         if not statuses and sys.exception() and any(document.unsaved for document in app.documents.all):

@@ -1,5 +1,6 @@
 """A student's agent, from a Python file. This runs the file, so the path must be one that the user typed."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,9 +16,19 @@ from game.files.storage import readable
 from game.play.exercises.watching import with_learning
 from game.play.student.finding import agent_in
 from game.play.student.host import AgentError, Host
+from game.play.student.own_class import OwnClass
 from game.play.training.run import Run
 
-__all__ = ["AgentError", "Watcher", "load_method", "path_of", "reload", "template", "watcher_for"]
+__all__ = [
+    "AgentError",
+    "Watcher",
+    "load_method",
+    "method_of_class",
+    "path_of",
+    "reload",
+    "template",
+    "watcher_for",
+]
 
 # The built-in budgets have a threefold margin, which plain Python can afford only on small levels.
 _MARGIN, _AFFORDABLE_STEPS, _MOST_STEPS = 3, 1_000_000, 5_000_000
@@ -41,12 +52,20 @@ def _tune(tuning: Tuning, shape: Shape, settings: LiveSettings) -> Tuning:
 
 def load_method(path: Path) -> Method:
     """The file is checked for syntax now, and run whenever a `Run` is built with the method."""
-    name, title = readable(path.name), readable(path.stem)
+    return _own_method(readable(path.name), readable(path.stem), _Source(path))
+
+
+def method_of_class(kind: type) -> Method:
+    build = OwnClass(kind)
+    return _own_method(agent_in({"Agent": kind}, kind.__name__).__name__, kind.__name__, build)
+
+
+def _own_method(name: str, title: str, build: Callable[[Parts], Host]) -> Method:
     return Method(
         name,
         title,
         "Your own agent.",
-        _Source(path),
+        build,
         None,
         settings=EverySetting,
         suggest=every_suggestion,

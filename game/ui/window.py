@@ -51,6 +51,11 @@ class Window:
     def surface(self) -> Surface:
         return self.native.get_surface()
 
+    def close(self) -> None:
+        """For a program that goes on. On a Mac the window stays until the display has quit too."""
+        self.native.destroy()
+        pygame.display.quit()
+
     def toggle_full_screen(self) -> None:
         self.full_screen = not self.full_screen
         if self.full_screen:

@@ -3,6 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterator
+from typing import Protocol
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
@@ -11,7 +12,7 @@ from agents.support.arrays import Array, Floats, Ints
 from agents.support.errors import InputError
 from game.files.maps.array import header_of
 from game.files.mdps.imported import POMDP, Imported, checked_discount, imported, numbered_table
-from game.worlds.finite.table.transitions import Columns, check_count
+from game.worlds.finite.table.transitions import Columns, Transitions, check_count
 
 _PIECE = 2**20  # entries
 _MOST_ENTRIES = 2**32
@@ -21,6 +22,15 @@ _NAMES = {
     "gamma": ("gamma", "discount"),
     "O": ("o", "z", "observations"),
 }
+
+
+class Entries(Protocol):
+    shape: tuple[int, ...]
+
+    def nonzero(self) -> tuple[list[Ints], Floats]:
+        """Of P: by state, then action, then next state, however it was stored."""
+
+    def at(self, *where: Ints) -> Floats: ...
 
 
 class _Stored:
@@ -46,7 +56,6 @@ class _Stored:
             yield first, np.frombuffer(data, self._kind)
 
     def nonzero(self) -> tuple[list[Ints], Floats]:
-        """Of P: by state, then action, then next state, however it was stored."""
         places, entries, count = [], [], 0
         for first, piece in self.pieces():
             found = np.flatnonzero(piece)
@@ -87,7 +96,17 @@ def read(archive: ZipFile) -> Imported:
 
 
 def _read(arrays: dict[str, _Stored]) -> Imported:
-    chances, rewards = arrays["P"], arrays["R"]
+    table, notes = table_of(arrays["P"], arrays["R"])
+    gamma = None
+    if given := arrays.get("gamma"):
+        if math.prod(given.shape) != 1:
+            raise InputError(f"{given.name} must be one number")
+        gamma = checked_discount(float(next(given.pieces())[1][0]), given.name)
+    return imported(table, "arrays P and R", gamma, notes=notes)
+
+
+def table_of(chances: Entries, rewards: Entries, every_action: bool = False) -> tuple[Transitions, list[str]]:
+    """And notes on it. With `every_action`, one that is feasible nowhere keeps its column."""
     if len(shape := chances.shape) != 3 or shape[1] != shape[2] or 0 in shape:
         hint = "; P.transpose(1, 0, 2) would be" * (len(shape) == 3 and shape[0] == shape[2] != shape[1])
         raise InputError(f"P has shape {shape}, which is not (actions, states, states){hint}")
@@ -102,13 +121,11 @@ def _read(arrays: dict[str, _Stored]) -> Imported:
     if len(rewards.shape) == 2 and (barred := np.isneginf(reward)).any():
         columns = Columns._make(column[~barred] for column in columns)
     table = numbered_table(
-        states, columns, lambda row: f"P[{columns[1][row]}, {columns[0][row]}, {columns[2][row]}]"
+        states,
+        columns,
+        lambda row: f"P[{columns[1][row]}, {columns[0][row]}, {columns[2][row]}]",
+        actions * every_action,
     )
-    gamma = None
-    if given := arrays.get("gamma"):
-        if math.prod(given.shape) != 1:
-            raise InputError(f"{given.name} must be one number")
-        gamma = checked_discount(float(next(given.pieces())[1][0]), given.name)
     lacking = actions * states - int(table.action_counts.sum())
     notes = [f"{lacking:,} rows of P are all 0 or pay −∞, so those actions are not feasible"] * bool(lacking)
-    return imported(table, "arrays P and R", gamma, notes=notes)
+    return table, notes

@@ -8,7 +8,7 @@ import numpy as np
 
 from agents.support.errors import InputError
 from game.files.mdps.imported import Imported, imported
-from game.worlds.finite.table.transitions import check_count, from_rows, name_of
+from game.worlds.finite.table.transitions import check_count, from_rows, in_order, name_of
 
 PREFIX = "gym:"
 
@@ -28,9 +28,14 @@ def read(name: str) -> Imported:
     if table is None:
         hint = "; the level `blackjack` has the same game" * name.startswith("Blackjack")
         raise InputError(f"has no table `P` of its transitions{hint}")
+    return from_table(table, chances)
+
+
+def from_table(table: Any, chances: Any) -> Imported:
+    """`chances` are those of starting in each state, or None."""
     try:
         rows = _rows(table)
-        names = [name_of(state, "a state") for state, _ in _entries(table)]
+        names = in_order([name_of(state, "a state") for state, _ in _entries(table)])
     except (TypeError, ValueError):
         raise InputError("its `P[state][action]` is no list of (chance, next state, reward, ended)") from None
     transitions = from_rows(rows, names, lambda row: "P[{}][{}]".format(*rows[row]))

@@ -19,8 +19,12 @@ _SPARE_STATES = 100_000  # that no transition mentions
 
 
 class Imported(NamedTuple):
-    level: Level
+    level: TableLevel
     notes: tuple[str, ...]
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return self.level.transitions.actions
 
 
 def imported(
@@ -39,11 +43,11 @@ def imported(
     return Imported(level, (f"read as {source}: {sizes}, {ending if names else 'none terminal'}", *notes))
 
 
-def numbered_table(states: int, columns: Columns, place: Place) -> Transitions:
+def numbered_table(states: int, columns: Columns, place: Place, least_actions: int = 0) -> Transitions:
     """Of states and actions that are known by their numbers."""
     if states > 2 * len(columns.state) + _SPARE_STATES:
         raise InputError(f"has {states:,} states, but only {len(columns.state):,} transitions")
-    actions = np.unique(columns.action)
+    actions = np.union1d(np.unique(columns.action), np.arange(least_actions))
     columns = columns._replace(action=actions.searchsorted(columns.action).astype(np.int32))
     return transitions_of(list(map(str, range(states))), list(map(str, actions.tolist())), columns, place)
 

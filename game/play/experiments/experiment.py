@@ -16,7 +16,7 @@ from concurrent.futures import (
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -30,6 +30,8 @@ from game.play.coach.symptoms import counts_of
 from game.play.experiments.conditions import Conditions, conditions_of, cut_off
 from game.play.experiments.probes import PROBED, Probe, probe_of
 from game.play.jobs import Cancelled
+from game.play.processes import WORKERS
+from game.play.student.own_class import OwnClass
 from game.play.training.run import UNLIMITED, Run
 from game.worlds.catalogue import WORLDS
 from game.worlds.episodes import DISCOUNTED, ENDED_AT, LENGTH, RETURN
@@ -49,6 +51,11 @@ class Contender:
     label: str
     level: Level  # with its method's name and settings
     own: Method | None = None  # a student's agent, to run instead
+
+    @property
+    def stays_here(self) -> bool:
+        """A notebook's class runs in the caller's thread, where its variables, prints and Ctrl+C are."""
+        return self.own is not None and isinstance(self.own.build, OwnClass)
 
 
 @dataclass(frozen=True)
@@ -140,8 +147,8 @@ def conduct(
         while done < size[0] * size[1]:
             for contender, seed in islice(waiting, 4 * jobs - len(running)):
                 who = experiment.contenders[contender], conditions[contender], probes[contender]
-                job = pool.submit(_curve, *who, experiment.seeds, seed, ends, experiment.in_steps, stop)
-                running[job] = contender, seed
+                work = partial(_curve, *who, experiment.seeds, seed, ends, experiment.in_steps, stop)
+                running[_done_here(work) if who[0].stays_here else pool.submit(work)] = contender, seed
             # Windows delivers Ctrl+C only between waits.
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
                 place = contender, seed = running.pop(future)
@@ -155,6 +162,12 @@ def conduct(
                 report(done / (size[0] * size[1]))
     assessments = [[each[seed] for seed in sorted(each)] for each in assessed]
     return Results(experiment, totals[..., 0], totals[..., 1:], episodes, cut, assessments, probed)
+
+
+def _done_here(work: Callable[[], _Outcome]) -> Future[_Outcome]:
+    future = Future[_Outcome]()
+    future.set_result(work())
+    return future
 
 
 def _curve(
@@ -209,7 +222,7 @@ def _curve(
 def _workers(experiment: Experiment, jobs: int) -> Iterator[tuple[Executor, threading.Event | None]]:
     """Threads where kernels do all the work without the GIL, and processes where Python has a share."""
     if all(
-        c.own is None and (jobs == 1 or WORLDS[c.level.world].trains_without_python)
+        c.stays_here or (c.own is None and (jobs == 1 or WORLDS[c.level.world].trains_without_python))
         for c in experiment.contenders
     ):
         threads, stop = ThreadPoolExecutor(jobs), threading.Event()
@@ -220,8 +233,7 @@ def _workers(experiment: Experiment, jobs: int) -> Iterator[tuple[Executor, thre
             threads.shutdown(cancel_futures=True)
         return
     others = set(multiprocessing.active_children())
-    context = multiprocessing.get_context("spawn")
-    processes = ProcessPoolExecutor(min(jobs, 61), context, _start_worker)  # Windows allows no more
+    processes = ProcessPoolExecutor(min(jobs, 61), WORKERS, _start_worker)  # Windows allows no more
     try:
         yield processes, None
     except BaseException as error:

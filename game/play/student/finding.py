@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from game.play.student.host import AgentError
-from game.play.student.watchdog import OWN_MODULE
 
 
 def agent_in(names: Mapping[str, Any], file: str, methods: tuple[str, ...] = ("act", "learn")) -> type:
@@ -14,8 +13,9 @@ def agent_in(names: Mapping[str, Any], file: str, methods: tuple[str, ...] = ("a
         if isinstance(kind, type) and all(callable(getattr(kind, method, None)) for method in methods)
     }
     # A base class that the file imports is not a second agent.
+    module = names.get("__name__")
     found = {
-        name: kind for name, kind in found.items() if name == "Agent" or kind.__module__ == OWN_MODULE
+        name: kind for name, kind in found.items() if name == "Agent" or kind.__module__ == module
     } or found
     if "Agent" in found or len(found) == 1:
         return found.get("Agent") or next(iter(found.values()))

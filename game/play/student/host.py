@@ -16,7 +16,7 @@ from agents.support.step import State, Step
 from agents.values.values import Values, learning_rate
 from game.play.student.seeding import OwnSeeds
 from game.play.student.tables import TileTable, cell_table, tiles_of
-from game.play.student.watchdog import OWN_MODULE, EndlessLoop, is_theirs, watched
+from game.play.student.watchdog import EndlessLoop, is_their_code, is_theirs, watched
 
 
 class AgentError(InputError):
@@ -58,7 +58,7 @@ def guarded(file: str, seeds: OwnSeeds, function: Callable[..., Any], arguments:
 def _place(file: str, function: Any) -> tuple[str, int | None]:
     """The file and line where it is defined, if it is theirs."""
     function = function.__init__ if inspect.isclass(function) else function
-    if str(getattr(function, "__module__", "")).startswith(OWN_MODULE) and hasattr(function, "__code__"):
+    if hasattr(function, "__code__") and is_their_code(function.__code__, function.__globals__):
         return function.__code__.co_filename, function.__code__.co_firstlineno
     return file, None
 

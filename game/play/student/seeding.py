@@ -20,13 +20,16 @@ class OwnSeeds:
         )
 
     def take_over(self) -> None:
-        holder = OwnSeeds._holder
-        if holder is not self:
-            if holder:
-                holder._states = random.getstate(), np.random.get_state()
-            random.setstate(self._states[0])
-            np.random.set_state(self._states[1])
-            OwnSeeds._holder = self
+        if OwnSeeds._holder is not self:
+            OwnSeeds._swap_in(self._states, self)
+
+    @staticmethod
+    def _swap_in(states: tuple[Any, Any], holder: "OwnSeeds | None") -> None:
+        if OwnSeeds._holder:
+            OwnSeeds._holder._states = _present_states()
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+        OwnSeeds._holder = holder
 
     @contextmanager
     def seeding_generators(self) -> Iterator[None]:
@@ -41,3 +44,17 @@ class OwnSeeds:
             yield
         finally:
             np.random.default_rng = real
+
+
+def _present_states() -> tuple[Any, Any]:
+    return random.getstate(), np.random.get_state()
+
+
+@contextmanager
+def borrowing_generators() -> Iterator[None]:
+    """For a caller with random numbers of their own, which go on afterwards as if no agent had drawn any."""
+    states, holder = _present_states(), OwnSeeds._holder
+    try:
+        yield
+    finally:
+        OwnSeeds._swap_in(states, holder)

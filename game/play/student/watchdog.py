@@ -6,9 +6,10 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 PATIENCE = 10.0  # seconds of computing in one call
@@ -22,6 +23,9 @@ _SLOW_BUT_FINITE = ("importlib", "_frozen_importlib", "numba.core", "bdb", "pyde
 _calls: dict[int, object] = {}  # for each thread that is in a student's code, a token of that call
 _stopping = threading.Lock()
 _patience_now = [math.inf]
+_adopted: dict[
+    int, dict[str, Any]
+] = {}  # the globals of students' code that came from no file of ours, by id
 
 
 class EndlessLoop(BaseException):
@@ -31,16 +35,34 @@ class EndlessLoop(BaseException):
         return f"this ran for too long; does a loop never end? If it is only slow, set {_THEIR_PATIENCE} = 60"
 
 
-def is_theirs(frame: FrameType) -> bool:
-    """Whether it runs a line of a student's file."""
-    names = frame.f_globals
+def adopt(names: dict[str, Any]) -> None:
+    """Code with these globals is a student's too."""
+    _adopted[id(names)] = names
+
+
+def is_their_code(code: CodeType, names: dict[str, Any]) -> bool:
     own = str(names.get("__name__")).startswith(OWN_MODULE)
-    return own and names.get("__file__") == frame.f_code.co_filename
+    return id(names) in _adopted or (own and names.get("__file__") == code.co_filename)
+
+
+def is_theirs(frame: FrameType) -> bool:
+    """Whether it runs a line of a student's."""
+    return is_their_code(frame.f_code, frame.f_globals)
 
 
 def give_up_sooner(scale: float = 1.0) -> None:
     """From now on, since a call holds up the window, or the marking of a class."""
     _patience_now[0] = _SHORT_PATIENCE * scale
+
+
+@contextmanager
+def keeping_patience() -> Iterator[None]:
+    """A `give_up_sooner` inside lasts only until its end."""
+    earlier = _patience_now[0]
+    try:
+        yield
+    finally:
+        _patience_now[0] = earlier
 
 
 def watched(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

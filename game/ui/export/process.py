@@ -1,12 +1,12 @@
 """Exports in a process of its own: a thread would share the window's fonts, and take its frames."""
 
-import multiprocessing
 import signal
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from agents.support.errors import InputError
 from game.play.jobs import OnProgress
+from game.play.processes import WORKERS
 from game.ui.export.order import Order, export
 
 _NAP = 0.05
@@ -14,9 +14,8 @@ _NAP = 0.05
 
 def export_apart(order: Order, report: OnProgress) -> None:
     """Like `export`. It only waits, so call it from a Job."""
-    context = multiprocessing.get_context("spawn")
-    listening, telling = context.Pipe(duplex=False)
-    child = context.Process(target=_work, args=(order, telling))
+    listening, telling = WORKERS.Pipe(duplex=False)
+    child = WORKERS.Process(target=_work, args=(order, telling))
     child.start()
     telling.close()
     share = 0.0
