@@ -77,7 +77,7 @@ class Comparison:
             save(path, FIGURE, lambda suffix: self._figure(suffix, theme), force, self._inputs)
 
     def _figure(self, suffix: str, theme: str) -> bytes:
-        return figure_of(self._results, self.measure, self.level._opened.title, suffix, theme)
+        return figure_of(self._results, self.measure, self.level._opened.title, suffix)
 
     def _repr_png_(self) -> bytes:
         return self._figure(".png", "light")

@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import takewhile
 from types import CodeType, FrameType
 from typing import Any
 
@@ -23,9 +24,7 @@ _SLOW_BUT_FINITE = ("importlib", "_frozen_importlib", "numba.core", "bdb", "pyde
 _calls: dict[int, object] = {}  # for each thread that is in a student's code, a token of that call
 _stopping = threading.Lock()
 _patience_now = [math.inf]
-_adopted: dict[
-    int, dict[str, Any]
-] = {}  # the globals of students' code that came from no file of ours, by id
+_adopted: dict[int, dict[str, Any]] = {}  # by id, the globals of students' code that we did not load
 
 
 class EndlessLoop(BaseException):
@@ -101,7 +100,8 @@ def _watch() -> None:
 def _share_used(thread: int, computed: float) -> float:
     """How much of a call's allowance the last tick took."""
     top = sys._current_frames().get(thread)
-    stack = [frame for frame, _ in traceback.walk_stack(top)] if top else []
+    frames = (frame for frame, _ in traceback.walk_stack(top)) if top else ()
+    stack = list(takewhile(lambda frame: frame.f_code is not watched.__code__, frames))  # the call alone
     theirs = [frame for frame in stack if is_theirs(frame)]
     if not theirs:
         return 0.0

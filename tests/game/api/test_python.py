@@ -64,7 +64,7 @@ def cell(source):
 def test_the_manuals_code_runs(screens):
     page = (MAIN.parent / "docs" / "python.md").read_text("utf-8")
     ran = cell("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
-    assert ran.exact.values[36] == approx(-26) and ran.action == 0
+    assert ran.exact.values[36] == approx(12 * -2 - 1) and ran.action == 0
     assert ran.forest.values == approx(FOREST) and ran.marks.passed and screens == ["Watch"]
     assert ran.curves.curves.shape == (2, 3, 50) and "MyAgent" in repr(ran.curves)
     assert b"<svg" in Path("gap.svg").read_bytes() and Path("curves.pdf").read_bytes().startswith(b"%PDF")
@@ -229,7 +229,7 @@ def test_saving_replaces_no_other_work():
     qarcade.load("cliff", step_reward=-2).save("mine.toml")
     with pytest.raises(InputError, match="cannot be an output too"):
         qarcade.train("mine.toml", steps=0).save("mine.toml", force=True)
-    assert Path("a.png").read_text() == "mine" and qarcade.solve("mine.toml").start_value == approx(-26)
+    assert Path("a.png").read_text() == "mine" and qarcade.solve("mine.toml").start_value == approx(12 * -2 - 1)
 
 
 def test_a_class_learns_as_its_file_does_and_leaves_the_callers_random_numbers():
