@@ -85,4 +85,5 @@ ACTOR_CRITIC = Method(
     tune=_tune,
     on_policy=True,
     stochastic=True,
+    actor=lambda settings: (settings.actor_rate, True),
 )

@@ -64,7 +64,9 @@ class Method:
     replays: Callable[[Any], bool] = _always(False)
     skips_real_step: Callable[[Any], bool] = _always(False)
     waits: bool = False  # it learns from a step only later, as when the episode is over
+    looks_ahead: bool = False
     imagined_paths: Callable[[Any], tuple[tuple[int, ...], ...]] = _always(())  # in its last step
+    actor: Callable[[Any], tuple[float, bool]] | None = None  # its rate, and whether it has a baseline
     compiled: bool = True
     by_student: bool = False  # so nothing is known of its rule, or of which settings it reads
 

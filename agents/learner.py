@@ -9,7 +9,7 @@ import numpy as np
 from agents.agent import Agent, Method
 from agents.exact.mdp import Layout
 from agents.imitation import follow, imitate, loosen
-from agents.memory.replay import StillTrue
+from agents.memory.replay import Replay, StillTrue
 from agents.parts import Parts
 from agents.support.arrays import Array, Floats, Ints, row_max
 from agents.support.declare import changed
@@ -85,6 +85,10 @@ class Learner:
         return Estimates(
             policy.weights, policy.visits, self._earlier_visits, values, method.stochastic, initial
         )
+
+    @property
+    def replay(self) -> Replay | None:
+        return self._parts.buffer
 
     @property
     def buffer(self) -> tuple[int, int] | None:

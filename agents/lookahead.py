@@ -114,5 +114,6 @@ LOOKAHEAD = Method(
     tune=lambda tuning, shape, settings: planning_tuning(tuning, shape.actions * settings.horizon),
     needs_finite=NEEDS_FINITE,
     extra_updates="simulated",
+    looks_ahead=True,
     imagined_paths=Lookahead.paths,
 )

@@ -99,6 +99,7 @@ REINFORCE = Method(
     tune=_tune,
     on_policy=True,
     stochastic=True,
+    actor=lambda settings: (settings.actor_rate, settings.baseline),
     waits=True,
     extra_updates="earlier in the episode",
 )

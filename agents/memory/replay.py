@@ -29,6 +29,18 @@ class Replay(NamedTuple):
     ring: Ring
     rng: Stream
 
+    def saved(self) -> dict[str, Array]:
+        """Copies, oldest first."""
+        order = np.roll(np.arange(self.ring.held), -self.ring.head)
+        return {name: getattr(self, name)[order] for name in self._fields[:5]}
+
+    def restore(self, arrays: dict[str, Array]) -> None:
+        """From what `saved` gave. Its states and actions are the caller's to check."""
+        held = len(arrays["action"])
+        for name in self._fields[:5]:
+            getattr(self, name)[:held] = arrays[name]
+        self.ring.held, self.ring.head = held, held % len(self.action)
+
     def revise(self, still_true: StillTrue, rows: Ints | None = None) -> None:
         """Drop what an edit has made false, keeping the rest oldest first."""
         held, columns = self.ring.held, list[Array](self[:5])
@@ -71,6 +83,7 @@ def remember(replay: Replay, q: Values, step: Step) -> None:
 def recall(replay: Replay, q: Values) -> Step:
     """One remembered transition, drawn evenly."""
     slot = unsigned(below(replay.rng, replay.ring.held))
+    q.log.note_recall(slot)
     state, next_state = q.state_of(replay.state[slot]), q.state_of(replay.next_state[slot])
     action = unsigned(replay.action[slot])
     return Step(state, action, replay.reward[slot], next_state, replay.terminated[slot], False, 0)

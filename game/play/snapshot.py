@@ -6,6 +6,7 @@ import msgspec
 
 from agents.support.arrays import Floats
 from agents.values.estimates import Estimates
+from game.play.workings import Workings
 from game.worlds.env import Move, Observation, Pose
 from game.worlds.level import Level
 
@@ -160,3 +161,4 @@ class Snapshot(Part, frozen=True):
     digits: int = 5  # how many of its tables' digits are worth showing
     steered: bool = False  # a person has the wheel
     plain: bool = False  # for a newcomer: colours and arrows, but no values, legends or symbols
+    workings: Workings | None = None  # of the first agent's last step, if it was watched. No demo keeps them

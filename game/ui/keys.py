@@ -24,6 +24,7 @@ class Key(Enum):
     LESSON = "Overlays", "L", "Lesson, last step or coach", "l"
     PANELS = "Overlays", "H", "Hide or show the panels", "h"
     FORMULA = "Overlays", "F", "Other form of the update", "f"
+    NOTATION = "Overlays", "O", "Notation, one after another", "o"
 
     RUN = "Learning", "Space", "Run or pause", "space"
     STEP = "Learning", ".", "One step", ".", True
@@ -53,7 +54,8 @@ class Key(Enum):
 
     HINT = "Puzzles and home", "H", "A hint", "h"
     AGAIN = "Puzzles and home", "R", "Clear the answer, or try again", "r"
-    ONWARD = "Puzzles and home", "PgDn", "Next puzzle or lesson", "pagedown"
+    ONWARD = "Puzzles and home", "PgDn", "Next puzzle, lesson or slide", "pagedown"
+    BACKWARD = "Puzzles and home", "PgUp", "The slide before", "pageup"
     PUZZLES = "Puzzles and home", "P", "The puzzles", "p"
     COURSE = "Puzzles and home", "C", "The course", "c"
     OWN = "Puzzles and home", "Y", "Your levels", "y"
@@ -74,6 +76,7 @@ class Key(Enum):
     REDO = "Files", "Ctrl+Y", "Redo", "ctrl+y ctrl+shift+z", True
     SAVE = "Files", "Ctrl+S", "Save", "ctrl+s"
     SAVE_AS = "Files", "Ctrl+Shift+S", "Save the level as", "ctrl+shift+s"
+    SLIDE = "Files", "Ctrl+L", "Save the screen as a slide", "ctrl+l"
     OPEN = "Files", "Ctrl+O", "Open a file", "ctrl+o"
     NEW = "Files", "Ctrl+N", "New maze", "ctrl+n"
     NEW_MDP = "Files", "Ctrl+Shift+N", "New MDP", "ctrl+shift+n"

@@ -54,6 +54,10 @@ class Driver(ABC):
         """The poses of a few other lanes."""
         return None
 
+    @abstractmethod
+    def put(self, pose: Pose, observation: Observation, ghosts: tuple[Pose, ...], over: bool) -> None:
+        """Go on from where an agent was seen, in the episode that the log has, unless that is `over`."""
+
     def reveal_start(self, always: bool = False) -> bool:
         """Between episodes, begin the next now: `always`, or if its start is a surprise. True if it did."""
         return False

@@ -12,6 +12,7 @@ LEVEL_FORMAT = 1
 LONGEST = {"title": 200, "summary": 500, "lesson": 5000}  # characters
 Overlay = Literal["values", "policy", "q", "visits", "error"]
 Plan = Literal["value-iteration", "policy-iteration", "evaluate-random", "evaluate-greedy"]
+Notation = Literal["transitions", "episode", "values", "replay", "lookahead", "actor"]
 
 
 class Opening(Declaration, frozen=True, kw_only=True, omit_defaults=True):
@@ -20,6 +21,7 @@ class Opening(Declaration, frozen=True, kw_only=True, omit_defaults=True):
     overlays: tuple[Overlay, ...] = ("values", "policy")
     beside: str = ""  # "exact", or the name of a second agent
     plan: Plan | None = None
+    notation: Notation | None = None
 
 
 class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):

@@ -49,7 +49,8 @@ class Presenter:
             panes = (replace(panes[0], title=panes[0].title or run.method.title), beside)
         if planning and run.method.predicts:  # a planner may be after other values than this policy's
             exact = None
-        return Snapshot(shown.level, panes, exact=exact, counters=counters, chart=chart)
+        workings = None if planning else shown.workings
+        return Snapshot(shown.level, panes, exact=exact, counters=counters, chart=chart, workings=workings)
 
     def _evaluated(self, counters: Counters, earlier: Snapshot) -> Counters:
         """The evaluator knows only the present table. A big one from the past goes unevaluated."""

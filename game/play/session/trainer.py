@@ -66,6 +66,7 @@ class Trainer:
             first.level,
             tuple(pane_of(run, split, role) for run, role in zip(self.runs, SPLIT_ROLES, strict=False)),
             counters=counters,
+            workings=first.workings,
         )
 
     def shown(self) -> Snapshot:

@@ -18,6 +18,8 @@ from game.play.training.checkpoint import Checkpoint
 from game.play.training.curve import Curve
 from game.play.training.fit import check_fit, kind_of
 from game.play.training.step_detail import detail_of
+from game.play.training.workings import workings_of
+from game.play.workings import Workings
 from game.worlds.catalogue import world_of
 from game.worlds.env import Move
 from game.worlds.episodes import DISCOUNTED, NUMBER, RETURN, new_episode_log
@@ -53,6 +55,7 @@ class Run:
         self.on_episodes: Callable[[Floats], None] | None = None  # gets each counted episode's log row
         self._after_episode: tuple[int, Callable[[], object]] | None = None
         self.last: tuple[Move, StepDetail] | None = None  # if the latest step was watched
+        self.workings: Workings | None = None  # likewise
 
     @property
     def steps(self) -> int:
@@ -93,12 +96,12 @@ class Run:
             totals.last_episode = self._after_episode[0] if self._after_episode else last_episode
             self.driver.drive()
             self._take_episodes()
-            self.last = None
+            self.last = self.workings = None
 
     def step(self, action: int | None = None) -> Move:
         """One watched step of every lane. With an action, a person has the wheel."""
         notes = self.learner.log.notes
-        notes.watched, notes.updates, notes.changes = True, 0, 0
+        notes.watched, notes.updates, notes.changes, notes.entries = True, 0, 0, 0
         self.episode_log.totals.last_episode = UNLIMITED
         try:
             move = self.driver.step(action)
@@ -106,6 +109,7 @@ class Run:
             notes.watched = False
         self._take_episodes()
         self.last = move, detail_of(self.learner, self.world.shape, action is not None)
+        self.workings = workings_of(self.learner, self.world, move, self.episode_log.lanes[0], self.workings)
         return move
 
     def after_this_episode(self, action: Callable[[], object]) -> None:

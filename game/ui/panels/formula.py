@@ -19,10 +19,14 @@ class Term(NamedTuple):
     colour: str = "text"  # a theme colour's name
 
 
+def digits_for(alpha: float) -> int:
+    """A small α makes a small change, which needs more digits to show."""
+    return 4 + (alpha < 0.1) + (alpha < 0.01) + (alpha < 0.001)
+
+
 def terms_of(update: Update, blended: bool) -> list[Term]:
     """The formula, either as a step along the error or, `blended`, as (1 − α)·old + α·target."""
-    # A small α makes a small change, which needs more digits to show.
-    digits = 4 + (update.alpha < 0.1) + (update.alpha < 0.01) + (update.alpha < 0.001)
+    digits = digits_for(update.alpha)
     largest = max(abs(update.before), abs(update.after), abs(update.future))
 
     def number(value: float) -> str:
@@ -126,6 +130,10 @@ def caption(canvas: Canvas, head: FRect, text: str, colour: Colour | None = None
         canvas.text(text, head.midleft, SMALL, colour, width=head.w)
 
 
+def no_step(snapshot: Snapshot) -> str:
+    return "No step yet." if snapshot.pace else "Too fast to follow. Updates show at slower training speeds."
+
+
 def last_step(
     canvas: Canvas, head: FRect, body: FRect, view: View, snapshot: Snapshot, blended: bool = False
 ) -> None:
@@ -139,10 +147,7 @@ def last_step(
         text = f"buffer {held:,}/{room:,}"
         right = canvas.text(text, (bar.x - 8, head.centery), TINY, theme.violet, anchor="midright").left - 12
     if not snapshot.pace or not pane.step_detail:
-        words = (
-            "No step yet." if snapshot.pace else "Too fast to follow. Updates show at slower training speeds."
-        )
-        canvas.text(words, body.center, BODY, theme.muted, anchor="center", width=body.w)
+        canvas.text(no_step(snapshot), body.center, BODY, theme.muted, anchor="center", width=body.w)
         return
     if pane.step_detail.extra:
         right = (

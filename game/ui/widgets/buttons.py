@@ -49,9 +49,16 @@ def button_row(gui: Gui, rect: FRect, buttons: Sequence[tuple[str, Action | None
 
 
 def tab(
-    gui: Gui, rect: FRect, label: str, active: bool, action: Action, size: float = BODY, tip: str = ""
+    gui: Gui,
+    rect: FRect,
+    label: str,
+    active: bool,
+    action: Action,
+    size: float = BODY,
+    tip: str = "",
+    name: str = "",
 ) -> None:
-    canvas, theme, name = gui.canvas, gui.canvas.theme, f"tab {label}"
+    canvas, theme, name = gui.canvas, gui.canvas.theme, f"tab {name or label}"
     hovered = gui.add(Control(name, rect, action, tip=tip))
     if active:
         canvas.box(rect, mix(theme.raised, theme.line, 0.3), CONTROL_RADIUS)

@@ -120,6 +120,13 @@ class FiniteDriver(Driver):
         begin_episode(self.log, 0, True)
         self.learner.abandon_episode()
 
+    def put(self, pose: Pose, observation: Observation, ghosts: tuple[Pose, ...], over: bool) -> None:
+        problem, state = self._problem, self._problem.state_of(observation)
+        if not problem.exists(state):
+            raise InputError(f"no agent can be at {problem.state_name(state)}")
+        self._walker.state, self._walker.placed = state, bool(problem.standing[state]) and not over
+        self._pose = tuple(map(int, pose))
+
     def reveal_start(self, always: bool = False) -> bool:
         unforeseen = not self._walker.placed and (always or len(self._problem.starts) > 1)
         if unforeseen:

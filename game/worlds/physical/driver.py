@@ -95,7 +95,7 @@ class PhysicalDriver(Driver):
         batch, notes, lanes = self._batch, self.learner.log.notes, self._world.lanes
         self._drive_for(lanes - self._cursor.lane)  # whatever full speed left of its last tick
         state = tuple(self._fleet.copies.observation[0].tolist())
-        notes.updates, self._cursor.forced = 0, -1 if action is None else action
+        notes.updates, notes.entries, self._cursor.forced = 0, 0, -1 if action is None else action
         try:
             self._drive_for(1)
         finally:
@@ -111,6 +111,14 @@ class PhysicalDriver(Driver):
         if steps:
             self.log.totals.last_step = self.log.totals.steps + steps
             self.drive()
+
+    def put(self, pose: Pose, observation: Observation, ghosts: tuple[Pose, ...], over: bool) -> None:
+        fleet = self._fleet
+        fleet.tick.shown_pose[:], fleet.tick.shown_observation[:] = pose, observation
+        if not over:
+            fleet.put(0, pose, observation, int(self.log.lanes[0].steps))
+        for lane, ghost in enumerate(ghosts[: self._world.lanes - 1], 1):
+            fleet.put(lane, ghost, ghost[: len(observation)], 0)
 
     def change_world(self, world: Physics) -> None:
         self._check_fit(world.shape)

@@ -8,6 +8,7 @@ import numpy as np
 from agents.support.arrays import Bools, Floats, Ints
 from agents.support.jit import kernel, record
 from agents.support.random_streams import Stream, uniform
+from game.worlds.env import Observation, Pose
 from game.worlds.physical.copies import OWN_START, WIDE_START, Chance, Copies, observe, start
 from game.worlds.physical.physics import Physics
 from game.worlds.physical.simulation import Simulation
@@ -84,6 +85,11 @@ class Fleet:
         self._world, self._turn_over = world, None
         self._simulation.change_world(world)
         self.tick.upcoming[:] = world.encode(self.copies.observation)
+
+    def put(self, lane: int, pose: Pose, observation: Observation, age: int) -> None:
+        self.copies.pose[lane], self.copies.observation[lane] = pose, observation
+        self.tick.upcoming[lane] = self._world.encode(self.copies.observation[lane : lane + 1])[0]
+        self.tick.age[lane], self.tick.wide[lane] = age, lane > 0  # only lane 0's earlier return is known
 
     def step(self, limit: int, wide_share: float = 0.0) -> None:
         """Carry out `copies.action` in every lane."""

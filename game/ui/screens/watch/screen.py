@@ -38,7 +38,7 @@ class Watch(LevelScreen):
         self._boards: FRect | None = None
         self.menus = WatchMenus(self)
         self.pad = ArrowPad(self._take_wheel)
-        self._controls, self._explainer = Controls(self, self.menus, self.pad), Explainer()
+        self._controls, self._explainer = Controls(self, self.menus, self.pad), Explainer(self.live)
         self._steering = self._bare = False
 
     def mouse_hints(self) -> Sequence[tuple[str, str]]:
@@ -63,6 +63,7 @@ class Watch(LevelScreen):
             Command(Key.BESIDE, self.menus.beside),
             *([Command(Key.PLAN, self.menus.plan)] if live.solvable else []),
             Command(Key.LESSON, self._explainer.turn),
+            Command(Key.NOTATION, self._explainer.next_notation),
             Command(Key.FORMULA, self._explainer.toggle_form),
             *self.shared_commands(),
             *self.go.next_lesson(self.document),
@@ -144,7 +145,7 @@ class Watch(LevelScreen):
         status, self._boards = take_bottom(rect, PILL_ROOM), rect
         self.document.stage.draw(gui, rect, snapshot, live, None if live.planning else live.choose)
         if bottom:
-            self._explainer.draw(gui, bottom, live, snapshot, self.view, self.go.next_lesson(self.document))
+            self._explainer.draw(gui, bottom, snapshot, self.view, self.go.next_lesson(self.document))
         status_pill(gui.canvas, status, live)
         if snapshot.pace > 0.1:
             for move in snapshot.moves:

@@ -1,0 +1,1 @@
+"""The notation of a first course, in the numbers of the moment."""
