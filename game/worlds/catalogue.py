@@ -59,6 +59,10 @@ def level_from(data: dict[str, Any]) -> Level:
         raise InputError(f"format is {version!r}, but this version of Qarcade reads format {LEVEL_FORMAT}")
     if not isinstance(world, str) or world not in WORLDS:
         raise InputError(f"world cannot be {world!r}; choose from {', '.join(WORLDS)}")
+    if "transitions" in data and "world" not in data:
+        raise InputError('has transitions, so it needs the line world = "mdp" at its top')
+    if misplaced := next((key for key in ("gamma", "discount") if key in data), None):
+        raise InputError(f"{misplaced} cannot stand here; write gamma at the end, under a line [agent]")
     kind = WORLDS[world].level_type
     level = checked(TableLevel.packed(data) if kind is TableLevel else data, kind).cleaned()
     method_named(level.agent.name)  # a built-in name, and so never a path to code

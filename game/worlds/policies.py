@@ -28,7 +28,7 @@ _HEADINGS = {
     "state": ("state", "s"),
     "row": ("row",),
     "column": ("column", "col"),
-    "action": ("action", "a"),
+    "action": ("action", "a", "policy"),
     "probability": ("probability", "prob", "p", "chance", "pi", "π"),
 }
 _TITLE_LINES, _LONGEST_LINE = 30, 100_000
@@ -64,6 +64,10 @@ def policy_from(text: str, world: World) -> Floats:
     unweighed = np.zeros(len(policy), np.bool_)
     for place, state_name, action_name, chance in _entries(text, world, problem):
         try:
+            if not problem.mdp.layout.size[names.state(state_name)].any():
+                continue  # other tools list an action, or a blank, for a terminal state too
+            if not action_name:
+                raise InputError("needs a state and an action")
             state, action = names.pair(state_name, action_name)
             if policy[state, action]:
                 raise InputError(f'action "{action_name}" is given twice for state "{state_name}"')
@@ -124,13 +128,17 @@ class Names:
             else found | {str(state): state for state in numbers.values()}
         )
 
-    def pair(self, state_name: str, action_name: str) -> tuple[int, int]:
+    def state(self, state_name: str) -> int:
         problem = self._problem
         if (state := problem.state_numbers.get(state_name)) is None:
             state = self._loose_states.get(_loosely(state_name))
         if state is None:
             example = problem.state_name(int(problem.practice_starts[0]))
             raise InputError(f'there is no state "{state_name}"; they have names like "{example}"')
+        return state
+
+    def pair(self, state_name: str, action_name: str) -> tuple[int, int]:
+        problem, state = self._problem, self.state(state_name)
         if not self._standing[state]:
             raise InputError(f'no action can be taken in state "{state_name}"')
         named = {problem.action_name(state, action): action for action in problem.feasible_actions(state)}
@@ -197,8 +205,6 @@ def _listed_entries(text: str) -> Iterator[_Entry]:
         cells = {key: row[index] if index < len(row) else "" for key, index in columns.items()}
         if any(row[3 if heading is None else len(titles) :]):
             raise InputError(f"line {number}: has too many cells; a name with a comma needs quotes")
-        if not cells["action"]:
-            raise InputError(f"line {number}: needs a state and an action")
         state = cells["state"] if "state" in cells else f"{cells['row']},{cells['column']}"
         yield f"line {number}", state, cells["action"], cells.get("probability", "")
 
@@ -210,8 +216,9 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _titles(line: str) -> tuple[str, list[str]]:
     """The delimiter of a line, and its cells as they would be read if they were headings."""
+    line = re.sub(r"\([^()]*\)", "", line)  # as in π(a|s)
     delimiter = next((each for each in "\t;|" if each in re.sub(r'"[^"]*"', "", line)), ",")
-    return delimiter, [re.sub(r"\(.*\)|[\W_]", "", cell).casefold() for cell in _cells(line, delimiter)]
+    return delimiter, [re.sub(r"[\W_]", "", cell).casefold() for cell in _cells(line, delimiter)]
 
 
 def _columns(titles: list[str]) -> dict[str, int]:

@@ -2,7 +2,9 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -16,7 +18,7 @@ from game.files.maps.workbook import SIGNATURE
 from game.files.mdps import arrays, num_states, spreadsheet
 from game.files.mdps.headings import MOST_LINES_ABOVE, split_headings
 from game.files.mdps.imported import POMDP, Imported
-from game.worlds.finite.table.transitions import MOST_TRANSITIONS, check_count
+from game.worlds.finite.table.transitions import MOST_TRANSITIONS, check_count, number_of
 
 _BLOCK = 2**20  # bytes or characters
 _LONGEST_BLOCK = 64 * _BLOCK
@@ -73,7 +75,28 @@ def _reader_for(head: str) -> tuple[Reader, int] | None:
     for number, line in enumerate(lines, 1):
         if (split := split_headings(line)) and not _is_remark(line, split[0], lines[number:]):
             return partial(spreadsheet.read_text, line=number, delimiter=split[0], cells=split[1]), number
+    if any(_lack_headings(lines, delimiter) for delimiter in ",;\t"):
+        raise InputError(
+            "line 1: looks like a table of transitions with no headings; put a line above it that names "
+            "its columns, such as state,action,next_state,probability,reward"
+        )
     return None
+
+
+def _lack_headings(lines: list[str], delimiter: str) -> bool:
+    """Five columns, one of which shares out 1 within each state and action, are not a map."""
+    rows = [line.split(delimiter, 5) for line in lines if line.strip()]
+    if any(len(row) != 5 for row in rows):
+        return False
+    for column in (3, 4):
+        totals = defaultdict[tuple[str, str], float](float)
+        with suppress(InputError):
+            for row in rows:
+                totals[row[0], row[1]] += number_of(row[column], "")
+            whole = list(totals.values())[: -1 if len(lines) == MOST_LINES_ABOVE else None]
+            if whole and len(totals) < len(rows) and all(abs(total - 1) < 0.02 for total in whole):
+                return any(0 < number_of(row[column], "") < 1 for row in rows)
+    return False
 
 
 def _is_remark(line: str, delimiter: str, below: list[str]) -> bool:

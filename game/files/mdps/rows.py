@@ -22,6 +22,7 @@ _FLAGS = dict.fromkeys(("", "0", "0.0", "false", "no", "f", "n", "falsch", "faux
 _FLAGS |= dict.fromkeys(("1", "1.0", "true", "yes", "t", "y", "x", "wahr", "vrai", "verdadero"), True)
 _WHOLE = re.compile(r"(-?[0-9]+)[.,]0+|(-?[0-9]\.[0-9]{6,}e\+[0-9]{2})")  # the second as numpy saves one
 _GROUPED = re.compile(r"[-−+]?[1-9][0-9]{0,2}([.,])[0-9]{3}(?:\1[0-9]{3})*+((?!\1)[.,][0-9]+)?")
+_CURRENCY = re.compile("[$€£¥₹]")
 _DATE = re.compile(r"\d+[-. ][^\W\d]{3,4}\.?|[^\W\d]{3,4}[- ]\d+|\d+([-/.])\d+\1\d+.*")
 
 
@@ -149,8 +150,13 @@ def _flag(cell: str) -> bool:
 
 def _number(cell: str, role: str, decimal: str, commas: bool) -> float:
     """`decimal` is the mark that the file seems to use, and `commas` whether its chances show it."""
-    if not (text := cell.strip().strip("$€£ ").replace("$", "")):
+    if not (text := _CURRENCY.sub("", cell).strip()):
         raise InputError(f"the {role} is empty")
+    # A spreadsheet's Accounting format writes −2 as (2), and 0 as a dash beside the currency.
+    if text[0] + text[-1] == "()":
+        text = f"-{text[1:-1].strip()}"
+    elif text == "-" and _CURRENCY.search(cell):
+        return 0.0
     if grouped := _GROUPED.fullmatch(text):
         if grouped[2] or text.count(grouped[1]) > 1:
             text = text.replace(grouped[1], "")

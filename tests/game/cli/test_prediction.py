@@ -72,6 +72,14 @@ def test_a_policy_reads_the_same_however_it_was_written(capsys, text):
     )
 
 
+@pytest.mark.parametrize(
+    "text", ["state,policy\ncasino,B\nwon,\nlost,A", "s,a,π(a|s)\ncasino,A,1/2\ncasino,C,1/2"]
+)
+def test_a_policy_may_have_the_books_headings_and_list_terminal_states(capsys, text):
+    Path("p.csv").write_text(text, "utf-8")
+    assert answer(capsys, "solve", "bandit", "--policy", "p.csv")["start_value"] == approx(0.5)
+
+
 def test_a_saved_agent_gives_its_greedy_policy_and_is_never_replaced(capsys):
     answer(capsys, "train", "corridor.toml", "--steps", 2000, "--save", "a.agent")
     assert answer(capsys, "solve", "corridor.toml", "--policy", "a.agent")["start_value"] == approx(8)

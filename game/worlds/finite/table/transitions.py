@@ -202,7 +202,7 @@ def number_of(value: object, what: str) -> float:
         raise InputError(f"{what} {value} could be in thousands or have decimals; write it plainly")
     try:
         if isinstance(value, str):
-            text = "".join(value.split()).replace("−", "-").replace(",", ".")
+            text = "".join(value.split()).replace("−", "-").replace("–", "-").replace(",", ".")
             above, _, below = text.removesuffix("%").partition("/")
             return float(above) / float(below or 1) / (100 if text.endswith("%") else 1)
         if isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool):
@@ -234,11 +234,7 @@ def from_rows(
 
 
 def _row_of(row: Sequence[object]) -> Row:
-    if (
-        not isinstance(row, list | tuple)
-        or len(row) < 5
-        or row[5:] not in ([], (), [True], (True,), (False,))
-    ):
+    if not isinstance(row, list | tuple) or len(row) < 5 or list(row[5:]) not in ([], [True], [False]):
         raise InputError("a transition must be [state, action, next state, probability, reward]")
     names = name_of(row[0], "the state"), name_of(row[1], "the action"), name_of(row[2], "the next state")
     return Row(*names, number_of(row[3], "the probability"), number_of(row[4], "the reward"), any(row[5:]))

@@ -67,9 +67,13 @@ SAVED = {
     "2,-2,café,.666,go,0,\n3,0,7,1,stay,café,\n",
     "markdown costs": "| s | a | s′ | p | cost |\n|--|--|--|--|--|\n|0|go|0|1/3|-1.5|\n|0|go|café|2/3|2|\n"
     "|café|stay|7|1|0|",
+    "accounting": HEAD + "0,go,0,1/3, $1.50 \n0,go,café,2/3, $(2.00)\ncafé,stay,7,1, $-   \n",
+    "a word processor's dash": CSV.replace("-", "–"),
     "spaces": CSV.replace(",", "  "),
     "workbook": xlsx([[], HEAD.split(","), [0, "go", 0, 1 / 3, 1.5], [], [0.0, *ROWS[1][1:5]], ROWS[2][:5]]),
-    "level": level('[0, "go", "0", "1/3", 1.5], [0, "go", "café", 0.666667, -2], ["café", "stay", 7, 1, 0]'),
+    "level": level(
+        '[0, "go", "0", "1/3", 1.5], [0, "go", "café", 0.666667, -2], ["café", "stay", 7, 1, 0, false]'
+    ),
 }
 
 
@@ -137,6 +141,10 @@ def test_rewards_may_have_any_of_pymdptoolboxs_shapes(opened, order):
         (HEAD + 'a,go,a,1,"1,000"', "line 2: the reward 1,000 could be in thousands"),
         (HEAD + "a,go,a,03-Jan,0", "line 2: the probability must be a number.*date"),
         (HEAD, "has no transitions"),
+        (CSV.removeprefix(HEAD), "line 1: looks like a table of transitions with no headings"),
+        ("".join(f"{s // 2};0;{s % 2};-1;0,5\n" for s in range(40)), "transitions with no headings"),
+        ('transitions = [["a", "go", "a", 1, 0]]\n[agent]\ngamma = 1', 'needs the line world = "mdp"'),
+        (level('["a", "go", "a", 1, 0]', "discount = 0.9"), r"write gamma at the end, under a line .agent"),
         (level('["a", "go", "a", 1, "1,200"]'), "the reward 1,200 could be in thousands"),
         (
             "state,action,next,odds,reward\na,go,a,1,0",
@@ -187,7 +195,8 @@ def test_a_terminal_state_that_looks_misspelt_is_pointed_out(terminal, meant):
 
 
 @pytest.mark.parametrize(
-    "text", ["S,A,P,R\n.,.,.,G", "start,wall,end\nreward,floor,goal", "state,action\n\nS.G"]
+    "text",
+    ["0,0,1,1,0\n0,0,0,0,1", "S,A,P,R\n.,.,.,G", "start,wall,end\nreward,floor,goal", "state,action\n\nS.G"],
 )
 def test_a_map_is_still_a_map(text):
     assert isinstance(read_text(text, "pasted"), Drawing)
