@@ -14,6 +14,7 @@ from game.play.experiments.experiment import Contender
 from game.worlds.level import Level
 
 _MOST_CONTENDERS = 24
+_MOST_POINTS = 50  # on a curve against a varied number
 _MOST_RUNS = 20_000
 _SWITCHES = {"true": True, "false": False}
 
@@ -26,25 +27,46 @@ def contenders_for(
     given: dict[str, Any],
     seeds: int,
     notice: Notice,
+    against: str | None = None,
 ) -> list[Contender]:
-    """Each of `vary` is a setting or a key, and then its values."""
+    """Each of `vary` is a setting or a key, and then its values. Those of `against` lie along one curve."""
     named = {each if isinstance(each, str) else each.name: each for each in agents or [level.agent.name]}
     varied = _varied(level, vary, given)
     count = len(named) * math.prod(map(len, varied.values()))
-    if count > _MOST_CONTENDERS or count * seeds > _MOST_RUNS:
+    curves = count // _points_against(against, varied)
+    if curves > _MOST_CONTENDERS or count * seeds > _MOST_RUNS:
         limits = f"{_MOST_CONTENDERS} curves and {_MOST_RUNS:,} runs"
-        raise InputError(f"that makes {count:,} curves and {count * seeds:,} runs; the limits are {limits}")
+        raise InputError(f"that makes {curves:,} curves and {count * seeds:,} runs; the limits are {limits}")
     contenders, methods = [], []
     for (label, agent), values in product(named.items(), product(*varied.values())):
         choice = dict(zip(varied, values, strict=True))
         own = {key: _SWITCHES.get(str(value).lower(), value) for key, value in choice.items()}
         chosen, method = with_method(with_settings(level, given | own), agent, notice)
-        label += "".join(f" {key}={_brief(value)}" for key, value in choice.items())
+        texts = tuple((key, _brief(value)) for key, value in choice.items())
+        label += "".join(f" {key}={text}" for key, text in texts)
         require_start(chosen, name)
-        contenders.append(Contender(label, chosen, method if method.by_student else None))
+        contenders.append(Contender(label, chosen, method if method.by_student else None, texts))
         methods.append(method)
     warn_of_unused([*given, *varied], methods, notice)
     return contenders
+
+
+def _points_against(against: str | None, varied: dict[str, list[Any]]) -> int:
+    if against is None:
+        return 1
+    if against not in varied:
+        typed = against.replace("_", "-")
+        raise InputError(
+            f"--against needs a number that is varied, as in --vary {typed} 0.1 0.5 --against {typed}"
+        )
+    for value in varied[against]:
+        try:
+            float(_brief(value))
+        except ValueError:
+            raise InputError(f"--against needs numbers, but {flag(against)} is varied over {value}") from None
+    if len(varied[against]) > _MOST_POINTS:
+        raise InputError(f"--against takes up to {_MOST_POINTS} values")
+    return len(varied[against])
 
 
 def _brief(value: Any) -> str:

@@ -5,6 +5,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from agents.support.errors import InputError
 from game.api import limits
 from game.cli import options
 from game.cli.digits import printable
@@ -31,6 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--jobs", type=whole(*limits.JOBS), metavar="N", help="cores to use; default all")
     add("--csv", type=Path, metavar="FILE", help="write every curve as a table")
     add("--plot", type=Path, metavar="FILE", help="write a figure: .png, .svg or .pdf")
+    about = "plot each whole run's mean against this varied number, in place of the learning curves"
+    add("--against", type=lambda name: name.replace("-", "_"), metavar="SETTING", help=about)
+    options.add_theme(parser, "light")
     add("--json", action="store_true", help="print one JSON object")
     options.add_force(parser)
     options.add_settings(parser)
@@ -47,9 +51,18 @@ def run(args: Namespace) -> None:
     from game.play.experiments.experiment import conduct
 
     args.measure = measure_for(args.measure, args.of)
+    if args.against and not args.plot:
+        raise InputError("--against says what to plot, so it needs --plot FILE")
     opened, given = options.opened(args), options.given_flags(args)
     contenders = contenders_for(
-        opened.level, args.level, args.agents, args.vary or (), given, args.seeds, options.notice
+        opened.level,
+        args.level,
+        args.agents,
+        args.vary or (),
+        given,
+        args.seeds,
+        options.notice,
+        args.against,
     )
     seeds, pair = range(args.seed, args.seed + args.seeds), args.of and tuple(args.of)
     experiment = experiment_of(contenders, seeds, args.episodes, args.steps, args.measure, pair)
@@ -62,7 +75,12 @@ def run(args: Namespace) -> None:
             results = conduct(experiment, args.jobs or os.cpu_count() or 1, report)
         seconds = time.perf_counter() - began
         delivery.write(CURVES, lambda: curves_csv(results))
-        delivery.write(FIGURE, lambda: figure_of(results, args.measure, opened.title, args.plot.suffix))
+        delivery.write(
+            FIGURE,
+            lambda: figure_of(
+                results, args.measure, opened.title, args.plot.suffix, args.theme, args.against
+            ),
+        )
         summary = summary_of(results, args.measure)
         if args.json:
             print_json(summary | {"seconds": seconds})

@@ -51,6 +51,7 @@ class Contender:
     label: str
     level: Level  # with its method's name and settings
     own: Method | None = None  # a student's agent, to run instead
+    varied: tuple[tuple[str, str], ...] = ()  # each setting and its value, as the label gives them
 
     @property
     def stays_here(self) -> bool:

@@ -11,15 +11,14 @@ from game.ui.panels.chart import chart_panel
 from game.ui.picture import draw_boards, png_bytes
 from game.ui.theme import THEMES
 
-_BOARD, _BOARD_SCALE = (1600, 1000), 1.4  # pixels, and pixels to a layout unit
-_CHART, _CHART_SCALE = (1600, 900), 2.8
+_BOARD, _CHART = (1600, 1000), (1600, 900)  # pixels
+_BOARD_SCALE, _MAZE_SCALE, _CHART_SCALE = 1.7, 1.4, 2.8  # pixels to a layout unit
 _FINER = 2  # shapes are placed on a grid this much finer than a picture's pixels
 
 
 def board_figure(snapshot: Snapshot, suffix: str = ".png", theme: str = "dark") -> bytes:
-    return _figure(
-        lambda canvas: draw_boards(canvas, snapshot), _size_for(snapshot), _BOARD_SCALE, suffix, theme
-    )
+    scale = _MAZE_SCALE if snapshot.level.shape else _BOARD_SCALE
+    return _figure(lambda canvas: draw_boards(canvas, snapshot), _size_for(snapshot), scale, suffix, theme)
 
 
 def chart_figure(

@@ -18,6 +18,8 @@ CHART_HEIGHT = 170
 _BEFORE_EDIT_SHARE = 0.25
 _SWATCH = 22  # with the gaps around it
 _LONGEST_LINEAR = 100  # episodes
+_ROOMY = 180  # a plot taller than this, as in a figure, gets a grid with its numbers
+_END_LABEL = 95  # the room at each end of the episodes' axis
 _AXIS, _BELOW = 16, 6  # heights: of the episodes' labels, and of the marks for points below the range
 
 
@@ -121,18 +123,25 @@ def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None) 
 
     top = high if best is None else best
     marks: list[tuple[str, float, Colour]] = []
+    roomy = area.h > _ROOMY
     for value, colour in ((top, theme.muted if best is None else theme.text), (low, theme.muted)):
         if not marks or area.bottom - height(top) > 11:
             marks.append((brief(value, max(abs(low), abs(high))), height(value), colour))
+    rules = _rules(low, high) if roomy else []
+    for value in rules:
+        if all(abs(height(value) - y) > 12 for _, y, _ in marks):
+            marks.append((brief(value, max(abs(low), abs(high))), height(value), theme.muted))
     labels = take_left(area, max(36, *(canvas.measure(text, TINY) for text, _, _ in marks)), 5)
     for text, y, colour in marks:
         canvas.text(text, (labels.right, y), TINY, colour, anchor="midright")
+    for value in rules:
+        canvas.line((area.x, height(value)), (area.right, height(value)), mix(theme.panel, theme.line, 0.5))
     canvas.line(area.bottomleft, area.bottomright, theme.line)
     after, edited = area.copy(), any(series.before_edit for series in drawn)
     if edited:
         _lines(canvas, take_left(after, area.w * _BEFORE_EDIT_SHARE), drawn, True, height)
         canvas.dashed(after.topleft, after.bottomleft, theme.line, 1, 3)
-    logarithmic = _lines(canvas, after, drawn, False, height)
+    logarithmic = _lines(canvas, after, drawn, False, height, axis if roomy else None)
     origin = "edit" if edited else count(min(series.points[0][0] for series in drawn))
     paired = len({series.role for series in drawn}) > 1  # two counts at the other end leave little room
     origin += (", log" if paired else ", log scale") * logarithmic
@@ -148,19 +157,45 @@ def _plot(canvas: Canvas, area: FRect, drawn: list[Series], best: float | None) 
             canvas.text(words, tag.center, TINY, _colour(theme, series), "Semibold", "center")
 
 
+def _rules(low: float, high: float) -> list[float]:
+    from matplotlib.ticker import MaxNLocator  # slow to import, and the window's own chart has no rules
+
+    return [
+        tick for tick in MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high) if low <= tick <= high
+    ]
+
+
 def _lines(
-    canvas: Canvas, place: FRect, drawn: list[Series], before_edit: bool, height: Callable[[float], float]
+    canvas: Canvas,
+    place: FRect,
+    drawn: list[Series],
+    before_edit: bool,
+    height: Callable[[float], float],
+    axis: FRect | None = None,
 ) -> bool:
     """Returns whether episodes are on a log scale, as they are once a linear one would hide the learning."""
     group = [series for series in drawn if series.before_edit == before_edit]
     first = min((series.points[0][0] for series in group), default=0)
     span = max(max((series.points[-1][0] for series in group), default=0) - first, 1)
     stretch = math.log1p if span > _LONGEST_LINEAR else float
+
+    def across(episode: float) -> float:
+        return place.x + place.w * stretch(max(episode - first, 0)) / stretch(span)
+
+    if axis:
+        powers = [10**power for power in range(1, 13)]
+        for tick in (
+            powers
+            if span > _LONGEST_LINEAR
+            else [tick for tick in _rules(first, first + span) if tick % 1 == 0]
+        ):
+            if place.x + _END_LABEL < (x := across(tick)) < place.right - _END_LABEL:
+                canvas.line(
+                    (x, place.top), (x, place.bottom), mix(canvas.theme.panel, canvas.theme.line, 0.5)
+                )
+                canvas.text(count(tick), (x, axis.centery), TINY, canvas.theme.muted, anchor="center")
     for series in group:
-        points = [
-            (place.x + place.w * stretch(max(x - first, 0)) / stretch(span), height(y))
-            for x, y in series.points
-        ]
+        points = [(across(x), height(y)) for x, y in series.points]
         _line(canvas, place, points, _colour(canvas.theme, series), _dotted(series))
     return span > _LONGEST_LINEAR
 

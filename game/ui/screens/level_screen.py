@@ -6,6 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from agents.support.declare import Knob
+from game.ui.dialogs.figure import ExportFigure
 from game.ui.keys import Command, Key
 from game.ui.library.document import Document
 from game.ui.library.filing import Filing
@@ -16,6 +17,7 @@ from game.ui.screens.screen import Screen
 from game.ui.shell import Shell
 from game.ui.views.view import View
 from game.ui.widgets.slider import slider
+from game.worlds.catalogue import world_of
 
 
 class LevelScreen(Screen):
@@ -57,7 +59,15 @@ class LevelScreen(Screen):
             Command(Key.REDO, partial(self.travel, False)),
             Command(Key.SAVE_AS, partial(filing.save_level_as, document)),
             Command(Key.COPY, partial(filing.copy, document)),
+            Command(Key.EXPORT, self.export),
         ]
+
+    def export(self) -> None:
+        live, snapshot = self.live, self.live.snapshot()
+        # After a step back, the board may be from before an edit.
+        world = live.run.world if snapshot.level is live.run.level else world_of(snapshot.level)
+        with_q = bool(live.planning) or not live.run.method.predicts
+        self.shell.open(ExportFigure(self.shell, self.document.opened.name, snapshot, world.problem, with_q))
 
     def chips(self) -> list[tuple[Key, str, bool, Callable[[], object]]]:
         return overlay_chips(self.view.overlays, self.live.overlays, self.toggle_overlay)

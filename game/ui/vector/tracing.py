@@ -180,6 +180,11 @@ class Tracing(Canvas):
         align = next((side for side in ("left", "right") if side in anchor), "center")
         self.surface.put(sprite, place.topleft, min(opacity, 1), align)
 
+    def fill(self, rect: FRect, colour: Colour) -> None:
+        """All but a thin rule is a little larger, or hairlines would show between the cells of a map."""
+        area = self.pixels(rect)
+        self.surface.fill(colour, area.inflate(2, 2) if min(area.size) > 4 * self.scale else area)
+
     def veil(self, rect: FRect, colour: Colour, opacity: float) -> None:
         self.surface.add(Outline(rectangle(self.pixels(rect)), paint_of(colour, opacity)))
 

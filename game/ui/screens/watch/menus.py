@@ -170,6 +170,12 @@ class WatchMenus:
                 partial(filing.save_level, document),
                 "The world and the settings, as one of your levels.",
             ),
+            Option(
+                "Export…",
+                self._screen.export,
+                "The board, the chart or the values, for a slide or a spreadsheet.",
+                note=Key.EXPORT.cap,
+            ),
             Option("Load an agent", filing.choose_agent, "Opens it on its own level."),
             Option(
                 "Learn from a demo",
