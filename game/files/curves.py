@@ -90,7 +90,7 @@ def figure_of(
 
 
 def _settings(paper: str, ink: str, grid: str, colours: tuple[str, ...]) -> dict[str, Any]:
-    from matplotlib import cycler
+    from matplotlib.rcsetup import cycler
 
     inked = ("text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color")
     return {
