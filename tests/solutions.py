@@ -113,6 +113,8 @@ RIGHT = {
     "q-learning": [
         _ACT + _UPDATE,
         template().decode(),
+        _ACT
+        + _UPDATE.replace("future = 0 if terminated else", "self.q[s2] *= not terminated\n        future ="),
         _BY_CHANCES
         + """
     def learn(self, s, a, r, t, done):
@@ -330,6 +332,10 @@ _IN_CHOOSING = [
     ("ε is hard-coded", "self.settings.epsilon", "0.1"),
     ("never explores", "self.settings.epsilon", "0"),
     ("max starts from 0", "top = max(row)", "top = max(row) if max(row) >= 0 else row[0]"),
+    ("max starts from 0", "top = max(row)", "top = max(0, *row)"),  # which then has nothing to choose from
+    ("beyond the first 3 are never explored", "randrange(len(row))", "randrange(3)"),
+    ("normal draw", "random.random()", "random.gauss(0, 1)"),
+    ("whole number, 0 or 1", "random.random()", "random.randint(0, 1)"),
     ("lowest value", "top = max(row)", "top = min(row)"),
     ("not ε-greedy", "< self.settings.epsilon", "< self.settings.epsilon ** 2"),
 ]
@@ -351,6 +357,9 @@ _IN_THE_MAX = [
     ("wrong action", "max(self.q[s2])", "self.q[s2, a]"),
     ("on-policy", "max(self.q[s2])", "self.q[s2, self.choose(s2)]"),
     ("max starts from 0", "max(self.q[s2])", "max(0, *self.q[s2])"),
+    ("set Q to the reward", "future = 0", "if terminated: self.q[s, a] = r\n        future = 0"),
+    ("every action of s", "self.q[s, a] +=", "self.q[s] +="),
+    ("You update the wrong state", "self.q[s, a]", "self.q[s2, a]"),
     ("argmax", "max(self.q[s2])", "self.q[s2].argmax()"),
 ]
 _IN_A_BACKUP = [
@@ -363,6 +372,8 @@ _IN_A_BACKUP = [
 _IN_A_SWEEP = [
     ("in place", "values.copy()", "values"),
     ("not weighed by their probability", "p * (r", "(r"),
+    ("whole numbers", "values.copy()", "values.astype(int)"),
+    ("add the new value to the old", "new[s] =", "new[s] +="),
     ("returned nothing", "return new", "values[:] = new"),
 ]
 
@@ -378,6 +389,7 @@ MISTAKES = {
         ("wrong action", "self.q[s2, a2]", "self.q[s2, a]"),
         ("wrong state", "self.q[s2, a2]", "self.q[s, a2]"),
         ("then chooses another", "None if terminated or truncated else a2", "None"),
+        ("chosen in the wrong state", "self.choose(s2)", "self.choose(s)"),
         ("A new episode begins", "None if terminated or truncated else a2", "a2"),
     ],
     "replay": [
@@ -388,6 +400,9 @@ MISTAKES = {
         ("should have dropped", "[-self.settings.replay_size:]", "[:self.settings.replay_size]"),
         ("one transition too many", "[-self.settings.replay_size:]", "[-self.settings.replay_size - 1:]"),
         ("number of updates", "range(self.settings.replay)", "range(1)"),
+        ("one transition too few", "[-self.settings.replay_size:]", "[1 - self.settings.replay_size:]"),
+        ("replayed each time", "random.choice(self.buffer)", "random.Random(step[0]).choice(self.buffer)"),
+        ("γ is hard-coded as 0.73", "self.settings.gamma", "0.73"),
         ("not drawn evenly", "random.choice(self.buffer)", "self.buffer[0]"),
         ("step itself", "        self.update(*step)\n", ""),
         ("in a replayed update", "append(step)", "append((*step[:4], False, False))"),
@@ -404,11 +419,20 @@ MISTAKES = {
         ("max starts from 0", "or [0])", "+ [0])"),
         ("worst action", "[max(P[s], key", "[min(P[s], key"),
         ("empty", " or [0])", ")"),
+        ("terminal state", " or [0])", " or [-1e9])"),
+        (
+            "max starts from 0",
+            "[max(P[s], key",
+            "[max([a for a in P[s] if q_of(P[s][a], values, gamma) > 0], key",
+        ),
+        ("reward is not weighed", "p * (r + gamma", "(r + p * gamma"),
     ],
     "policy-iteration": [
         *_IN_A_BACKUP[:3],
         ("after one sweep", "< 1e-4", "< 1e9"),
         ("stop too soon", "< 1e-4", "< 0.1"),
+        ("still falling", "abs(a - b)", "a - b"),
+        ("action 0 for a terminal", "if P[s] else 0", "if policy[s] else 0"),
         ("not optimal", "        policy = better", "        break"),
     ],
     "linear-q-learning": [
@@ -418,6 +442,7 @@ MISTAKES = {
         ("max starts from 0", "max(after @ weights)", "max(0, *after @ weights)"),
         ("not multiplied by each weight's feature", ") * features", ")"),
         ("wrong sign", "+ alpha", "- alpha"),
+        ("change alone", "weights + alpha", "alpha"),
         (
             "does not take it through another",
             "    future =",

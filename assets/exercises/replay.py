@@ -2,7 +2,7 @@
 
 After each step, make Q-learning's update from it, and add it to a buffer of the last settings.replay_size
 transitions. Then draw settings.replay transitions from the buffer, evenly, and make the update from each.
-You may draw with or without replacement, and may wait until the buffer holds that many.
+That number may be 0. You may draw with or without replacement, and may wait until the buffer holds that many.
 
 q[state, action] is the table, which you change in place. q.actions(state) lists the actions of a state.
 Read α, γ and ε from settings.alpha, settings.gamma and settings.epsilon.

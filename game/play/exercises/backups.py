@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import add
 
-from game.play.exercises.diagnosis import Mistake, fixed_setting
+from game.play.exercises.diagnosis import GraveMistake, Mistake, fixed_setting
 from game.play.exercises.tables import Outcome, Tables
 
 Chances = Mapping[int, float]  # of each action in one state
@@ -24,6 +25,10 @@ class Rule:
     unpaid_endings: bool = False
     own_state: bool = False
     in_place: bool = False
+    stored: Callable[[float, float], float] = lambda old, new: new
+    terminal: float = 0.0  # such a state's value
+    by_position: bool = False  # a policy gives an action's place among the state's, and not the action
+    signed: bool = False  # an evaluation ends once no value rises
     most_sweeps: int | None = None  # of an evaluation
 
     def q(self, tables: Tables, state: int, values: Sequence[float], gamma: float) -> dict[int, float]:
@@ -46,15 +51,25 @@ class Rule:
         new = list(old)
         for state in tables:
             q = self.q(tables, state, new if self.in_place else old, gamma)
-            new[state] = self.over_actions(q, policy[state]) if q else 0.0
+            new[state] = self.stored(old[state], self.over_actions(q, policy[state])) if q else self.terminal
         return new
 
 
 BEST, EXPECTED = Rule(lambda q, policy: max(q.values())), Rule(_mean)
 
 IN_PLACE = Mistake(
-    "You sweep in place: later states read this sweep's new values, where they should read the old",
+    "You sweep in place: later states read this sweep's new values, where they should read the old. "
+    "Fill a new list, or values.copy(); values[:] is no copy of an array",
     in_place=True,
+)
+OF_STORING = (
+    GraveMistake("You return the old values", stored=lambda old, new: old),
+    Mistake("You add the new value to the old one, where it should replace it", stored=add),
+    Mistake("Your max starts from the old value, so no value can fall", stored=max),
+    Mistake(
+        "Values are cut to whole numbers, as in an array made from 0 and not 0.0",
+        stored=lambda old, new: int(new),
+    ),
 )
 OF_THE_BEST = (
     Mistake(

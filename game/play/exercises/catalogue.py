@@ -13,7 +13,7 @@ from game.play.exercises.choices import judge_act_alone, judge_choices
 from game.play.exercises.diagnosis import Crash, Finding
 from game.play.exercises.linear import judge_transfer, judge_values, judge_weights
 from game.play.exercises.planners import judge_evaluation, judge_greedy, judge_solving, judge_sweeps
-from game.play.exercises.replay import judge_replay
+from game.play.exercises.replay import judge_own_update, judge_replay
 from game.play.exercises.solution import Solution
 from game.play.exercises.updates import Q_LEARNING, SARSA, Rule, follows_settings, judge_updates
 from game.play.student.host import AgentError
@@ -62,7 +62,7 @@ _ALL = (
     Exercise(
         "replay",
         "Q-learning that also learns again from a buffer",
-        (partial(judge_updates, Q_LEARNING), judge_replay, judge_choices),
+        (judge_own_update, judge_replay, judge_choices),
     ),
     Exercise(
         "linear-q-learning",

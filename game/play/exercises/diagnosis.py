@@ -16,6 +16,7 @@ from game.play.student.host import AgentError
 _MOST_MISTAKES = 3  # that are looked for together
 _TOLERANCE = 1e-5  # which lets single precision pass
 _UNLIKELY = 25  # a right solution's counts stray this far less than once in e²⁵ times
+USUAL = {"alpha": (0.01, 0.1, 0.2, 0.5), "gamma": (0.5, 0.8, 0.9, 0.95, 0.99)}
 
 
 class Trial(Protocol):
@@ -99,12 +100,18 @@ def _example(mistake: Mistake, made: Sequence[Mistake], right: Any, wrong: Seque
 
 
 def fixed_setting(symbol: str, name: str, measured: float) -> list[Mistake]:
-    """That a setting is left out, or that the solution always uses the value measured in one trial."""
-    missing = Mistake(f"{symbol} is missing, as if it were 1", **{name: 1.0})
-    if not 0 < measured < 1:
-        return [missing]
-    says = f"{symbol} is hard-coded as {number(measured)}, whatever it is set to"
-    return [missing, Mistake(says, **{name: measured})]
+    """That a setting is left out, or is always the value measured in one trial.
+
+    Or a usual value, since another mistake may have spoilt that measurement.
+    """
+    usual = [value for value in USUAL[name] if not close(value, measured)]
+    return [
+        Mistake(f"{symbol} is missing, as if it were 1", **{name: 1.0}),
+        *(
+            Mistake(f"{symbol} is hard-coded as {number(value)}, whatever it is set to", **{name: value})
+            for value in [measured] * bool(0 < measured < 1) + usual
+        ),
+    ]
 
 
 def close(one: float, other: float) -> bool:
@@ -131,8 +138,8 @@ def tenths(rng: np.random.Generator, *shape: int) -> Floats:
 
 
 def some_rate(rng: np.random.Generator) -> float:
-    """An α or a γ."""
-    return int(rng.integers(10, 95)) / 100
+    """An α or a γ. None passes the fixed cases' 0.9, so no seed asks more sweeps of an evaluation."""
+    return int(rng.integers(10, 91)) / 100
 
 
 def number(value: float) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -42,7 +42,8 @@ class Rule:
     alpha: float | None = None
     gamma: float | None = None
     past_endings: bool = False
-    one_by_one: bool = False
+    one_by_one: Literal["", "Q", "both"] = ""  # which of Q and the target see the weights already changed
+    keeps: bool = True  # the old weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +62,16 @@ class Update:
         for index in range(len(new)):
             step = replace(self, weights=new) if rule.one_by_one else self
             q = float(step.weights @ self.features)
-            future = 0.0 if self.terminated and not rule.past_endings else rule.future(step)
+            future = (
+                0.0
+                if self.terminated and not rule.past_endings
+                else rule.future(step if rule.one_by_one == "both" else self)
+            )
             change = (
                 rule.formula(q, rule.alpha or self.alpha, self.reward, rule.gamma or self.gamma, future) - q
             )
             new[index] += change * rule.share(self)[index]
-        return new
+        return new if rule.keeps else new - self.weights
 
     def fits(self, rule: Rule) -> bool:
         return all_close(self.got, self.wanted(rule))
@@ -141,7 +146,15 @@ def judge_weights(solution: Solution, rng: np.random.Generator) -> Finding:
         Mistake(
             "The change is multiplied by the weights, and not by the features", share=lambda s: s.weights
         ),
-        Mistake("You update in place: each weight's error uses those already changed", one_by_one=True),
+        *(
+            Mistake("You update in place: each weight's error uses those already changed", one_by_one=which)
+            for which in ("Q", "both")
+        ),
+        Mistake("You return the change alone; add it to the weights", keeps=False),
+        Mistake(
+            "Your target takes the max of each feature, where it needs the max of Q over the actions",
+            future=lambda s: s.after.max(axis=0) @ s.weights,
+        ),
         Mistake(
             "Your max starts from 0, so it misses values that are all negative",
             future=lambda s: max(0, *s.after @ s.weights),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from operator import sub
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from game.play.exercises.backups import (
     BEST,
     EXPECTED,
     IN_PLACE,
+    OF_STORING,
     OF_THE_BEST,
     OF_THE_MEAN,
     Rule,
@@ -18,25 +20,26 @@ from game.play.exercises.backups import (
 )
 from game.play.exercises.diagnosis import (
     RIGHT,
+    USUAL,
     Finding,
     Mistake,
     all_close,
     close,
     diagnose,
     during,
-    fixed_setting,
     listed,
     number,
     numbers,
     some_rate,
     tenths,
 )
-from game.play.exercises.solution import Solution
+from game.play.exercises.solution import Solution, brief
 from game.play.exercises.tables import (
     Actions,
     Tables,
     actions_of,
     copied,
+    entries_of,
     in_words,
     literal,
     random_tables,
@@ -46,12 +49,24 @@ from game.play.exercises.tables import (
 _RANDOM = 12
 _WITHIN = 0.01  # of an evaluation, as its task says
 _SETTLED, _MOST_SWEEPS = 1e-6, 400
-_USUAL_GAMMAS = (0.5, 0.8, 0.9, 0.95, 0.99)
+_ABOVE_ZERO = 1e-4
 _ONCE = "You stop after one sweep; go on until the values settle"
 _TOO_FEW_SWEEPS = (
     Mistake(_ONCE, most_sweeps=1),
     Mistake(_ONCE, most_sweeps=1, in_place=True),
     Mistake("You stop too soon; go on until the values settle, to well within 0.01", most_sweeps=0),
+    *(
+        Mistake(
+            "You stop while values are still falling; test the size of a change, with abs",
+            signed=True,
+            in_place=way,
+        )
+        for way in (False, True)
+    ),
+)
+_FALSY = Mistake(
+    "You take action 0 for a terminal state's None; test with `is None`",
+    over_actions=lambda q, policy: 0.0 if policy.get(0) else EXPECTED.over_actions(q, policy),
 )
 Policy = list[dict[int, float]]
 
@@ -90,12 +105,13 @@ class Sweep:
 
 class Greedy(Sweep):
     def wanted(self, rule: Rule) -> list[list[int]]:
-        """The best actions of each state. All of them, where the rule's value is that of none."""
+        """The best actions of each state. None if the rule's value is no action's, and then anything fits."""
         best = []
         for state in self.tables:
             q = rule.q(self.tables, state, self.values, self.gamma)
             top = rule.over_actions(q, self.policy[state]) if q else 0.0
-            best.append([action for action, value in q.items() if close(value, top)] or list(q))
+            named = enumerate(q.values()) if rule.by_position else q.items()
+            best.append([action for action, value in named if close(value, top)])
         return best
 
     def wrong_states(self, rule: Rule) -> list[int]:
@@ -104,7 +120,9 @@ class Greedy(Sweep):
     def shown(self, right: Rule) -> str:
         state = self.wrong_states(right)[0]
         wanted = self.wanted(right)[state][0]
-        return f"{self.facts(state)}, `greedy` should choose {wanted} there, and chose {self.got[state]}"
+        return (
+            f"{self.facts(state)}, `greedy` should choose {wanted} there, and chose {brief(self.got[state])}"
+        )
 
 
 class Evaluation(Sweep):
@@ -128,7 +146,7 @@ def _settled(rule: Rule, tables: Tables, policy: Policy, gamma: float) -> list[f
     values = [0.0] * len(tables)
     for _ in range(rule.most_sweeps or _MOST_SWEEPS):
         before, values = values, rule.sweep(tables, policy, values, gamma)
-        change = max(abs(new - old) for new, old in zip(values, before, strict=True))
+        change = max(map(sub, values, before) if rule.signed else map(abs, map(sub, values, before)))
         if not _SETTLED < change < 1e6:
             break
     return values
@@ -185,7 +203,8 @@ def judge_sweeps(right: Rule, solution: Solution, rng: np.random.Generator) -> F
             returned = sweep(copied(case.tables), *policy, np.array(case.values), case.gamma)
             trials.append(replace(case, got=solution.vector("sweep", returned, len(case.tables), "states")))
     of_actions = OF_THE_MEAN if right is EXPECTED else OF_THE_BEST
-    mistakes = [IN_PLACE, *mistakes_in_q(trials[0].got[0] / 4), *of_actions]
+    terminal = Mistake("A terminal state is not given the value 0", terminal=trials[3].got[1])
+    mistakes = [IN_PLACE, *mistakes_in_q(trials[0].got[0] / 4), *of_actions, *OF_STORING, terminal]
     return diagnose(trials, right, mistakes, "Your sweep is not Bellman's backup")
 
 
@@ -196,23 +215,28 @@ def judge_greedy(solution: Solution, rng: np.random.Generator) -> Finding:
 
     # Between them, these find any γ that is not the one given.
     brackets = [
-        now_or_later(10 * gamma + side, gamma) for gamma in (0.25, *_USUAL_GAMMAS) for side in (-0.05, 0.05)
+        now_or_later(10 * gamma + side, gamma) for gamma in (0.25, *USUAL["gamma"]) for side in (-0.05, 0.05)
     ]
     small = [
         (literal(_ends(*rewards), []), [0.0, 0.0], 0.9) for rewards in ((1, 3), (3, 1), (-3, -1), (-1, -3))
     ]
+    # A sure gain against a gamble on the reward alone, and against one on V(s′) alone.
     gamble = literal([[(0.75, 1, 0.0, True), (0.25, 1, 4.0, True)], *_ends(2.0)], [])
+    on_values = literal(
+        [[(0.5, 1, 0.0, False), (0.5, 2, 0.0, False)], [(1.0, 2, 3.0, True)]], [[(1.0, 2, 8.0, True)]], []
+    )
+    gambles = (gamble, [0.0, 0.0], 0.9), (on_values, [0.0, 8.0, 0.0], 0.5)
     greedy, trials = solution.function("greedy"), []
-    for case in _cases(
-        Greedy, rng, *small, now_or_later(1.0, 0.9, True), (gamble, [0.0, 0.0], 0.9), *brackets
-    ):
+    for case in _cases(Greedy, rng, *small, now_or_later(1.0, 0.9, True), *gambles, *brackets):
         with during(case.case):
             returned = greedy(copied(case.tables), np.array(case.values), case.gamma)
-            trials.append(replace(case, got=actions_of(solution, "greedy", returned, case.tables)))
-    constants = [fixed_setting("γ", "gamma", gamma)[1] for gamma in _USUAL_GAMMAS]
+            trials.append(replace(case, got=entries_of(solution, "greedy", returned, case.tables)))
+    position = Mistake("You return an action's place in a list, and not the action itself", by_position=True)
     # Those two rank the actions alike.
     undiscounted = Mistake("In `greedy`, γ is missing, or it discounts the reward too", gamma=1.0)
-    mistakes = [*OF_THE_BEST[:2], OF_THE_BEST[-1], undiscounted, *mistakes_in_q(0.0), *constants]
+    # Where the best is just 0, it may or may not be found.
+    from_zero = Mistake(OF_THE_BEST[0].says, over_actions=lambda q, _: max(_ABOVE_ZERO, *q.values()))
+    mistakes = [from_zero, OF_THE_BEST[1], OF_THE_BEST[-1], undiscounted, position, *mistakes_in_q(0.0)]
     return diagnose(trials, BEST, mistakes, "Your policy is not greedy")
 
 
@@ -226,7 +250,9 @@ def judge_evaluation(solution: Solution, rng: np.random.Generator) -> Finding:
         (literal(last, [[(1.0, 0, -3.0, False)]], []), [], 0.5),
         (literal(_ends(3.0, 1.0), []), [], 0.5),
     )
-    loops: Any = ((literal([[(1.0, 0, 1.0, False)]]), [], gamma) for gamma in (0.5, 0.9))
+    loops: Any = (
+        (literal([[(1.0, 0, reward, False)]]), [], gamma) for reward in (1.0, -1.0) for gamma in (0.5, 0.9)
+    )
     evaluate, trials, finding = solution.function("evaluate"), [], RIGHT
     cases = list(_cases(Evaluation, rng, *loopless, *loops))
     for case in cases:
@@ -236,7 +262,7 @@ def judge_evaluation(solution: Solution, rng: np.random.Generator) -> Finding:
             got = solution.vector("evaluate", returned, len(case.tables), "states")
         trials.append(replace(case, policy=_sure(case.tables, actions), got=got))
         if len(trials) in (len(loopless), len(cases)):
-            mistakes = [*_TOO_FEW_SWEEPS, *mistakes_in_q(trials[0].got[0] / 4), OF_THE_MEAN[0]]
+            mistakes = [*_TOO_FEW_SWEEPS, *mistakes_in_q(trials[0].got[0] / 4), OF_THE_MEAN[0], _FALSY]
             if (finding := diagnose(trials, EXPECTED, mistakes, "Those are not the policy's values")).faults:
                 break
     return finding

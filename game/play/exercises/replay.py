@@ -17,9 +17,9 @@ from game.play.exercises.diagnosis import (
     tenths,
 )
 from game.play.exercises.solution import Solution
-from game.play.exercises.updates import Q_LEARNING, Update, action_of, changes_of, mistakes_of
+from game.play.exercises.updates import Q_LEARNING, Update, action_of, changes_of, judge_updates, mistakes_of
 
-_STEPS = 400
+_STEPS, _ROOM = 400, 4
 _ALPHA = 0.25  # low, so that each of several updates to one entry can still be seen
 
 
@@ -57,16 +57,25 @@ def _times(update: Update) -> float:
     return round(times) if times > 0.5 and abs(times - round(times)) < 0.01 else math.nan
 
 
+def judge_own_update(solution: Solution, rng: np.random.Generator) -> Finding:
+    """With nothing to replay. One that replays regardless makes right updates, but the wrong number."""
+    seen = _stream(solution, 0, 3 * _ROOM, 0, _ROOM, 0.75)
+    counts = [sum(map(_times, updates)) for updates in seen[_ROOM:]]
+    if all(count == 0 or count > 1 for count in counts) and (fault := _fault_in_drawing(seen, 0, _ROOM)):
+        return Finding(0.5 * any(counts), (fault,))
+    return judge_updates(Q_LEARNING, solution, rng)
+
+
 def judge_replay(solution: Solution, rng: np.random.Generator) -> Finding:
     drawn = int(rng.integers(2**31)), 30, int(rng.integers(2, 5)), int(rng.integers(5, 12)), some_rate(rng)
-    for seed, steps, batch, room, gamma in ((0, _STEPS, 1, 4, 0.75), (0, 30, 3, 6, 0.75), drawn):
+    for seed, steps, batch, room, gamma in ((0, _STEPS, 1, _ROOM, 0.75), (0, 30, 3, 6, 0.75), drawn):
         seen = _stream(solution, seed, steps, batch, room, gamma)
         older = [update for step, updates in enumerate(seen) for update in updates if update.state != step]
         if batch == 1 and (finding := _judge_old_updates(older)) is not RIGHT:
-            return finding
+            own = judge_own_update(solution, rng)  # a fault in every update is not replay's
+            return finding._replace(faults=own.faults or finding.faults)
         if fault := _fault_in_drawing(seen, batch, room):
-            case = f"with replay = {batch} and replay_size = {room}, {fault[1]}"
-            return Finding(0.5 if older else 0.0, ((fault[0], case),))
+            return Finding(0.5 if older else 0.0, (fault,))
     return RIGHT
 
 
@@ -85,31 +94,40 @@ def _judge_old_updates(older: list[Update]) -> Finding:
 def _fault_in_drawing(seen: list[list[Update]], batch: int, room: int) -> tuple[str, str] | None:
     """Judged once the buffer is full."""
     ages: Counter[int] = Counter()
-    if all(update.state == step for step, updates in enumerate(seen) for update in updates):
+    given = f"with replay = {batch} and replay_size = {room}"
+    if batch and all(update.state == step for step, updates in enumerate(seen) for update in updates):
         again = any(_times(update) > 1 for updates in seen for update in updates)
         says = "Only the newest transition is ever replayed" if again else "Nothing is ever replayed"
-        return says, f"no earlier one was learned from in {len(seen)} steps"
+        return says, f"{given}, no earlier one was learned from in {len(seen)} steps"
     for step, updates in list(enumerate(seen))[room:]:
         times = {step - update.state: _times(update) for update in updates}
         if math.isnan(total := sum(times.values())):
             says = "The updates of one step are not Q-learning's, made one after another"
-            return says, f"Q was wrong after step {step + 1}"
+            return says, f"{given}, Q was wrong after step {step + 1}"
         if (oldest := max(times, default=0)) > room:
             says = "The buffer keeps transitions that it should have dropped, oldest first"
-            return says, f"step {step + 1} replayed one from {oldest} steps before"
+            return says, f"{given}, step {step + 1} replayed one from {oldest} steps before"
         if total != batch + 1 or 0 not in times:
             says = "The number of updates is wrong" if 0 in times else "The step itself is not learned from"
-            return says, f"step {step + 1} should make 1 + {batch} updates, and made {total:g}"
+            return says, f"{given}, step {step + 1} should make 1 + {batch} updates, and made {total:g}"
         ages.update({age: int(count) - (age == 0) for age, count in times.items()})
     # It may draw before or after it adds the newest.
     held = range(1, room + 1) if not ages[0] else range(room)
     if ages[0] and ages[room]:
-        return "The buffer holds one transition too many", f"it replayed from the last {room + 1}"
+        return "The buffer holds one transition too many", f"{given}, it replayed from the last {room + 1}"
+    if batch > 2 and all(max(map(_times, updates)) >= batch for updates in seen[room:]):
+        return (
+            "One transition is drawn, and replayed each time; draw each afresh",
+            f"{given}, no step replayed two",
+        )
+    if len(seen) == _STEPS and len(+ages) == room - 1:
+        says = "The buffer holds one transition too few, or the draw leaves one out"
+        return says, f"{given}, only {room - 1} were ever drawn from"
     for age in held if len(seen) == _STEPS else ():
         if not could_be_chance(ages[age], ages.total(), 1 / room):
             share = f"{ages[age] / ages.total():.0%} of the time, and not {1 / room:.0%}"
             return (
                 "Transitions are not drawn evenly",
-                f"number {age + 1}, counting from the newest, was replayed {share}",
+                f"{given}, number {age + 1}, counting from the newest, was replayed {share}",
             )
     return None

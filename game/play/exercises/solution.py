@@ -72,7 +72,7 @@ class Solution:
     def agent(self, q: Floats, seed: int, kind: type | None = None, **given: float) -> ProbedAgent:
         """One that starts from this table, under these settings."""
         settings: Any = record(EverySetting, compiled=False)
-        for name, value in ({"replay_size": 1000, "episode_limit": 1000} | given).items():
+        for name, value in ({"replay_size": 8, "episode_limit": 1000} | given).items():
             setattr(settings, name, value)
         parts, chosen = Parts(Shape(*q.shape), settings, q, None, seed, False), kind or self.agent_class()
         agent = ProbedAgent(Host(self.file, lambda: chosen, parts), parts.policy.weights, settings)

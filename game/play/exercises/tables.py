@@ -65,21 +65,25 @@ def in_words(tables: Tables) -> str:
     return listed([row_in_words(tables, state) for state in tables])
 
 
-def actions_of(solution: Solution, name: str, returned: Any, tables: Tables) -> Actions:
-    """The policy that a function returned. What it says for a terminal state does not matter."""
+def entries_of(solution: Solution, name: str, returned: Any, tables: Tables) -> list[Any]:
+    """What a function returned as each state's action. What it says for a terminal state does not matter."""
     if returned is None:
         raise solution.fault(name, "returned nothing")
     try:
         whole = isinstance(returned, Mapping) or len(returned) == len(tables)
         chosen = [returned[state] if tables[state] else None for state in tables] if whole else []
-        strays = [
-            state for state, action in enumerate(chosen) if tables[state] and action not in tables[state]
-        ]
+        hash(tuple(chosen))  # a list of actions is not one
     except (LookupError, TypeError, ValueError):
         chosen = []
     if not chosen:
         raise solution.fault(name, f"must return an action for each state, not {brief(returned)}")
-    if strays:
+    return [entry.item() if isinstance(entry, np.generic) else entry for entry in chosen]
+
+
+def actions_of(solution: Solution, name: str, returned: Any, tables: Tables) -> Actions:
+    """The policy that a function returned, if its actions are all feasible."""
+    chosen = entries_of(solution, name, returned, tables)
+    if strays := [state for state, row in tables.items() if row and chosen[state] not in row]:
         cause = f"gave {brief(chosen[strays[0]])} for state {strays[0]}"
         raise solution.fault(name, f"{cause}, whose actions are {list(tables[strays[0]])}")
     return [None if action is None else int(action) for action in chosen]

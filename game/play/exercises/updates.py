@@ -34,9 +34,9 @@ class Rule:
     formula: Callable[..., float] = lambda q, alpha, r, gamma, v: q + alpha * (r + gamma * v - q)
     alpha: float | None = None  # in place of the setting
     gamma: float | None = None
-    ending: Literal["stops", "goes on", "skipped", "unpaid", "inverted"] = "stops"
-    time_limit: Literal["goes on", "stops", "skipped"] = "goes on"
-    writes_next_state: bool = False
+    ending: Literal["stops", "goes on", "skipped", "unpaid", "inverted", "assigned", "runs on"] = "stops"
+    time_limit: Literal["goes on", "stops", "skipped", "runs on"] = "goes on"
+    writes: Literal["entry", "next state", "row"] = "entry"
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,21 +63,30 @@ class Update:
     def there(self) -> list[float]:
         return self.q[self.next_state].tolist()
 
+    @property
+    def start(self) -> int:
+        """Of the step after this one."""
+        over = self.terminated or self.truncated
+        return min({0, 1, 2} - {self.state, self.next_state}) if over else self.next_state
+
     def results(self, rule: Rule) -> list[float]:
         """Each value that Q(s, a) could now have."""
         old, reward = self.here[self.action], self.reward
         way = rule.ending if self.terminated else rule.time_limit if self.truncated else "goes on"
         if rule.ending == "inverted":
             way = "goes on" if self.terminated else "stops"
-        if way == "skipped":
-            return [old]
-        futures = rule.future(self) if way == "goes on" else [0.0]
+        if way in ("skipped", "assigned"):
+            return [old if way == "skipped" else reward]
+        futures = rule.future(self) if way == "goes on" else self.q[self.start] if way == "runs on" else [0.0]
         alpha, gamma = rule.alpha or self.alpha, rule.gamma or self.gamma
         return [rule.formula(old, alpha, reward * (way != "unpaid"), gamma, future) for future in futures]
 
     def fits(self, rule: Rule) -> bool:
-        entry = self.next_state if rule.writes_next_state else self.state, self.action
-        changes = dict(self.changes)
+        entry, changes = (self.state, self.action), dict(self.changes)
+        if rule.writes == "next state":
+            return changes.keys() <= {(self.next_state, self.action)}
+        if rule.writes == "row":
+            return len(changes) != 1 and all(state == self.state for state, _ in changes)
         now = changes.pop(entry, self.q[entry])
         return not changes and any(close(now, result) for result in self.results(rule))
 
@@ -85,7 +94,7 @@ class Update:
     def new_value(self) -> float:
         return dict(self.changes).get((self.state, self.action), self.here[self.action])
 
-    def case(self) -> str:
+    def case(self, *more: str) -> str:
         facts = [f"r = {number(self.reward)}", f"α = {number(self.alpha)}"]
         if any(self.there):
             facts += [f"γ = {number(self.gamma)}", f"Q(s′, ·) = {numbers(self.there)}"]
@@ -93,7 +102,7 @@ class Update:
             facts += [f"Q(s, ·) = {numbers(self.here)}", f"a = {self.action}"]
         else:
             facts += [f"Q(s, a) = {number(self.here[0])}"]
-        facts += [f"a′ = {self.next_action}"] * bool(self.epsilon and self.next_action is not None)
+        facts += [f"ε = {number(self.epsilon)}"] * bool(self.epsilon) + [*more]
         facts += ["s′ = s"] * (self.state == self.next_state)
         when = "at an ending " if self.terminated else "at a time limit " if self.truncated else ""
         return f"{when}with {listed(facts)}"
@@ -105,7 +114,12 @@ class Update:
             state, action = others[0]
             name = {self.next_state: "s′", self.state: "s"}.get(state, "another state")
             return f"{self.case()}, only Q(s, a) should change, but Q({name}, {action}) did"
-        return f"{self.case()}, Q(s, a) should become {number(wanted)}, and was {number(self.new_value)}"
+        taken = [f"a′ = {self.next_action}"] * bool(
+            right is SARSA and self.epsilon and self.next_action is not None
+        )
+        return (
+            f"{self.case(*taken)}, Q(s, a) should become {number(wanted)}, and was {number(self.new_value)}"
+        )
 
 
 def _taken(step: Update) -> list[float]:
@@ -171,6 +185,10 @@ FORMULAS: tuple[tuple[str, Callable[..., float]], ...] = (
     ("Your error has the wrong sign", lambda q, a, r, g, v: q - a * (r + g * v - q)),
     ("Q is set to the change, and the old Q is lost; add to it", lambda q, a, r, g, v: a * (r + g * v - q)),
     ("Q is set to α × target, and the old Q is lost", lambda q, a, r, g, v: a * (r + g * v)),
+    (
+        "The old Q is counted twice; use = where you have +=",
+        lambda q, a, r, g, v: 2 * q + a * (r + g * v - q),
+    ),
     ("α and 1 − α have changed places", lambda q, a, r, g, v: q + (1 - a) * (r + g * v - q)),
     ("α and γ have changed places", lambda q, a, r, g, v: q + g * (r + a * v - q)),
     ("γ discounts the reward too", lambda q, a, r, g, v: q + a * (g * (r + v) - q)),
@@ -189,6 +207,7 @@ def mistakes_of(right: Rule, alpha: float, gamma: float) -> list[Mistake]:
         Mistake(f"After an ending, your target added γ·{future}", ending="goes on"),
         Mistake("The step that ends an episode is not learned from", ending="skipped"),
         Mistake("At an ending your whole target is 0, though the reward still counts", ending="unpaid"),
+        Mistake("At an ending you set Q to the reward, where it should move there by α", ending="assigned"),
         Mistake("Your test of an ending is the wrong way round", ending="inverted"),
         Mistake("You took a time limit for an ending, though s′ still has a future", time_limit="stops"),
         Mistake("The step that meets the time limit is not learned from", time_limit="skipped"),
@@ -196,7 +215,13 @@ def mistakes_of(right: Rule, alpha: float, gamma: float) -> list[Mistake]:
         *fixed_setting("α", "alpha", alpha),
         *(Mistake(says, future=used) for says, used in futures),
         *(Mistake(says, formula=formula) for says, formula in FORMULAS),
-        Mistake("You update the wrong state: s′, where it should be s", writes_next_state=True),
+        Mistake("After an ending, your target added the next episode's first Q", ending="runs on"),
+        Mistake(
+            "After a time limit, your target used the next episode's first Q, not Q in s′",
+            time_limit="runs on",
+        ),
+        Mistake("You update the wrong state: s′, where it should be s", writes="next state"),
+        Mistake("You update every action of s, and not just the one that was taken", writes="row"),
     ]
 
 
@@ -261,18 +286,23 @@ def tried(agent: ProbedAgent, case: Update) -> Update | None:
 
     So a solution may put its update off until it knows the next action. None if that hides the update.
     """
-    agent.q[:], over = case.q, case.terminated or case.truncated
+
+    def changed() -> dict[tuple[int, int], float]:
+        """The textbook keeps Q(terminal, ·) at 0, and a solution may see to that itself."""
+        changes = changes_of(case.q, agent.q).items()
+        return {at: new for at, new in changes if new or not case.terminated or at[0] != case.next_state}
+
+    agent.q[:], over, start = case.q, case.terminated or case.truncated, case.start
     case = replace(case, action=action_of(agent, case.state))
     with during(case.case):
         agent.learn(case.state, case.action, case.reward, case.next_state, case.terminated, case.truncated)
-        changes = changes_of(case.q, agent.q)
-        start = min({0, 1, 2} - {case.state, case.next_state}) if over else case.next_state
+        changes = changed()
         action = action_of(agent, start)
         agent.learn(start, action, float(case.q[start, action]), case.next_state, True)
     if not changes:
         if start == case.state:
             return None
-        changes = {at: value for at, value in changes_of(case.q, agent.q).items() if at != (start, action)}
+        changes = {at: value for at, value in changed().items() if at != (start, action)}
     return replace(case, next_action=None if over else action, changes=tuple(changes.items()))
 
 

@@ -31,9 +31,11 @@ def test_a_mistake_is_caught_and_named(marked, name, mistake):
     result = marked(name, spoilt(name, mistake))
     assert not result.passed and result.score < 1
     assert mistake[0] in " ".join(result.feedback)
-    assert len(result.feedback) == 1 or name in ("replay", "value-iteration", "policy-iteration"), (
-        result.feedback
-    )
+    # One slip in a shared helper shows in `greedy` too, where a missing γ has another name.
+    others = [
+        each for each in result.feedback if mistake[0] not in each and not each.startswith("In `greedy`, γ")
+    ]
+    assert not others
 
 
 def test_the_smallest_case_is_given_with_its_numbers(marked):
@@ -59,6 +61,15 @@ def test_several_mistakes_at_once_are_each_named(marked):
     result = marked("q-learning", spoilt("q-learning", *map(by_name.get, made)))
     assert [any(words in sentence for sentence in result.feedback) for words in made] == [True] * 4
     assert (len(result.feedback), result.score) == (4, 0.25)
+
+
+@pytest.mark.parametrize(
+    "made", [("first of tied", "ε is inverted"), ("wrong state", "γ is hard-coded as 0.9")], ids=" and ".join
+)
+def test_one_mistake_does_not_hide_another(marked, made):
+    changes = [each for each in MISTAKES["q-learning"] if each[0] in made]
+    feedback = marked("q-learning", spoilt("q-learning", *changes)).feedback
+    assert len(feedback) == 2 and all(words in " ".join(feedback) for words in made)
 
 
 def test_answers_remembered_from_one_marking_fail_the_next(marked, tmp_path):
