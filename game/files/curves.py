@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from agents.support.arrays import Ints
+from agents.support.arrays import Floats, Ints
 from game.files.figures import drawing_figure, figure_bytes, writable
 from game.files.outputs import FIGURE
 from game.files.storage import as_text, readable
@@ -118,6 +118,7 @@ def _draw_against(axes: Any, experiment: Experiment, studied: list[Line], settin
             capsize=2.5,
             linewidth=1,
         )
+    _leave_out_extremes(axes, np.concatenate([line.means for line in studied]))
     numbers = studied[0].numbers
     if (
         len(numbers) > 2
@@ -134,6 +135,22 @@ def _draw_against(axes: Any, experiment: Experiment, studied: list[Line], settin
     axes.set_xlabel(_SYMBOLS.get(name, name.capitalize()))
     axes.set_ylabel(f"{axes.get_ylabel()}\n(mean over {counted(experiment.length, experiment.unit)})")
     return lines
+
+
+def _leave_out_extremes(axes: Any, means: Floats) -> None:
+    """One value at which a method fails can be a hundred times worse than the rest."""
+    means = np.sort(means[np.isfinite(means)])
+    if not (few := len(means) // 10):
+        return
+    reach = 5 * (means[-1 - few] - means[few])
+    kept = means[(means >= means[few] - reach) & (means <= means[-1 - few] + reach)]
+    if reach and len(kept) < len(means):
+        axes.set_ylim(kept[0] - 0.15 * np.ptp(kept), kept[-1] + 0.15 * np.ptp(kept))
+        left_out = ", ".join(f"{mean:,.4g}".replace("-", "−") for mean in np.setdiff1d(means, kept)[:4])
+        more = ", …" * (len(means) - len(kept) > 4)
+        axes.annotate(
+            f"off the scale: {left_out}{more}", (0.01, 0.02), xycoords="axes fraction", **_SMALL_PRINT
+        )
 
 
 def _draw_curves(axes: Any, results: Results, measure: str) -> list[Any]:

@@ -82,7 +82,7 @@ class Key(Enum):
     NEW_MDP = "Files", "Ctrl+Shift+N", "New MDP", "ctrl+shift+n"
     COPY = "Files", "Ctrl+C", "Copy the level as text", "ctrl+c"
     PASTE = "Files", "Ctrl+V", "Paste a level or map", "ctrl+v"
-    EXPORT = "Files", "Ctrl+E", "Export the demo", "ctrl+e"
+    EXPORT = "Files", "Ctrl+E", "Export", "ctrl+e"
     RENAME = "Files", "F2", "Rename", "f2"
     DUPLICATE = "Files", "Ctrl+D", "Duplicate", "ctrl+d"
     DELETE = "Files", "Del", "Delete", "delete backspace"

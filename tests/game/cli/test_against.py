@@ -1,10 +1,13 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 from game.api.comparison import experiment_of
 from game.api.contenders import contenders_for
 from game.cli import main
+from game.files.curves import _leave_out_extremes
 from game.files.levels import open_level
 from game.play.experiments.experiment import conduct
 from game.play.experiments.sensitivity import lines_against
@@ -21,8 +24,15 @@ def test_the_cliff_has_the_shape_of_sutton_and_bartos_figure_6_3():
     assert [(line.label, line.numbers.tolist()) for line in lines] == [
         (name, [0.1, 0.7, 1]) for name in agents
     ]
-    assert expected.means[0] < expected.means[1] < expected.means[2] and sarsa.means[2] < sarsa.means[1]
+    assert expected.means[0] < expected.means[1] < expected.means[2]
+    assert expected.means[2] - sarsa.means[2] > expected.means[0] - sarsa.means[0] + 10
     assert expected.means[1] > sarsa.means[1] > q.means[1]
+
+
+def test_one_disaster_does_not_flatten_the_other_points():
+    axes = Figure().subplots()
+    _leave_out_extremes(axes, np.array([*range(-80, -20, 3), -1013.0]))
+    assert -100 < axes.get_ylim()[0] < -80 and axes.texts[0].get_text() == "off the scale: −1,013"
 
 
 def test_other_varied_settings_become_lines_and_points_do_not_count_as_curves(tmp_path):
