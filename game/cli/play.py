@@ -1,5 +1,6 @@
 """`qarcade [LEVEL]`: open the game."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -35,9 +36,15 @@ def run(args: Namespace) -> None:
     from game.files.demos.collection import is_demo
     from game.files.levels import Opened, built_in_names, read_level
     from game.files.saved_agents import is_agent
+    from game.files.slides import is_slide
     from game.ui.app import App
 
     has_settings = args.agent or args.policy or args.seed is not None or given_settings(args)
+    if args.level and (_is_folder(args.level) or is_slide(Path(args.level))):
+        if args.load or has_settings or args.exercise or args.format or args.legend:
+            raise InputError(f"{args.level}: slides open as they were saved, and take no settings")
+        play_slides(Path(args.level))
+        return
     if args.level and is_demo(Path(args.level)):
         if args.load or has_settings:
             raise InputError(f"{args.level}: is a demo, which plays as it was recorded and takes no settings")
@@ -67,6 +74,29 @@ def run(args: Namespace) -> None:
     play(app)
 
 
+def _is_folder(name: str) -> bool:
+    """A level's name comes first."""
+    from game.files.levels import built_in_names, own_name, own_paths
+
+    return os.path.isdir(name) and name not in (*built_in_names(), *map(own_name, own_paths()))  # noqa: PTH112
+
+
+def play_slides(path: Path) -> None:
+    from game.files.slides import presented_in
+    from game.ui.app import App
+    from game.ui.library.slides import opened_slide
+
+    if path.is_dir():
+        presented_in(path)  # before the window opens
+        app = App()
+        app.presenting.start(path)
+    else:
+        ready = opened_slide(path)
+        app = App()
+        app.go.watch(*ready)
+    play(app)
+
+
 def _homework(args: Namespace) -> "Homework | None":
     """A planner is no agent, so the level keeps its own."""
     from game.files.own_code import OwnCode
@@ -88,6 +118,7 @@ def _homework(args: Namespace) -> "Homework | None":
 
 def _watch(app: "App", args: Namespace, start: "tuple[Opened, Run]", homework: "Homework | None") -> None:
     document = app.go.level(*start, afresh=_afresh(args))
+    document.live.pacer.paused = args.load is not None  # or it would have converged before anyone looked
     if homework:
         document.set_homework(homework)
 

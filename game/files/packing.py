@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -22,6 +22,33 @@ class Packed(msgspec.Struct, frozen=True):
     def size(self) -> int:
         """Bytes, once unpacked."""
         return math.prod(self.shape) * np.dtype(self.dtype).itemsize
+
+
+class Versioned(msgspec.Struct):
+    format: int
+
+
+V = TypeVar("V", bound=Versioned)
+
+
+def sealed(signature: bytes, contents: Versioned) -> bytes:
+    """A signature line, a CRC-32 of the rest, then one MessagePack map."""
+    body = msgspec.msgpack.encode(contents)
+    return b"".join((signature, zlib.crc32(body).to_bytes(4), body))  # unlike +, it lets other threads run
+
+
+def unsealed(data: bytes, signature: bytes, what: str, version: int, kind: type[V]) -> V:
+    if not data.startswith(signature):
+        raise InputError(f"is not {what}")
+    checksum, body = data[len(signature) : len(signature) + 4], memoryview(data)[len(signature) + 4 :]
+    if zlib.crc32(body).to_bytes(4) != checksum:
+        raise InputError("is damaged or cut short: it fails its checksum")
+    try:
+        if (found := msgspec.msgpack.decode(body, type=Versioned).format) != version:
+            raise InputError(f"has format {found}, but this version of Qarcade reads format {version}")
+        return msgspec.msgpack.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"is damaged: {error}") from None
 
 
 def pack(array: Array) -> Packed:

@@ -1,6 +1,5 @@
 """Saved agents: a signature line, a CRC-32 of the rest, then one MessagePack map."""
 
-import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +11,7 @@ from agents.agent import Method
 from agents.support.errors import InputError
 from agents.support.random_streams import MAX_SEED
 from game.files.locks import locked
-from game.files.packing import Packed, pack, unpack
+from game.files.packing import Packed, Versioned, pack, sealed, unpack, unsealed
 from game.files.storage import (
     begins_with,
     blaming,
@@ -36,11 +35,7 @@ Count = Annotated[int, msgspec.Meta(ge=0, le=2**60)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-class _Version(msgspec.Struct):
-    format: int
-
-
-class _File(_Version):
+class _File(Versioned):
     level: dict[str, Any]
     seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
     steps: Count
@@ -74,8 +69,7 @@ def agent_bytes(checkpoint: Checkpoint) -> bytes:
         raise InputError("the agent was not saved, because its values have diverged; lower α or γ")
     arrays = {name: pack(array) for name, array in checkpoint.arrays.items()}
     numbers = checkpoint.seed, checkpoint.steps, checkpoint.episodes, checkpoint.epsilon, checkpoint.alpha
-    body = msgspec.msgpack.encode(_File(AGENT_FORMAT, data_of(checkpoint.level), *numbers, arrays))
-    return b"".join((SIGNATURE, zlib.crc32(body).to_bytes(4), body))  # unlike +, it lets other threads run
+    return sealed(SIGNATURE, _File(AGENT_FORMAT, data_of(checkpoint.level), *numbers, arrays))
 
 
 def is_agent(path: Path) -> bool:
@@ -85,7 +79,7 @@ def is_agent(path: Path) -> bool:
 def load_agent(path: Path, seed: int | None = None, method: Method | None = None) -> Run:
     """The saved agent on its own level, ready to go on learning."""
     with blaming(path):
-        return Run.resume(_decode(read_bytes(path, _LARGEST_FILE)), seed, method)
+        return Run.resume(checkpoint_from(read_bytes(path, _LARGEST_FILE)), seed, method)
 
 
 def level_of_agent(path: Path) -> Level:
@@ -94,20 +88,10 @@ def level_of_agent(path: Path) -> Level:
 
 
 def _parsed(data: bytes) -> _File:
-    if not data.startswith(SIGNATURE):
-        raise InputError("is not a saved Qarcade agent")
-    checksum, body = data[len(SIGNATURE) : len(SIGNATURE) + 4], memoryview(data)[len(SIGNATURE) + 4 :]
-    if zlib.crc32(body).to_bytes(4) != checksum:
-        raise InputError("is damaged or cut short: it fails its checksum")
-    try:
-        if (version := msgspec.msgpack.decode(body, type=_Version).format) != AGENT_FORMAT:
-            raise InputError(f"has format {version}, but this version of Qarcade reads format {AGENT_FORMAT}")
-        return msgspec.msgpack.decode(body, type=_File)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"is damaged: {error}") from None
+    return unsealed(data, SIGNATURE, "a saved Qarcade agent", AGENT_FORMAT, _File)
 
 
-def _decode(data: bytes) -> Checkpoint:
+def checkpoint_from(data: bytes) -> Checkpoint:
     file = _parsed(data)
     level = level_from(file.level)
     shape = world_of(level).shape

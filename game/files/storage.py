@@ -17,7 +17,7 @@ import platformdirs
 from agents.support.errors import InputError
 
 T = TypeVar("T")
-Folder = Literal["levels", "agents", "demos", "exports", "settings", "recovery", "trash", "logs"]
+Folder = Literal["levels", "agents", "demos", "slides", "exports", "settings", "recovery", "trash", "logs"]
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)  # device names on Windows
 _SCRATCH = ".qarcade-writing-"
 _SHARING_VIOLATION = 32  # Windows' error number

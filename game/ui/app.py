@@ -15,7 +15,7 @@ from game.ui.dialogs.basic import Message
 from game.ui.dialogs.help import Help
 from game.ui.dialogs.menu import Menu
 from game.ui.events import Events
-from game.ui.keys import Command, Key
+from game.ui.keys import Command, Key, Press
 from game.ui.library.autosave import Autosave
 from game.ui.library.document import Document, Documents
 from game.ui.picture import save_screenshot
@@ -43,6 +43,7 @@ class App(Shell):
         self.autosave = Autosave(self, self.documents)
         self.go = Routes(self, self.documents, self.autosave)
         self.recording, self.resuming, self.filing = self.go.recording, self.go.resuming, self.go.filing
+        self.presenting = self.go.presenting
         self.events = Events(self, self.filing.open_path)
         self._last_frame = time.perf_counter()
         self._drawn_at = 0.0
@@ -72,8 +73,12 @@ class App(Shell):
 
         return [Command(Key.UNDO, take_up)]
 
+    def key(self, press: Press) -> bool:
+        return self.presenting.key(press)
+
     def corner_commands(self) -> list[Command]:
         return [
+            *self.presenting.commands(),
             Command(Key.MENU, lambda: self.open(Menu(self, self.commands())), "Menu"),
             Command(Key.HELP, lambda: self.open(Help(self)), "Keys"),
         ]
@@ -180,6 +185,7 @@ class App(Shell):
             self.say(news)
         self.autosave.tend(self.shown_document)
         self.resuming.tend()
+        self.presenting.tend()
 
     def _screenshot(self) -> None:
         self.draw()

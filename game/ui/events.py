@@ -90,7 +90,7 @@ class Events:
         scene = self._shell.scene
         if not press.repeat:
             scene.gui.stroke = object()
-        if scene.key(press) or scene.gui.key(press):
+        if self._shell.key(press) or scene.key(press) or scene.gui.key(press):
             return True
         control = scene.gui.focused
         if control and control.text and (press.typed or len(press.chord.removeprefix("shift+")) == 1):

@@ -18,6 +18,7 @@ from game.play.matches.modes import Terms
 from game.play.matches.race import GhostRace, with_limit
 from game.play.matches.referee import Referee
 from game.play.puzzles.attempt import Attempt
+from game.play.slides.slide import Look
 from game.play.training.run import Run
 from game.ui.dialogs.basic import Wait
 from game.ui.keys import Command, Key
@@ -28,6 +29,7 @@ from game.ui.library.filing import Filing
 from game.ui.library.navigator import OnSolved
 from game.ui.library.own_demos import OwnDemos
 from game.ui.library.own_levels import OwnLevels
+from game.ui.library.presenting import Presenting
 from game.ui.library.recording import Recording
 from game.ui.library.resuming import Resuming
 from game.ui.library.teacher import teach_demo
@@ -61,7 +63,8 @@ class Routes:
         self._shell, self._documents, self._autosave = shell, documents, autosave
         self.recording, self.resuming = Recording(shell), Resuming(shell, self, documents, autosave)
         own = OwnLevels(shell, documents, autosave), OwnDemos(shell, self, self.recording)
-        self.filing = Filing(shell, self, documents, *own)
+        self.presenting = Presenting(shell, self)
+        self.filing = Filing(shell, self, documents, *own, self.presenting)
         self.career, self.warmer = Career(shell), Warmer()
         self._edit: Edit | None = None  # kept, so that the brush is still in hand after a look at Watch
 
@@ -98,9 +101,13 @@ class Routes:
         else:  # checking it builds its world, which may be large
             self._shell.errand(partial(_resumed, opened), begin)
 
+    def present_puzzle(self, opened: Opened, attempt: Attempt, onward: Callable[[], object]) -> None:
+        self.show(PuzzleScreen(self._shell, self, self.career, opened, attempt, lambda *won: None, onward))
+        self.warmer.ahead_of(attempt)
+
     def next_lesson(self, document: Document) -> list[Command]:
         names, opened = built_in_names(), document.opened
-        if opened.path or opened.name not in names:
+        if opened.path or opened.name not in names or self.presenting.paths:
             return []
 
         def finish() -> None:
@@ -168,11 +175,13 @@ class Routes:
         self._autosave.notice()
         self._documents.bring_forward(document)
 
-    def watch(self, document: Document) -> None:
-        self._bring_forward(document)
-        self.show(Watch(self._shell, self, self.filing, self.recording, document))
+    def watch(self, document: Document, look: Look | None = None) -> None:
+        if not document.passing:
+            self._bring_forward(document)
+        self.show(Watch(self._shell, self, self.filing, self.recording, document, look))
 
     def edit(self, document: Document) -> None:
+        document.passing = False  # whoever opens the editor means to keep the result
         if self._edit is None or self._edit.document is not document:
             self._edit = Edit(self._shell, self, self.filing, document)
         if self._edit not in self._shell.scenes:
@@ -211,10 +220,11 @@ class Routes:
     def demos(self, document: Document | None = None) -> None:
         self.show(Demos(self._shell, self, self.filing, self.recording, document))
 
-    def player(self, demo: Demo, playback: Playback, name: str = "") -> None:
+    def player(self, demo: Demo, playback: Playback, name: str = "", alone: bool = False) -> None:
         if isinstance(self._shell.scene, DemoPlayer):
             self._shell.scene.close()
-        self._shell.open(DemoPlayer(self._shell, self, demo, playback, name or demo.path.stem))
+        screen = DemoPlayer(self._shell, self, demo, playback, name or demo.path.stem)
+        (self.show if alone else self._shell.open)(screen)
 
     def tabs(self, document: Document) -> list[Command]:
         return [

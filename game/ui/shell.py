@@ -103,6 +103,10 @@ class Shell(ABC):
     def guarded(self) -> AbstractContextManager[None]:
         """Show bad input as a message, and carry on."""
 
+    def key(self, press: Press) -> bool:
+        """A look at a key before any scene's. Returns whether it was used."""
+        return False
+
     @property
     def scene(self) -> Scene:
         return self.scenes[-1]

@@ -37,6 +37,14 @@ class Planning:
     def busy(self) -> bool:
         return bool(self._job or self._asked)
 
+    @property
+    def start_values(self) -> tuple[float, ...]:
+        return tuple(self._start_values[: self.sweep.sweeps + 1])
+
+    def go_to(self, sweep: Sweep, start_values: tuple[float, ...]) -> None:
+        """Carry on from one that was kept."""
+        self._sweeps[-1], self._start_values = sweep, list(start_values)
+
     def ask(self, sweeps: int) -> None:
         self._asked += sweeps
 
@@ -49,7 +57,7 @@ class Planning:
         if self._shown is None or self._shown[0] is not sweep or self._shown[1] is not best:
             evaluated = best is not None and len(sweep.values) <= _EVALUATED_CELLS
             share = optimal_share(sweep.problem, sweep.estimates, best.q) if best and evaluated else None
-            points = tuple(enumerate(self._start_values[: sweep.sweeps + 1]))
+            points = tuple(enumerate(self.start_values))
             target = best.start_value if best and math.isfinite(best.start_value) else None
             chart = Chart("Value of the start", (Series("planned", points),), target, "sweeps")
             self._shown = sweep, best, Counters(optimal_moves=share, sweeps=sweep.sweeps), chart

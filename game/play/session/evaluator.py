@@ -97,6 +97,10 @@ class Evaluator:
         """Since the run's own curve last began."""
         return self._greedy.setdefault(run.curve, GreedyCurve())
 
+    def know(self, optimum: Optimum | None) -> None:
+        """One that was solved ahead."""
+        self.optimum, self._solved = optimum, True
+
     def reset(self, keep_optimum: bool = False) -> None:
         """Forget results that no longer apply."""
         if self._evaluating:

@@ -63,7 +63,8 @@ class Live(Editing):
     @property
     def compiling(self) -> bool:
         """Whether getting ready is taking longer than loading compiled code would."""
-        return not self.ready and time.perf_counter() - self._begun > _LOADING_SECONDS
+        waiting = self._warming is not None and not self._warming.done
+        return waiting and time.perf_counter() - self._begun > _LOADING_SECONDS
 
     @property
     def solvable(self) -> bool:

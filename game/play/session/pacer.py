@@ -37,6 +37,15 @@ class Pacer:
         )
 
     @property
+    def ramped(self) -> tuple[float, float, float]:
+        """How far the automatic speed has got: the ticks in all, those left, and the seconds so far."""
+        return self._ramp_ticks, self._ramp_left, self._clock
+
+    @ramped.setter
+    def ramped(self, progress: tuple[float, float, float]) -> None:
+        self._ramp_ticks, self._ramp_left, self._clock = progress
+
+    @property
     def rate(self) -> float:
         if self.chosen is not None:
             return self.chosen

@@ -1,10 +1,12 @@
 """A learning curve of bounded size."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from agents.support.arrays import Floats, Ints
+from agents.support.errors import InputError
 
 _GROWTH = 1.12
 
@@ -32,9 +34,28 @@ class Curve:
         self._latest[first:last], self._latest[last] = numbers[starts[1:] - 1], numbers[-1]
         self.count += len(returns)
 
+    def bins(self, until: int) -> tuple[int, Floats, Floats]:
+        """The count, sums and last episodes of those that were complete by some episode."""
+        kept = int(np.searchsorted(self._latest[: self._used], until, side="right"))
+        count = min(int(_bin_ends()[kept - 1]), self.count) if kept else 0
+        return count, self._sums[:kept], self._latest[:kept]
+
+    @classmethod
+    def of_bins(cls, count: int, sums: Sequence[float], last_episodes: Sequence[float]) -> "Curve":
+        curve = cls()
+        curve.count = count
+        if not len(sums) == len(last_episodes) == curve._used:
+            raise InputError("is damaged: a curve has the wrong length")
+        curve._sums[: len(sums)], curve._latest[: len(sums)] = sums, last_episodes
+        return curve
+
+    @property
+    def _used(self) -> int:
+        return int(np.searchsorted(_bin_ends(), self.count)) + 1 if self.count else 0
+
     def points(self) -> Floats:
         """Rows of (episode, mean return). A bin that has only just begun joins the one before it."""
-        used = int(np.searchsorted(_bin_ends(), self.count)) + 1 if self.count else 0
+        used = self._used
         ends, sums = np.minimum(_bin_ends()[:used], self.count), self._sums[:used].copy()
         latest = self._latest[:used]
         if used > 2 and ends[-1] - ends[-2] < (ends[-2] - ends[-3]) / 2:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pygame import FRect
 
 from agents.support.errors import InputError
+from game.files.slides import is_presented, natural_order
 from game.files.storage import blaming, folder
 from game.ui.dialogs.basic import Ask, Dialog, Option, option_row
 from game.ui.gui import Control
@@ -31,7 +32,7 @@ def _entries(parent: Path) -> list[tuple[bool, str]]:
             with suppress(OSError):
                 if not entry.name.startswith(".") and (entry.is_file() or entry.is_dir()):
                     found.append((entry.is_file(), entry.name))
-    return sorted(found, key=lambda entry: (entry[0], entry[1].casefold()))
+    return sorted(found, key=lambda entry: (entry[0], natural_order(entry[1])))
 
 
 class Browser(Dialog):
@@ -44,8 +45,11 @@ class Browser(Dialog):
         choose: Callable[[Path], object],
         title: str = "Open",
         formats: Sequence[str] = (),
+        presents: bool = False,
     ) -> None:
+        """If it `presents`, a folder can be chosen too."""
         super().__init__(shell, title)
+        self._presents = presents
         self._choose, self._formats = choose, (None, *formats)
         self.map_format: str | None = None  # None tells it from the contents
         self._places = {
@@ -54,6 +58,7 @@ class Browser(Dialog):
             "Your levels": folder("levels"),
             "Your agents": folder("agents"),
             "Your demos": folder("demos"),
+            **({"Your slides": folder("slides")} if presents else {}),
             "Deleted": folder("trash"),
         }
         self._enter(start)
@@ -62,6 +67,9 @@ class Browser(Dialog):
         self._entries, self._parent = _entries(parent), parent
         self.gui.focus, self.gui.revealed = "entry 0" if self._entries else "up", None
         self.gui.scrolls.clear()
+        self._presentable = self._presents * sum(
+            is_file and is_presented(name) for is_file, name in self._entries
+        )
 
     def _pick(self, path: Path) -> None:
         if os.path.isdir(path):  # noqa: PTH112  (unlike Path.is_dir, it never raises)
@@ -117,6 +125,12 @@ class Browser(Dialog):
         with scrolling(gui, "entries", rect) as rest:
             up = partial(self._enter, self._parent.parent)
             option_row(gui, take_top(rest, _ROW), "up", Option("↑  Up one folder", up), up)
+            if self._presentable:
+                present = partial(self.finish, partial(self._choose, self._parent))
+                option = Option(
+                    "Present this folder", present, note=f"{self._presentable:,} to show, in order"
+                )
+                option_row(gui, take_top(rest, _ROW), "present", option, present)
             for index, (is_file, name) in enumerate(self._entries[:_MOST_LISTED]):
                 row = take_top(rest, _ROW)
                 if row.colliderect(rect):

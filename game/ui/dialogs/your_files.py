@@ -19,7 +19,7 @@ class YourFiles(Message):
 
     def __init__(self, shell: Shell) -> None:
         text = (
-            f"Your levels, agents, demos and pictures are in\n\n{readable(str(own_folder()))}\n\n"
+            f"Your levels, agents, demos, slides and pictures are in\n\n{readable(str(own_folder()))}\n\n"
             f"Each level's agent is kept there as it learns, in at most {BUDGET / 10**9:g} GB altogether."
         )
         super().__init__(shell, "Your files", text)

@@ -21,8 +21,12 @@ _KEPT_DESKS = 30
 
 
 class Document:
-    def __init__(self, opened: Opened, run: Run, draft: Draft | None = None, saved: bool = True) -> None:
-        self.live, self.stage = Live(run), Stage()
+    def __init__(
+        self, opened: Opened, start: Run | Live, draft: Draft | None = None, saved: bool = True
+    ) -> None:
+        self.live, self.stage = start if isinstance(start, Live) else Live(start), Stage()
+        run = self.live.run
+        self.passing = False  # it is only being presented, so neither its edits nor its agent are kept
         self.keeper = Keeper(draft)
         self.draft_files = {
             self.keeper.file,
@@ -108,7 +112,7 @@ class Document:
 
     def _keep(self) -> None:
         level = self.live.level
-        if level is not self._kept:
+        if level is not self._kept and not self.passing:
             self._kept, was_unsaved = level, self._unsaved
             # A split view is a way of looking, and not work that anybody would miss.
             self._unsaved = self._saved is None or level.replace(view=self._saved.view) != self._saved

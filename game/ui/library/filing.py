@@ -1,5 +1,6 @@
 """Opening and saving from inside the game. Reading and writing happen off the frame loop."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -13,6 +14,7 @@ from game.files.level_text import level_text
 from game.files.levels import MAP_FORMATS, Opened, open_file, read_file, read_text
 from game.files.maps.drawing import Drawing
 from game.files.saved_agents import is_agent, load_agent, save_own_agent
+from game.files.slides import is_slide
 from game.files.storage import folder, readable
 from game.play.training.run import Run
 from game.ui import clipboard
@@ -24,18 +26,26 @@ from game.ui.library.document import Document, Documents
 from game.ui.library.navigator import Navigator
 from game.ui.library.own_demos import OwnDemos
 from game.ui.library.own_levels import OwnLevels, named
+from game.ui.library.presenting import Presenting
 from game.ui.library.receiving import receive
+from game.ui.library.slides import opened_slide
 from game.ui.shell import Shell
 from game.worlds.catalogue import blank_level, blank_mdp
 
 
 class Filing:
     def __init__(
-        self, shell: Shell, go: Navigator, documents: Documents, own: OwnLevels, demos: OwnDemos
+        self,
+        shell: Shell,
+        go: Navigator,
+        documents: Documents,
+        own: OwnLevels,
+        demos: OwnDemos,
+        presenting: Presenting,
     ) -> None:
         self._go, self._documents = go, documents
         self._shell = shell
-        self.own, self.demos = own, demos
+        self.own, self.demos, self._presenting = own, demos, presenting
         self._browsed = Path.home()  # where the last file was picked
         with suppress(OSError):  # the current folder may have been deleted
             self._browsed = Path.cwd()
@@ -53,15 +63,19 @@ class Filing:
             self._browsed = path.parent
             self.open_path(path, browser.map_format)
 
-        browser = Browser(self._shell, self._browsed, choose, formats=MAP_FORMATS)
+        browser = Browser(self._shell, self._browsed, choose, formats=MAP_FORMATS, presents=True)
         self._shell.open(browser)
 
     def choose_agent(self) -> None:
         self._shell.open(Browser(self._shell, folder("agents"), self.open_path))
 
     def open_path(self, path: Path, map_format: str | None = None) -> None:
-        """A level, a map, a demo or a saved agent. A Python file is never run from here."""
-        if is_agent(path):
+        """A level, a map, a demo, a saved agent, a slide or a folder to present. Python is never run."""
+        if os.path.isdir(path):  # noqa: PTH112  (unlike Path.is_dir, it never raises)
+            self._presenting.start(path)
+        elif is_slide(path):
+            self._shell.errand(partial(opened_slide, path), lambda ready: self._go.watch(*ready))
+        elif is_agent(path):
             self._shell.errand(partial(load_agent, path), partial(self._show_agent, path))
         elif is_demo(path):
             self.demos.play(path)
@@ -71,8 +85,11 @@ class Filing:
             self._open(partial(read_file, path, map_format))
 
     def _show_agent(self, path: Path, run: Run) -> None:
-        self._go.level(Opened(run.level, readable(path.stem)), run, afresh=True)
-        self._shell.say(f"Loaded {path.name}: {run.method.title}, after {run.steps:,} steps")
+        self._go.level(Opened(run.level, readable(path.stem)), run, afresh=True).live.pacer.paused = True
+        self._shell.say(
+            f"Loaded {path.name}: {run.method.title}, after {run.steps:,} steps. {Key.RUN.cap} runs it.",
+            here=True,
+        )
 
     def paste(self) -> None:
         text = clipboard.paste()

@@ -12,6 +12,7 @@ from game.play.matches.match import Match
 from game.play.matches.modes import Terms
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.verdict import Verdict
+from game.play.slides.slide import Look
 from game.play.training.run import Run
 from game.ui.keys import Command
 from game.ui.library.document import Document
@@ -29,6 +30,9 @@ class Navigator(Protocol):
         self, opened: Opened, on_solved: OnSolved | None = None, answer: Attempt | None = None
     ) -> None:
         """It may come with an answer. With `on_solved` it is a maker's trial, over this screen."""
+
+    def present_puzzle(self, opened: Opened, attempt: Attempt, onward: Callable[[], object]) -> None:
+        """As a slide: it keeps no progress, and its Next leads `onward`."""
 
     def next_lesson(self, document: Document) -> list[Command]:
         """Nothing, unless the level is a lesson of the course."""
@@ -53,7 +57,7 @@ class Navigator(Protocol):
     ) -> Document:
         """Watch a level. One that was open before, even before a quit, carries on unless `afresh`."""
 
-    def watch(self, document: Document) -> None: ...
+    def watch(self, document: Document, look: Look | None = None) -> None: ...
     def edit(self, document: Document) -> None: ...
     def match(self, match: Match, terms: Terms, tabs: Callable[[], list[Command]] = list) -> None: ...
     def ghost(self, level: Level, moves: Sequence[Move], name: str) -> None:
@@ -63,7 +67,7 @@ class Navigator(Protocol):
         """Watch the agent that is open on that world, or else a new one, be taught the demo's moves."""
 
     def demos(self, document: Document | None = None) -> None: ...
-    def player(self, demo: Demo, playback: Playback, name: str = "") -> None:
-        """Over the screen that it was opened from."""
+    def player(self, demo: Demo, playback: Playback, name: str = "", alone: bool = False) -> None:
+        """Over the screen that it was opened from, unless `alone`."""
 
     def tabs(self, document: Document) -> list[Command]: ...

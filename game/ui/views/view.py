@@ -5,6 +5,7 @@ from typing import ClassVar, Protocol
 
 from pygame import FRect, Vector2
 
+from game.play.slides.slide import Viewpoint
 from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
@@ -87,6 +88,13 @@ class View(ABC):
     def chosen_cell(self) -> Observation | None:
         """The state that the user is pointing at."""
         return None
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint()
+
+    def look_from(self, viewpoint: Viewpoint, level: Level) -> None:  # noqa: B027
+        """Before its first drawing."""
 
     def aspect(self, level: Level) -> float:
         """Width over height, which decides whether two panes stack or stand side by side."""

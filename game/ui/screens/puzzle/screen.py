@@ -44,9 +44,11 @@ class PuzzleScreen(Screen):
         opened: Opened,
         attempt: Attempt,
         on_solved: OnSolved | None = None,
+        onward: Callable[[], object] | None = None,
     ) -> None:
-        """With `on_solved` it is a maker's trial, and no progress is kept."""
+        """With `on_solved` it is a trial, and no progress is kept. `onward` takes the place of Next."""
         super().__init__(shell)
+        self._next_slide = onward
         self._go, self._career, self.opened, self._on_solved = go, career, opened, on_solved
         self._name, self._table = progress_name(attempt.puzzle), attempt.table
         self._hints = 0 if on_solved else min(career.of(self._name).hints, len(self._table.hints))
@@ -249,12 +251,16 @@ class PuzzleScreen(Screen):
         return later[0] if later else self._career.upcoming() if self.won else None
 
     def _next_label(self) -> str:
+        if self._next_slide:
+            return "Next slide"
         if following := self._following():
             return "Next chapter" if any(following == each.puzzles[0] for each in chapters()) else "Next"
         return "Back to the editor" if self._on_solved else "Next: home"
 
     def _next(self) -> None:
-        if following := self._following():
+        if self._next_slide:
+            self._next_slide()
+        elif following := self._following():
             self._go.puzzle(campaign_puzzle(following))
         else:
             self.close()

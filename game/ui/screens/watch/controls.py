@@ -39,7 +39,7 @@ def alpha_shown(run: Run, snapshot: Snapshot) -> tuple[float, str | None]:
 
 class Controls:
     def __init__(self, scene: LevelScreen, menus: WatchMenus, pad: ArrowPad) -> None:
-        self._menus, self._pad, self._rewards_shown = menus, pad, False
+        self._menus, self._pad, self.rewards_shown = menus, pad, False
         self._scene, self._gui, self._live = scene, scene.gui, scene.document.live
 
     def draw(self, rect: FRect, snapshot: Snapshot) -> None:
@@ -104,9 +104,9 @@ class Controls:
         level, names = self._live.level, self._live.run.world.reward_keys
         if not names:
             return
-        show, tip = partial(setattr, self, "_rewards_shown"), "Change what the agent is paid for"
-        switch(self._gui, take_top(rest, _ROW), "Show the rewards", self._rewards_shown, show, tip)
-        for name in names if self._rewards_shown else ():
+        show, tip = partial(setattr, self, "rewards_shown"), "Change what the agent is paid for"
+        switch(self._gui, take_top(rest, _ROW), "Show the rewards", self.rewards_shown, show, tip)
+        for name in names if self.rewards_shown else ():
             self._scene.world_slider(take_top(rest, SLIDER_HEIGHT), knobs(type(level))[name])
 
     def _method_settings(self, rest: FRect) -> None:

@@ -1,5 +1,6 @@
 """The lists and questions that Watch opens."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -26,7 +27,8 @@ _SEED = Knob("seed", "Seed", "starts a new agent; one seed always gives the same
 
 
 class WatchMenus:
-    def __init__(self, screen: LevelScreen) -> None:
+    def __init__(self, screen: LevelScreen, save_slide: Callable[[], object]) -> None:
+        self._save_slide = save_slide
         self._screen, self._shell, self._document, self._live = (
             screen,
             screen.shell,
@@ -175,6 +177,9 @@ class WatchMenus:
                 self._screen.export,
                 "The board, the chart or the values, for a slide or a spreadsheet.",
                 note=Key.EXPORT.cap,
+            ),
+            Option(
+                "Save as a slide", self._save_slide, f"The screen just as it is now. Also {Key.SLIDE.cap}."
             ),
             Option("Load an agent", filing.choose_agent, "Opens it on its own level."),
             Option(

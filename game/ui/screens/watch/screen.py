@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from pygame import FRect
 
 from game.play.session.pacer import FASTEST_WATCHED
+from game.play.slides.slide import Look
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_bottom, take_right, take_top
 from game.ui.library.document import Document
 from game.ui.library.filing import Filing
 from game.ui.library.navigator import Navigator
 from game.ui.library.recording import Recording
+from game.ui.library.slides import save_slide
 from game.ui.numbers import count
 from game.ui.panels.bars import CHIP_HEIGHT, chip_row
 from game.ui.panels.chart import CHART_HEIGHT, chart_panel
@@ -31,15 +33,35 @@ class Watch(LevelScreen):
     tab = Key.WATCH
 
     def __init__(
-        self, shell: Shell, go: Navigator, filing: Filing, recording: Recording, document: Document
+        self,
+        shell: Shell,
+        go: Navigator,
+        filing: Filing,
+        recording: Recording,
+        document: Document,
+        look: Look | None = None,
     ) -> None:
         super().__init__(shell, go, filing, document)
         self._recording = recording
         self._boards: FRect | None = None
-        self.menus = WatchMenus(self)
+        self.menus = WatchMenus(self, self._save_slide)
         self.pad = ArrowPad(self._take_wheel)
         self._controls, self._explainer = Controls(self, self.menus, self.pad), Explainer(self.live)
         self._steering = self._bare = False
+        if look:
+            self._take_look(look)
+
+    def _take_look(self, look: Look) -> None:
+        self._bare, self._controls.rewards_shown = look.panels_hidden, look.rewards_shown
+        self._explainer.notation, self._explainer.blended = look.notation, look.blended
+        self._explainer.show(look.page)
+        self.view.look_from(look.viewpoint, self.live.level)
+
+    def _save_slide(self) -> None:
+        explainer = self._explainer
+        panel = explainer.page, explainer.notation, explainer.blended
+        look = Look(self.view.viewpoint, self._bare, *panel, self._controls.rewards_shown)
+        save_slide(self.shell, self.document, look)
 
     def mouse_hints(self) -> Sequence[tuple[str, str]]:
         return (self.view.mouse_hint,)
@@ -59,6 +81,7 @@ class Watch(LevelScreen):
             *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
             Command(Key.PANELS, self._toggle_panels),
             Command(Key.SAVE, self.menus.files),
+            Command(Key.SLIDE, self._save_slide),
             Command(Key.AGENT, self.menus.agent),
             Command(Key.BESIDE, self.menus.beside),
             *([Command(Key.PLAN, self.menus.plan)] if live.solvable else []),

@@ -4,6 +4,7 @@ from functools import partial
 
 from pygame import FRect, Rect, Surface
 
+from game.play.slides.slide import Viewpoint
 from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui
@@ -245,6 +246,19 @@ class MazeView(View):
     @property
     def chosen_cell(self) -> tuple[int, int] | None:
         return self.handling.chosen
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        camera = self.handling.camera
+        return Viewpoint(camera.zoom, (camera.centre.x, camera.centre.y), self.chosen_cell)
+
+    def look_from(self, viewpoint: Viewpoint, level: Level) -> None:
+        handling, chosen = self.handling, viewpoint.chosen
+        handling.camera.zoom, handling.cursor = (
+            viewpoint.zoom,
+            (int(chosen[0]), int(chosen[1])) if chosen else None,
+        )
+        handling.camera.centre.update(viewpoint.centre)
 
     def aspect(self, level: Level) -> float:
         rows, columns = self.grid(level).shape

@@ -42,6 +42,18 @@ class Table(Board):
         self._top, self._room = 0, 1
         self._left = self._side = FRect()
 
+    @property
+    def scrolled(self) -> tuple[str, int]:
+        """What is being looked for, and the first row on show."""
+        return self._field.text, self._top
+
+    def scroll_to(self, problem: Problem, search: str, top: int) -> None:
+        text = search.strip()
+        self._field, self._searched, self._top = TextField(search, 200, selected=False), (problem, text), top
+        self._found, self._job = range(problem.mdp.states), None
+        if text:
+            self._found, self._job = (), Job(partial(matching, problem, text))
+
     def prepare(self, gui: Gui, rect: FRect, scene: Scene) -> object:
         self._left, problem, text = rect.copy(), scene.problem, self._field.text.strip()
         listed = rect.w >= _WIDE_ENOUGH and not scene.snapshot.scoreboard
@@ -59,7 +71,8 @@ class Table(Board):
         if self._job and self._job.done:
             self._found, self._job = self._job.result(), None
         gui.animating |= self._job is not None
-        self._top = max(min(self._top, len(self._found) - self._room), 0)
+        if not self._job:
+            self._top = max(min(self._top, len(self._found) - self._room), 0)
         return self._nearby.prepare(gui, self._left, scene), self._top, text, bool(self._job)
 
     def _rows(self) -> list[tuple[int, FRect]]:

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 from pygame import FRect, Surface
 
+from game.play.slides.slide import Viewpoint
 from game.play.snapshot import Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
@@ -227,6 +228,17 @@ class MdpView(View):
         hovered = self.pointing.hovered
         state = self.pointing.state(self.scene.problem) if hovered is None else hovered
         return None if state is None else self.scene.problem.observation_of(state)
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        search, first_row = self._table.scrolled
+        return Viewpoint(chosen=self.chosen_cell, board=self._wanted, search=search, first_row=first_row)
+
+    def look_from(self, viewpoint: Viewpoint, level: Level) -> None:
+        problem, self._wanted = self.problem(level), viewpoint.board
+        self._table.scroll_to(problem, viewpoint.search, viewpoint.first_row)
+        if viewpoint.chosen:
+            self.pointing.selected = Part(problem.state_name(problem.state_of(viewpoint.chosen)))
 
     def aspect(self, level: Level) -> float:
         problem = self.problem(level)

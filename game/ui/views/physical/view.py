@@ -9,6 +9,7 @@ from typing import ClassVar
 import numpy as np
 from pygame import FRect, Vector2
 
+from game.play.slides.slide import Viewpoint
 from game.play.snapshot import Actor, Pane, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui
@@ -54,6 +55,13 @@ class PhysicalView(View):
         self._motions: list[Motion] = []
         self._crowd = Crowd()
         self._drift, self._seconds = Vector2(), 0.0
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint(axes=self._overlay_panel.axes)
+
+    def look_from(self, viewpoint: Viewpoint, level: Level) -> None:
+        self._overlay_panel.axes = viewpoint.axes
 
     @abstractmethod
     def paint(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> Vector2:
