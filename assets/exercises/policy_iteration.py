@@ -7,7 +7,7 @@ Nothing follows an outcome that is terminated, whatever its next_state.
 A policy is a list with an action for each state, and None for a terminal one. gamma is below 1.
 
 Mark it:   qarcade check policy-iteration THIS_FILE.py
-Watch it:  qarcade noisy-maze --agent THIS_FILE.py
+Watch it:  qarcade noisy-maze --gamma 0.9 --agent THIS_FILE.py
 """
 
 EXERCISE = "policy-iteration"

@@ -1,8 +1,13 @@
+import re
+
 import numpy as np
 import pytest
 
 from agents.exact.solution import solve
 from game.cli import main
+from game.files.solutions import stub_of
+from game.play.exercises.catalogue import EXERCISES
+from game.play.exercises.watching import PLANNERS
 from tests.commands import refusal
 from tests.solutions import RIGHT, spoilt
 
@@ -15,7 +20,7 @@ def opened(player, tmp_path, monkeypatch):
 
     def open_with(level, name, code):
         (tmp_path / "mine.py").write_text(f'EXERCISE = "{name}"\n{code}', "utf-8")
-        assert main([level, "--agent", str(tmp_path / "mine.py")]) == 0
+        assert main([*level.split(), "--agent", str(tmp_path / "mine.py")]) == 0
         return player.live
 
     return open_with
@@ -34,10 +39,29 @@ def test_saving_a_mended_planner_replays_it_and_changes_its_feedback(opened, pla
     assert sweep.values[standing] == pytest.approx(solve(sweep.problem.mdp, sweep.gamma).values[standing])
 
 
+@pytest.mark.parametrize("name", PLANNERS)
+def test_a_planner_can_be_watched_as_its_stub_says(opened, name):
+    words = re.search("Watch it:  qarcade (.*) --agent", stub_of(EXERCISES[name]).decode())[1]
+    assert opened(words, name, RIGHT[name][0]).planning.sweep.following().sweeps == 1
+
+
 def test_a_planner_that_fails_pauses_and_shows_its_line(opened, player):
     live = opened("grid-world", "policy-evaluation", "def sweep(*_):\n    return 1 / 0")
     player.until(lambda: live.fault)
     assert "line 3: ZeroDivisionError" in live.fault and live.pacer.paused
+
+
+def test_the_plan_menu_leads_back_to_their_planner(opened, player):
+    live = opened("grid-world", "value-iteration", RIGHT["value-iteration"][0])
+    player.press("i")
+    assert [option.label for option in player.scene.options if option.current] == [
+        "Your value iteration"
+    ]
+    player.press("down", "enter")
+    assert not live.planning.own
+    player.press("i")
+    player.click("option 1")
+    assert live.planning.sweep.title.startswith("Your value iteration")
 
 
 def test_an_agent_that_only_chooses_is_given_the_learning(opened, player):
