@@ -19,7 +19,8 @@ from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.gradebook import Mark
 from game.files.isolation import Limits, check_apart
 from game.files.levels import LEVEL_SUFFIX, open_file, open_level
-from game.files.solutions import imported_by
+from game.files.own_code import OwnCode
+from game.files.solutions import exercise_of, imported_by
 from game.files.storage import blaming, readable, same_file
 from game.play.exercises.catalogue import EXERCISES, Exercise
 from game.play.jobs import Cancelled, OnProgress
@@ -37,6 +38,7 @@ class Task:
     suffix: str  # of the files that are taken from a folder
     mark: Callable[[Path, Heartbeat], Mark]  # may raise InputError for a file that it cannot read
     source: Path | None = None  # its own file
+    exercise: Exercise | None = None
     puzzle: Level | None = None
 
     @property
@@ -52,7 +54,7 @@ def seed_or_new(seed: int | None) -> int:
 def task_named(name: str, seed: int, limits: Limits) -> Task:
     """Our own names come first, so that no file which happens to have one can stand in for the task."""
     if name in EXERCISES:
-        return Task(_CODE, partial(_mark_solution, EXERCISES[name], seed, limits))
+        return Task(_CODE, partial(_mark_solution, EXERCISES[name], seed, limits), exercise=EXERCISES[name])
     source: Path | None
     if name in puzzle_names():
         puzzle, source = built_in_puzzle(name), Path(ASSETS, "puzzles", name + LEVEL_SUFFIX)
@@ -124,7 +126,7 @@ def submissions(task: Task, named: Sequence[Path]) -> tuple[list[Path], list[Pat
             found.setdefault(os.path.abspath(path), path)  # noqa: PTH100  (two links are two submissions)
             continue
         files = list(_files_in(path))
-        helpers = _helpers(files) if task.runs_code else set()
+        helpers = _helpers(files, task.exercise) if task.exercise else set()
         for inner in files:
             if task.suffix not in map(str.lower, inner.suffixes) or inner in helpers:  # Notepad adds .txt
                 others.append(inner)
@@ -148,14 +150,20 @@ def lines_of(marks: Sequence[Mark]) -> Iterator[str]:
             yield f"{'':14}{sentence}"
 
 
-def _helpers(files: Sequence[Path]) -> set[Path]:
-    """Those that a submission in a folder of its own imports. Among a class's files, each is somebody's."""
-    top, imported = Path(os.path.commonpath(files or [Path()])), set[Path]()
+def _helpers(files: Sequence[Path], exercise: Exercise) -> set[Path]:
+    """Those that a submission in a folder of its own imports. Among a class's files, each is somebody's.
+
+    A file that names the exercise is the submission, so a script that imports it only tries it out.
+    """
+    top, imports, answers = Path(os.path.commonpath(files or [Path()])), dict[Path, set[Path]](), set[Path]()
     for path in files:
         if path.suffix == _CODE and path.parent != top:
             with suppress(InputError):  # it will be marked for that
-                imported |= imported_by(path)
-    return {path for path in files if imported & {path, *path.parents}}
+                imports[path] = imported_by(path)
+                answers |= {path} if exercise_of(OwnCode(path)) is exercise else set()
+    scripts = {path for path, imported in imports.items() if imported & answers}
+    imported = set[Path]().union(*imports.values())
+    return (scripts | {path for path in files if imported & {path, *path.parents}}) - answers
 
 
 def _matches(path: Path) -> list[Path]:

@@ -4,6 +4,7 @@ import time
 import psutil
 import pytest
 
+from game.api.marking import submissions, task_named
 from game.cli import main
 from game.files.campaign import puzzle_names
 from game.files.isolation import Limits, check_apart
@@ -64,6 +65,15 @@ def test_a_class_is_marked_and_each_accident_costs_one_file(tmp_path, capsys, mo
 def test_a_solution_is_stopped_at_a_limit(tmp_path, code, limits, words):
     (tmp_path / "mine.py").write_text(code)
     assert words in check_apart(EXERCISES[TASK], tmp_path / "mine.py", 0, limits, list).feedback[0]
+
+
+def test_a_students_own_trial_script_does_not_take_the_place_of_their_answer(tmp_path):
+    files = {"a/answer.py": f'EXERCISE = "{TASK}"', "a/try_it.py": "import answer", "b/answer.py": ""}
+    for name, code in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code)
+    marked, others = submissions(task_named(TASK, 0, Limits()), [tmp_path])
+    assert ([path.name for path in marked], others) == (["answer.py"] * 2, [tmp_path / "a/try_it.py"])
 
 
 def test_giving_up_leaves_no_process_behind(tmp_path):
