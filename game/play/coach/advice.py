@@ -33,9 +33,9 @@ class Advice(NamedTuple):
 
 
 def figure(value: float, digits: int = 3) -> str:
-    """A number for a sentence: a few significant digits, with an exponent only if it is tiny."""
+    """A number for a sentence: a few significant digits, with an exponent only if it is tiny or vast."""
     text = np.format_float_positional(value + 0.0, digits, fractional=False, trim="-")
-    text = f"{value:.{digits}g}" if 0 < abs(value) < 1e-6 else text
+    text = f"{value:.{digits}g}" if value and not 1e-6 <= abs(value) < 1e12 else text
     return text.replace("-", "−").replace("inf", "∞")
 
 

@@ -143,7 +143,7 @@ def some_rate(rng: np.random.Generator) -> float:
 
 
 def number(value: float) -> str:
-    return figure(value, 5) if abs(value) < 1e9 else f"{value:.3g}"
+    return figure(value, 5)
 
 
 def numbers(values: Iterable[float]) -> str:

@@ -54,9 +54,7 @@ def test_a_planner_that_fails_pauses_and_shows_its_line(opened, player):
 def test_the_plan_menu_leads_back_to_their_planner(opened, player):
     live = opened("grid-world", "value-iteration", RIGHT["value-iteration"][0])
     player.press("i")
-    assert [option.label for option in player.scene.options if option.current] == [
-        "Your value iteration"
-    ]
+    assert [option.label for option in player.scene.options if option.current] == ["Your value iteration"]
     player.press("down", "enter")
     assert not live.planning.own
     player.press("i")

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from game.files.own_agent import load_method, template
-from game.play.coach.advice import Trouble
+from game.play.coach.advice import Trouble, figure
 from game.play.coach.assessment import assess
 from game.play.coach.impossible import possible_returns
 from game.play.training.run import Run
@@ -44,3 +44,7 @@ def test_the_coach_says_when_a_students_values_are_impossible(tmp_path, old, new
     advice = assess(run, (0, 0, 0)).advice
     assert bool(advice and advice.trouble is Trouble.IMPOSSIBLE_VALUES) == impossible
     assert not impossible or "no return here is more than 1:" in advice.sentence
+
+
+def test_a_value_that_has_run_away_is_written_short():
+    assert [figure(each) for each in (-1.0086e72, 247.3, 0)] == ["−1.01e+72", "247", "0"]
