@@ -53,9 +53,10 @@ class Means(NamedTuple):
 class Comparison:
     """`curves` is (labels, seeds, points), and `x` has the last episode or step of each point."""
 
-    def __init__(self, level: Level, results: Results, inputs: Sequence[Path]) -> None:
+    def __init__(self, level: Level, results: Results, against: str | None, inputs: Sequence[Path]) -> None:
         experiment = results.experiment
         self._results, self._inputs = results, [path.absolute() for path in inputs]
+        self._against = against
         self._summary = summary_of(results, experiment.measure)
         agents = self._summary["agents"]
         self.level, self.measure = level, experiment.measure
@@ -77,7 +78,7 @@ class Comparison:
             save(path, FIGURE, lambda suffix: self._figure(suffix, theme), force, self._inputs)
 
     def _figure(self, suffix: str, theme: str) -> bytes:
-        return figure_of(self._results, self.measure, self.level._opened.title, suffix)
+        return figure_of(self._results, self.measure, self.level._opened.title, suffix, theme, self._against)
 
     def _repr_png_(self) -> bytes:
         return self._figure(".png", "light")
@@ -101,6 +102,7 @@ def compare(
     agents: Iterable[AgentKind] | AgentKind | None = None,
     *,
     vary: Mapping[str, Iterable[Value]] | None = None,
+    against: str | None = None,
     seeds: Whole = 10,
     seed: Whole = 0,
     episodes: Whole | None = None,
@@ -113,6 +115,7 @@ def compare(
 ) -> Comparison:
     """Learning curves of each agent, with each combination of `vary`, as in `{"alpha": [0.1, 0.5]}`.
 
+    With `against`, the figure shows each whole run's mean against that varied number.
     `measure` is return, discounted, length, error, or the share of moves that are `of=(state, action)`.
     Other keywords set the agents' settings and the level's keys.
     """
@@ -129,12 +132,16 @@ def compare(
     found, given = configured(level_in(level), settings, compare)
     found = found._with(following(found._opened.level, policy))
     varied = _varied(vary, found)
-    contenders = contenders_for(found._opened.level, found.name, _methods(agents), varied, given, count, warn)
+    if against is not None and against not in [name for name, *_ in varied]:
+        raise refusal("against", "one of the names in vary", against)
+    contenders = contenders_for(
+        found._opened.level, found.name, _methods(agents), varied, given, count, warn, against
+    )
     experiment = experiment_of(contenders, range(first, first + count), *length, measured, pair)
     for flaw in flaws_in(experiment):
         warn(f"{found.name}: {flaw}")
     inputs = [*found._inputs, *files_read(None, found._opened, (each.own for each in contenders))]
-    return Comparison(found, conduct(experiment, cores), inputs)
+    return Comparison(found, conduct(experiment, cores), against, inputs)
 
 
 def _methods(agents: object) -> list[str | Method]:

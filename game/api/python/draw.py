@@ -47,12 +47,14 @@ def draw(
     elif isinstance(level, Values):
         pane, shown = level._pane(), ["values", "policy"]
     else:
-        pane, shown = Pane(), []
+        pane, shown = found._at_the_start(), []
     if overlays is not None:
         listed = overlays if isinstance(overlays, list | tuple) else [overlays]
         shown = [one_of("each of overlays", each, _OVERLAYS) for each in listed]
     if shown and not pane.estimates:
         raise InputError("overlays need something to show: a result, or values, q or policy")
+    if "values" in shown and policy is not None and values is None:
+        raise InputError("a policy has no values to show; give them too, as from solve(level, policy=...)")
     if "visits" in shown and pane.estimates and pane.estimates.computed:
         raise InputError("only a trained agent has visits to show")
     return found._drawing(pane, tuple(shown), one_of("theme", theme, THEMES))

@@ -9,16 +9,17 @@ from typing import Any
 from agents.support.errors import InputError
 from game.api.inputs import files_read
 from game.api.python.arguments import File, Value, Whole, settings_in, text, whole
-from game.api.python.calls import public
+from game.api.python.calls import public, warn
 from game.api.python.drawing import Drawing
 from game.api.python.saving import save
 from game.api.settings import with_settings
 from game.files.level_text import level_text
 from game.files.levels import Opened, open_level
+from game.files.mdps.imported import likely_typos
 from game.files.outputs import LEVEL
 from game.files.saved_agents import is_agent
 from game.play.coach.advice import counted
-from game.play.snapshot import Pane, Snapshot
+from game.play.snapshot import Actor, Pane, Snapshot
 from game.worlds.catalogue import outline_of, world_of
 from game.worlds.problem import Problem
 from game.worlds.world import World
@@ -79,8 +80,15 @@ class Level:
     def _drawing(self, pane: Pane, overlays: tuple[str, ...], theme: str = "dark") -> Drawing:
         return Drawing(Snapshot(self._opened.level, (pane,), overlays), self.name, self._inputs, theme)
 
+    def _at_the_start(self) -> Pane:
+        if problem := self._world.problem:
+            poses = [problem.first_pose(int(state)) for state in problem.starts[:1]]
+        else:
+            poses = [self._world.env().pose]
+        return Pane(actors=tuple(Actor("", "agent", pose) for pose in poses))
+
     def _repr_png_(self) -> bytes:
-        return self._drawing(Pane(), ())._repr_png_()
+        return self._drawing(self._at_the_start(), ())._repr_png_()
 
     def __repr__(self) -> str:
         rows = outline_of(self._opened.level).rows
@@ -111,6 +119,8 @@ def level_in(level: object, map_format: str | None = None, legend: str | None = 
     if is_agent(Path(name)):
         raise InputError(f"{name}: is a saved agent; open it with qarcade.load_agent")
     found = open_level(name, map_format, legend)
+    for typo in likely_typos(found.level):
+        warn(f"{name}: {typo}")
     return Level(found, files_read(name, found))
 
 

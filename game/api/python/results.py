@@ -11,7 +11,12 @@ from agents.support.arrays import Bools, Floats, Ints
 from agents.support.random_streams import Purpose, generator
 from agents.values.estimates import Estimates
 from game.api.observations import encoded
+from game.api.python.arguments import File
+from game.api.python.calls import public
 from game.api.python.levels import Level
+from game.api.python.saving import save
+from game.files.outputs import VALUES
+from game.files.values import values_csv
 from game.play.snapshot import Pane
 
 
@@ -54,6 +59,15 @@ class Values(ABC):
     def act(self, observation: object) -> int:
         """A greedy action. Ties are broken at random, from the seed."""
         return self._estimates.choose(encoded(self.level._world, observation), self._ties)
+
+    @public
+    def save_values(self, path: File, *, force: bool = False) -> None:
+        """As a CSV table, with the states' and the actions' names."""
+        save(path, VALUES, lambda _: self._csv(), force, self.level._inputs)
+
+    def _csv(self, with_q: bool = True) -> bytes:
+        problem = self.level._problem("table of values")
+        return values_csv(problem, problem.listing(self._estimates), with_q)
 
     @property
     def _table(self) -> Estimates:

@@ -81,6 +81,9 @@ class TrainedAgent(Values):
     def _estimates(self) -> Estimates:
         return self._learned
 
+    def _csv(self, with_q: bool = True) -> bytes:
+        return super()._csv(with_q and not self._run.method.predicts)
+
     def _pane(self) -> Pane:
         return pane_of(self._run)
 

@@ -64,7 +64,7 @@ def cell(source):
 def test_the_manuals_code_runs(screens):
     page = (MAIN.parent / "docs" / "python.md").read_text("utf-8")
     ran = cell("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
-    assert ran.exact.values[36] == approx(12 * -2 - 1) and ran.action == 0
+    assert ran.exact.values[36] == -25 and ran.action == 0
     assert ran.forest.values == approx(FOREST) and ran.marks.passed and screens == ["Watch"]
     assert ran.curves.curves.shape == (2, 3, 50) and "MyAgent" in repr(ran.curves)
     assert b"<svg" in Path("gap.svg").read_bytes() and Path("curves.pdf").read_bytes().startswith(b"%PDF")
@@ -117,16 +117,16 @@ def test_a_policy_is_evaluated_in_each_form():
 
 def test_results_are_the_commands(capsys):
     agent = qarcade.train("cliff", "sarsa", steps=5e3, seed=np.int64(3), alpha=np.float32(0.5), slip=0.1)
-    told = answer(
-        capsys, "train", *"cliff --agent sarsa --steps 5000 --seed 3 --alpha 0.5 --slip 0.1".split()
-    )
+    words = "train cliff --agent sarsa --steps 5000 --seed 3 --alpha 0.5 --slip 0.1 --csv told.csv"
+    told = answer(capsys, *words.split())
+    agent.save_values("ours.csv")
+    assert Path("ours.csv").read_bytes() == Path("told.csv").read_bytes()
     assert agent.values[:36].tolist() == np.ravel(told["values"][:3]).tolist()
     assert (agent.episodes, agent.greedy_return) == (told["episodes"], told["greedy_return"])
     assert len(agent.returns) == told["episodes_from_start"]
     found = qarcade.compare("cliff", "sarsa", vary={"alpha": np.array([0.1, 0.5])}, seeds=2, episodes=10)
-    told = answer(
-        capsys, "compare", *"cliff --agents sarsa --vary alpha 0.1 0.5 --seeds 2 --episodes 10".split()
-    )
+    words = "compare cliff --agents sarsa --vary alpha 0.1 0.5 --seeds 2 --episodes 10"
+    told = answer(capsys, *words.split())
     assert [*zip(found.labels, found.final.mean, strict=True)] == [
         (each["agent"], each["final"]["mean"]) for each in told["agents"]
     ]
@@ -206,6 +206,7 @@ def test_an_agent_answers_in_every_world_and_after_saving(name, observations):
         ('draw("cliff").save("a.bmp")', "must end in"),
         ('compare("cliff", vary={"alpah": [1]})', "did you mean alpha?"),
         ('compare("cliff", vary={"alpha": 1})', "must be a list of values"),
+        ('compare("cliff", against="alpha")', "against must be one of the names in vary"),
         ('compare("cliff", measure="retrun")', "measure must be one of"),
         ('check("q-learning", cell)', "needs a class"),
         ('check("q-learning", 3)', "must be a class, functions, a module"),
@@ -222,6 +223,13 @@ def test_a_setting_with_no_effect_is_pointed_out_at_the_callers_line():
     assert warned[0].filename == __file__
 
 
+def test_a_likely_typing_mistake_is_pointed_out_in_rows_and_in_a_file():
+    with pytest.warns(QarcadeWarning, match="typing mistake"):
+        qarcade.mdp([("high", "wait", "hihg", 1, 0)]).save("typo.toml")
+    with pytest.warns(QarcadeWarning, match="^typo.toml: .* typing mistake"):
+        qarcade.load("typo.toml")
+
+
 def test_saving_replaces_no_other_work():
     Path("a.png").write_text("mine")
     with pytest.raises(InputError, match="add force=True"):
@@ -229,7 +237,7 @@ def test_saving_replaces_no_other_work():
     qarcade.load("cliff", step_reward=-2).save("mine.toml")
     with pytest.raises(InputError, match="cannot be an output too"):
         qarcade.train("mine.toml", steps=0).save("mine.toml", force=True)
-    assert Path("a.png").read_text() == "mine" and qarcade.solve("mine.toml").start_value == approx(12 * -2 - 1)
+    assert Path("a.png").read_text() == "mine" and qarcade.solve("mine.toml").start_value == -25
 
 
 def test_a_class_learns_as_its_file_does_and_leaves_the_callers_random_numbers():
@@ -248,7 +256,7 @@ def test_seeds_differ_for_a_class_with_a_generator_of_its_own():
     assert not np.array_equal(*found.curves[0])
 
 
-@pytest.mark.parametrize("function", [qarcade.train, qarcade.compare])
+@pytest.mark.parametrize("function", ["train", "compare"])
 @pytest.mark.parametrize(
     ("line", "error", "message"),
     [
@@ -261,7 +269,7 @@ def test_a_notebooks_class_is_stopped_at_its_line(function, line, error, message
     source = CODE.replace("row = list(self.q[state])", line) + "QARCADE_SECONDS = 0.02"
     before = random.getstate()
     with pytest.raises(error, match=message):
-        function("cliff", cell(source).Agent)
+        getattr(qarcade, function)("cliff", cell(source).Agent)
     assert random.getstate() == before
 
 
