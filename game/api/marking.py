@@ -38,8 +38,8 @@ class Task:
     suffix: str  # of the files that are taken from a folder
     mark: Callable[[Path, Heartbeat], Mark]  # may raise InputError for a file that it cannot read
     source: Path | None = None  # its own file
-    exercise: Exercise | None = None
     puzzle: Level | None = None
+    exercise: Exercise | None = None
 
     @property
     def runs_code(self) -> bool:
