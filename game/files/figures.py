@@ -1,6 +1,7 @@
 """Figures as PNG, SVG or PDF: marked as ours, with real text, and the same from run to run."""
 
 import base64
+import logging
 import threading
 import unicodedata
 import warnings
@@ -22,7 +23,6 @@ _SETTINGS = {
     "text.usetex": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "qarcade",
-    "pdf.fonttype": 42,
 }
 # Editors ignore a font that an SVG brings along. The first of these are about as narrow as ours.
 _STAND_INS = "'Source Sans 3', Calibri, Carlito, 'PT Sans', Lato, Arial, Helvetica, sans-serif"
@@ -47,11 +47,20 @@ def drawing_figure(texts: Iterable[str], settings: dict[str, Any] | None = None)
     from matplotlib import style
 
     with _ONE_AT_A_TIME, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")  # it is drawn as a box, as in the window
-        with style.context(
-            ["default", {**_SETTINGS, "font.family": figure_families(texts), **(settings or {})}]
-        ):
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing from", append=True
+        )  # it is drawn as a box, as in the window
+        families = figure_families(texts)
+        # Type 42 is for TrueType alone, which a system's font may not be.
+        fonts = {"font.family": families, "pdf.fonttype": 3 if families[1:] else 42}
+        logging.getLogger("matplotlib.font_manager").addFilter(_is_worth_telling)
+        with style.context(["default", {**_SETTINGS, **fonts, **(settings or {})}]):
             yield
+
+
+def _is_worth_telling(record: logging.LogRecord) -> bool:
+    """Few system fonts have a semibold, and bold does as well."""
+    return "font weight 600" not in record.getMessage()
 
 
 def figure_bytes(figure: "Figure", suffix: str, noun: str) -> bytes:

@@ -14,6 +14,7 @@ from game.worlds.listing import Listing
 from game.worlds.problem import Problem
 
 MOST_COLUMNS = 250  # with more names of actions than this, each state and action gets a row
+_WORDED = ("state", "best_actions", "likeliest_actions", "action")
 _NUMBER = re.compile(r"[-+.\deinfa]*")
 
 
@@ -32,7 +33,13 @@ def _rows(problem: Problem, listing: Listing, with_q: bool) -> Iterator[list[obj
     columns, quantity = list(dict.fromkeys(names * with_q)), "preference" if listing.stochastic else "q"
     wide, grid = len(columns) <= MOST_COLUMNS, problem.is_grid
     headings = [as_text(f"{quantity}({name})") for name in columns] if wide else ["action", quantity]
-    yield ["state", *(["row", "column"] * grid), "value", "best_actions", *headings]
+    yield [
+        "state",
+        *(["row", "column"] * grid),
+        "value",
+        "best_actions" if with_q else "likeliest_actions",
+        *headings,
+    ]
     for state in np.flatnonzero(problem.standing).tolist() if grid else range(len(values)):
         own, known = range(firsts[state], firsts[state + 1]), listing.known[state]
         chosen = "; ".join(names[entry] for entry in own if best[entry] and known)
@@ -52,10 +59,10 @@ def holds_values(path: Path) -> bool:
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         try:
             headings = next(rows := csv.reader(file), [])
-            ours = r"state,(row,column,)?value,best_actions(,action,(q|preference)|(,(q|preference)\(.*\))?)"
+            ours = r"state,(row,column,)?value,(best|likeliest)_actions(,action,(q|preference)|(,(q|preference)\(.*\))?)"
             if not re.fullmatch(ours, ",".join(headings), re.DOTALL):
                 return False
-            numeric = [heading not in ("state", "best_actions", "action") for heading in headings]
+            numeric = [heading not in _WORDED for heading in headings]
             return all(
                 len(row) == len(headings) and all(map(_NUMBER.fullmatch, compress(row, numeric)))
                 for row in rows

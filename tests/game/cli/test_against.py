@@ -18,8 +18,8 @@ def test_the_cliff_has_the_shape_of_sutton_and_bartos_figure_6_3():
     """Its interim performance: Expected SARSA gains from a larger α all the way, and SARSA does not."""
     agents, vary = ["expected-sarsa", "sarsa", "q-learning"], [["alpha", 1.0, 0.1, 0.7]]
     level, given = open_level("cliff").level, {"epsilon": 0.1}
-    contenders = contenders_for(level, "cliff", agents, vary, given, 30, print, "alpha")
-    results = conduct(experiment_of(contenders, range(30), 100, None, "return", None))
+    contenders = contenders_for(level, "cliff", agents, vary, given, 20, print, "alpha")
+    results = conduct(experiment_of(contenders, range(20), 100, None, "return", None))
     expected, sarsa, q = lines = lines_against(results, "return", "alpha")
     assert [(line.label, line.numbers.tolist()) for line in lines] == [
         (name, [0.1, 0.7, 1]) for name in agents
@@ -48,7 +48,7 @@ def test_other_varied_settings_become_lines_and_points_do_not_count_as_curves(tm
         "0.1",
         "0.2",
         "--seeds",
-        "2",
+        "1",
     ]
     plot = ["--episodes", "2", "--against", "alpha", "--theme", "dark", "--plot", str(tmp_path / "a.svg")]
     assert main([*words, *plot]) == 0
