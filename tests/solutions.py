@@ -113,8 +113,6 @@ RIGHT = {
     "q-learning": [
         _ACT + _UPDATE,
         template().decode(),
-        _ACT
-        + _UPDATE.replace("future = 0 if terminated else", "self.q[s2] *= not terminated\n        future ="),
         _BY_CHANCES
         + """
     def learn(self, s, a, r, t, done):
@@ -358,6 +356,7 @@ _IN_THE_MAX = [
     ("on-policy", "max(self.q[s2])", "self.q[s2, self.choose(s2)]"),
     ("max starts from 0", "max(self.q[s2])", "max(0, *self.q[s2])"),
     ("set Q to the reward", "future = 0", "if terminated: self.q[s, a] = r\n        future = 0"),
+    ("set Q(s′, ·) to 0", "future = 0 if terminated else", "self.q[s2] *= not terminated\n        future ="),
     ("every action of s", "self.q[s, a] +=", "self.q[s] +="),
     ("You update the wrong state", "self.q[s, a]", "self.q[s2, a]"),
     ("argmax", "max(self.q[s2])", "self.q[s2].argmax()"),

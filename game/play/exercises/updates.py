@@ -36,7 +36,7 @@ class Rule:
     gamma: float | None = None
     ending: Literal["stops", "goes on", "skipped", "unpaid", "inverted", "assigned", "runs on"] = "stops"
     time_limit: Literal["goes on", "stops", "skipped", "runs on"] = "goes on"
-    writes: Literal["entry", "next state", "row"] = "entry"
+    writes: Literal["entry", "next state", "row", "zeros too"] = "entry"
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +87,8 @@ class Update:
             return changes.keys() <= {(self.next_state, self.action)}
         if rule.writes == "row":
             return len(changes) != 1 and all(state == self.state for state, _ in changes)
+        if rule.writes == "zeros too" and self.terminated:
+            changes = {at: new for at, new in changes.items() if new or at[0] != self.next_state}
         now = changes.pop(entry, self.q[entry])
         return not changes and any(close(now, result) for result in self.results(rule))
 
@@ -221,6 +223,11 @@ def mistakes_of(right: Rule, alpha: float, gamma: float) -> list[Mistake]:
             time_limit="runs on",
         ),
         Mistake("You update the wrong state: s′, where it should be s", writes="next state"),
+        Mistake(
+            "At an ending you set Q(s′, ·) to 0, though s′ may be in use, or be s itself; "
+            "just leave it out of the target",
+            writes="zeros too",
+        ),
         Mistake("You update every action of s, and not just the one that was taken", writes="row"),
     ]
 
@@ -286,23 +293,17 @@ def tried(agent: ProbedAgent, case: Update) -> Update | None:
 
     So a solution may put its update off until it knows the next action. None if that hides the update.
     """
-
-    def changed() -> dict[tuple[int, int], float]:
-        """The textbook keeps Q(terminal, ·) at 0, and a solution may see to that itself."""
-        changes = changes_of(case.q, agent.q).items()
-        return {at: new for at, new in changes if new or not case.terminated or at[0] != case.next_state}
-
     agent.q[:], over, start = case.q, case.terminated or case.truncated, case.start
     case = replace(case, action=action_of(agent, case.state))
     with during(case.case):
         agent.learn(case.state, case.action, case.reward, case.next_state, case.terminated, case.truncated)
-        changes = changed()
+        changes = changes_of(case.q, agent.q)
         action = action_of(agent, start)
         agent.learn(start, action, float(case.q[start, action]), case.next_state, True)
     if not changes:
         if start == case.state:
             return None
-        changes = {at: value for at, value in changed().items() if at != (start, action)}
+        changes = {at: value for at, value in changes_of(case.q, agent.q).items() if at != (start, action)}
     return replace(case, next_action=None if over else action, changes=tuple(changes.items()))
 
 

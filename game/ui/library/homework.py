@@ -11,12 +11,14 @@ from game.play.exercises.catalogue import Exercise, Result
 from game.play.exercises.watching import PLANNERS
 from game.play.jobs import Job
 from game.play.session.live import OWN, Live
+from game.ui.keys import Key
 
 
 class Homework:
     def __init__(self, path: Path, exercise: Exercise) -> None:
         self.code, self._exercise = OwnCode(path), exercise
         self._marking: Job[Result] | None = None
+        self._spoilt = False  # the table has learned from code that failed
 
     @property
     def is_planner(self) -> bool:
@@ -25,6 +27,8 @@ class Homework:
     def take_up(self, live: Live) -> None:
         """As the file is now."""
         self.close()
+        if live.feedback and live.feedback[0] is not None:
+            self._spoilt = not (live.feedback[0] or self.is_planner) and live.run.steps > 0
         order = self._exercise, self.code.path, secrets.randbelow(10**6), Limits()
         self._marking, live.feedback = Job(lambda job: check_apart(*order, job.report)), (None, "Checking…")
         if self.is_planner:
@@ -39,6 +43,10 @@ class Homework:
                 assert self._marking
                 passed, score, feedback = self._marking.result()
                 verdict = "passed" if passed else f"score {score:.0%}"
+                if passed and self._spoilt:
+                    feedback += (
+                        f"Q still holds what your earlier code learned; {Key.FORGET.cap} forgets it.",
+                    )
                 live.feedback = (
                     passed,
                     "\n".join([f"{self._exercise.name}, {verdict}: {feedback[0]}", *feedback[1:]]),

@@ -62,6 +62,14 @@ def test_the_plan_menu_leads_back_to_their_planner(opened, player):
     assert live.planning.sweep.title.startswith("Your value iteration")
 
 
+def test_a_mended_agent_is_told_that_its_table_is_the_old_one(opened, player, tmp_path):
+    live = opened("cliff", "q-learning", spoilt("q-learning", ("", "0 if terminated else ", "")))
+    player.until(lambda: live.feedback[0] is False and live.run.steps)
+    (tmp_path / "mine.py").write_text(RIGHT["q-learning"][0] + "\n# mended", "utf-8")
+    player.until(lambda: live.feedback[0])
+    assert "earlier code learned; R forgets it" in live.feedback[1]
+
+
 def test_an_agent_that_only_chooses_is_given_the_learning(opened, player):
     live = opened("cliff", "epsilon-greedy", RIGHT["epsilon-greedy"][0])
     live.run.advance(200)
