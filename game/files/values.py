@@ -14,6 +14,10 @@ from game.worlds.listing import Listing
 from game.worlds.problem import Problem
 
 MOST_COLUMNS = 250  # with more names of actions than this, each state and action gets a row
+_HEADINGS = re.compile(
+    r"state,(row,column,)?value,(best|likeliest)_actions(,action,(q|preference)|,(q|preference)\(.*\))?",
+    re.DOTALL,
+)
 _WORDED = ("state", "best_actions", "likeliest_actions", "action")
 _NUMBER = re.compile(r"[-+.\deinfa]*")
 
@@ -59,8 +63,7 @@ def holds_values(path: Path) -> bool:
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         try:
             headings = next(rows := csv.reader(file), [])
-            ours = r"state,(row,column,)?value,(best|likeliest)_actions(,action,(q|preference)|(,(q|preference)\(.*\))?)"
-            if not re.fullmatch(ours, ",".join(headings), re.DOTALL):
+            if not _HEADINGS.fullmatch(",".join(headings)):
                 return False
             numeric = [heading not in _WORDED for heading in headings]
             return all(
