@@ -65,11 +65,18 @@ class StepDetail(Part, frozen=True):
 
 
 class Trail(Part, frozen=True):
-    """A finished path through a maze."""
+    """A finished path."""
 
     role: Role
     cells: tuple[Observation, ...]
     mistakes: tuple[tuple[Observation, int, float], ...] = ()  # (cell, action, expected cost)
+
+    def costs(self) -> dict[tuple[Observation, int], float]:
+        """Of each mistake, over all the times that it was made."""
+        costs: dict[tuple[Observation, int], float] = {}
+        for cell, action, cost in self.mistakes:
+            costs[cell, action] = costs.get((cell, action), 0) + cost
+        return costs
 
 
 class Pane(Part, frozen=True):

@@ -102,7 +102,7 @@ class Par(ChessMatch):
     unit = "under par"
     trains_rival = takes_guests = False
     about_rivals = tuple(
-        (grade, f"Mates in {holes[0].mate_in} to {holes[-1].mate_in} moves.")
+        (grade, f"You have a mate in {holes[0].mate_in} to {holes[-1].mate_in} moves to find.")
         for grade, holes in _COURSES.items()
     )
 
@@ -218,7 +218,7 @@ class Defence(ChessMatch):
     sudden_death = True
     unit = "moves"
     about_rivals = tuple(
-        (grade, f"Last {target} moves, where a perfect defence lasts {_START}.")
+        (grade, f"Survive {target} moves, where a perfect defence lasts {_START}.")
         for grade, target in _TARGETS.items()
     )
 

@@ -149,9 +149,19 @@ class Race(Match):
                 now = f"Episode {min(self.you.episode, self._episodes)} of {self._episodes}."
             rules = Race.rules if self.opponent else self.rules
             return note, (f"#{self.goal}", rules, *filter(None, [self._problem.odds]), now)
-        tags = "Each mistake is priced at what it costs on average."
-        verdict = tags if self._reviews[0].mistakes else "Every move was optimal."
-        return note, (f"#{self.result()}", *filter(None, [self._reason]), verdict)
+        return note, (f"#{self.result()}", *filter(None, [self._reason]), self._about_mistakes())
+
+    def _about_mistakes(self) -> str:
+        """A maze tags them all, but other boards may not show the states in which they were made."""
+        problem, costs = self._problem, Trail("human", (), self._reviews[0].mistakes).costs()
+        if not costs:
+            return "Every move was optimal."
+        if problem.is_grid:
+            return "Each mistake is priced at what it costs on average."
+        cell, action = max(costs, key=costs.__getitem__)
+        state = problem.state_of(cell)
+        move = f"{problem.action_name(state, action)} in {problem.state_name(state)}"
+        return f"Your worst mistake, {move}, cost {figure(costs[cell, action])} on average."
 
     @property
     def _problem(self) -> Problem:

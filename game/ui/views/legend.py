@@ -46,6 +46,7 @@ def legend(canvas: Canvas, rect: FRect, scale: Scale) -> None:
     bar = canvas.pixels(FRect(rect.x, rect.y, 10, max(rect.h, 1)))
     canvas.surface.blit(_gradient(scale.colours, bar.size), bar)
     high, low = _ends(scale)
-    for text, y in ((high, rect.y + 7), (scale.label, rect.centery), (low, rect.bottom - 7)):
+    top, middle, bottom = (scale.label, high, "") if scale.high == scale.low else (high, scale.label, low)
+    for text, y in ((top, rect.y + 7), (middle, rect.centery), (bottom, rect.bottom - 7)):
         size = size_to_fit(canvas, text, TINY + 1, rect.w - 11)
         canvas.text(text, (rect.x + 14, y), size, theme.muted)

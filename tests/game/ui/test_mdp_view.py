@@ -6,10 +6,13 @@ from pygame import FRect
 
 from game.files.levels import built_in
 from game.play.evaluation.measures import computed_estimates, optimum
-from game.play.snapshot import Pane, Snapshot
+from game.play.snapshot import Pane, Snapshot, Trail
+from game.ui.canvas import Canvas
 from game.ui.picture import Painter
+from game.ui.theme import THEMES
+from game.ui.views.mdp.board import draw_state
 from game.ui.views.mdp.plots import Curves, Maps
-from game.ui.views.mdp.reading import Reading
+from game.ui.views.mdp.reading import Look, Reading
 from game.ui.views.mdp.table import Table
 from game.worlds.catalogue import level_from, world_of
 from game.worlds.finite.table.edits import Part
@@ -120,3 +123,30 @@ def test_planning_backs_up_only_feasible_actions(player):
     live.plan("policy-iteration")
     player.press("right")
     assert any("sets V(high) to 1.500" in text for text in texts(player))
+
+
+def test_a_name_that_is_a_number_is_told_from_the_value_under_it():
+    rows = [[0, 1, 1, 1, 3], [1, 2, 0, 1, 3]]
+    _, lines = painted(level_from({"world": "mdp", "transitions": rows}))
+    assert {"s = 0", "s = 1", "a = 1", "a = 2"} <= {text for text, _ in lines}
+
+
+def test_a_diagram_tags_mistakes_with_all_that_they_cost():
+    level = built_in("recycling-robot").level
+    trail = Trail("human", (), (((0,), 1, 0.5), ((0,), 1, 0.25), ((1,), 0, 2.0)))
+    with writing() as lines:
+        Painter((950, 480), scale=1).boards(Snapshot(level, (Pane(trails=(trail,)),), ()))
+    assert sorted(text for text, _ in lines if "cost" in text) == ["cost 0.75", "cost 2.00"]
+
+
+@pytest.mark.parametrize("width", [76, 114])
+def test_no_hand_of_blackjack_is_cut_short(width):
+    problem, canvas = (
+        world_of(built_in("blackjack").level).problem,
+        Canvas.blank((200, 200), THEMES["dark"], 0.8),
+    )
+    look = Look(canvas.theme.panel, canvas.theme.text, "")
+    with writing() as lines:
+        for state in np.flatnonzero(problem.standing).tolist():
+            draw_state(canvas, FRect(0, 0, width, width), problem.state_name(state), look, False, width / 76)
+    assert len(lines) >= 200 and not [text for text, _ in lines if "…" in text]

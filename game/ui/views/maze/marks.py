@@ -105,10 +105,7 @@ def draw_trails(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None
 
 def draw_mistakes(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None:
     for trail in trails:
-        costs: dict[tuple[tuple[float, ...], int], float] = {}
-        for cell, action, cost in trail.mistakes:
-            costs[cell, action] = costs.get((cell, action), 0) + cost
-        for (cell, action), cost in list(costs.items())[:_MOST_COSTS]:
+        for (cell, action), cost in list(trail.costs().items())[:_MOST_COSTS]:
             _mistake(canvas, frame, cell, action, cost)
 
 

@@ -21,6 +21,7 @@ from game.ui.views.view import Hands
 from game.ui.walker import draw_walker
 from game.ui.widgets.figures import size_to_fit
 from game.worlds.finite.table.edits import Part
+from game.worlds.finite.table.transitions import is_whole
 from game.worlds.problem import Problem
 
 LABEL, LABEL_PITCH = 13, 15
@@ -120,6 +121,12 @@ def _curve(shape: tuple[complex, ...], colour: Colour, width: float, head: float
     return sprites.svg(body, int(np.real(shape).max() + margin), int(np.imag(shape).max() + margin))
 
 
+def _lettered(canvas: Canvas, letter: str, name: str, size: float, room: float) -> str:
+    """A name that is a number would look like the value under it."""
+    longer = f"{letter} = {name}"
+    return longer if is_whole(name) and canvas.measure(longer, size, "Bold") <= room else name
+
+
 def draw_state(
     canvas: Canvas, rect: FRect, name: str, look: Look, terminal: bool, zoom: float
 ) -> list[FRect]:
@@ -130,10 +137,14 @@ def draw_state(
     else:
         canvas.disc(middle, rect.w / 2, look.ground)
         canvas.disc(middle, rect.w / 2, theme.text, 1.6)
+    if look.text:
+        name = _lettered(canvas, "s", name, 15 * zoom, rect.w * 0.8)
     size = max(size_to_fit(canvas, name, 15 * zoom, rect.w * 0.8, "Semibold"), 11 * zoom)
     lines: Sequence[str] = (name,)
-    if size < 13 * zoom and len(wrapped := canvas.wrap(name, rect.w * 0.84, 14 * zoom, "Semibold")) == 2:
-        lines, size = (wrapped, 14 * zoom) if " " in name else (lines, size)
+    for smaller in (14, 13, 12, 11, 10) if size < 13 * zoom and " " in name else ():
+        if len(wrapped := canvas.wrap(name, rect.w * 0.84, smaller * zoom, "Semibold")) <= 2:
+            lines, size = wrapped, smaller * zoom
+            break
     pitch, written = Vector2(0, 17 * zoom), []
     at = middle - pitch * (len(lines) + bool(look.text) - 1) / 2
     for line in lines:
@@ -158,6 +169,7 @@ def draw_action(canvas: Canvas, rect: FRect, name: str, look: Look, greedy: bool
     )
     if look.text and rect.h > 30 * zoom:
         name_at.y, number_at.y = rect.centery - 8 * zoom, rect.centery + 7.5 * zoom
+        name = _lettered(canvas, "a", name, size, room)
     elif look.text:
         name_at.x, number_at.x, anchors = rect.x + pad, rect.right - pad, ("midleft", "midright")
         room -= canvas.measure(look.text, size, "Bold") + pad + 2

@@ -9,6 +9,7 @@ from game.play.jobs import Job
 from game.play.snapshot import Actor
 from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui, Pointer
+from game.ui.numbers import brief
 from game.ui.theme import TINY, mix
 from game.ui.views.mdp.board import (
     LABEL,
@@ -215,6 +216,11 @@ class Diagram(Board):
         for index, actor in enumerate(scene.pane.actors):
             at, gaze = self._position(gui, scene, index, actor)
             stand(canvas, xy(at), max(11 * zoom, 6), actor, gaze)
+        for trail in scene.pane.trails:
+            for (cell, number), cost in trail.costs().items():
+                state = problem.state_of(cell)
+                box = self.parts[Part(problem.state_name(state), problem.action_name(state, number))]
+                _draw_mistake(canvas, box, cost, zoom)
 
     def _position(self, gui: Gui, scene: Scene, index: int, actor: Actor) -> tuple[complex, complex]:
         """It stands on top of its state, and travels through its action and along the outcome's arrow."""
@@ -274,6 +280,15 @@ class Diagram(Board):
             )
             positions = self.positions() | {scene.problem.state_name(state): (x, y)}
             scene.hands.edit(level.replace(positions=positions), "moving a state", stroke)
+
+
+def _draw_mistake(canvas: Canvas, action: FRect, cost: float, zoom: float) -> None:
+    theme, text = canvas.theme, f"cost {brief(cost)}"
+    tag = FRect(0, 0, canvas.measure(text, TINY, "Bold") + 12, 17)
+    tag.midbottom = action.centerx, action.top + 1
+    canvas.box(action.inflate(3, 3), theme.bad, 9 * zoom, 2.5)
+    canvas.box(tag, theme.bad, 8)
+    canvas.text(text, tag.center, TINY, theme.panel, "Bold", "center")
 
 
 def _select(scene: Scene, part: Part) -> None:
