@@ -61,7 +61,8 @@ def _with_setting(settings: Settings, name: str, given: Any) -> Settings:
     try:
         return changed(settings, **{name: as_number(given) if isinstance(given, str) else given})
     except InputError as error:
-        raise InputError(f"{flag(name)}{str(error).removeprefix(name)}, not {given}") from None
+        rule = str(error).removeprefix(name).partition(", not ")[0]
+        raise InputError(f"{flag(name)}{rule}, not {given}") from None
 
 
 def _with_key(level: "Level", name: str, value: Any) -> "Level":

@@ -86,16 +86,24 @@ def only_one(**given: object) -> None:
         raise InputError(f"give {' or '.join(named)}, and not both")
 
 
+def names_for(level: Level, only: Sequence[str] = ()) -> list[str]:
+    """Of its keys, and of its agent's settings or `only` these."""
+    return [*(only or helps(Settings)), *keys_of(type(level))]
+
+
+def check_name(name: str, known: Sequence[str], taker: str, level: Level) -> None:
+    if name not in known:
+        close = difflib.get_close_matches(name.lower(), known, n=1)
+        hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(known)}"
+        raise InputError(f"{taker} takes no {name} for a {level.world} level; {hint}")
+
+
 def settings_in(
     keywords: Mapping[str, Any], level: Level, function: Callable[..., Any], only: Sequence[str] = ()
 ) -> dict[str, Any]:
     """A function's spare keywords, as agent settings and keys of this level. None is as good as not given."""
-    known = [*(only or helps(Settings)), *keys_of(type(level))]
+    parameters = inspect.signature(function).parameters.values()
+    own = [each.name for each in parameters if each.kind is not each.VAR_KEYWORD]
     for name in keywords:
-        if name not in known:
-            parameters = inspect.signature(function).parameters.values()
-            own = [each.name for each in parameters if each.kind is not each.VAR_KEYWORD]
-            close = difflib.get_close_matches(name.lower(), [*own, *known], n=1)
-            hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join([*own, *known])}"
-            raise InputError(f"{function.__name__} takes no {name} for a {level.world} level; {hint}")
+        check_name(name, [*own, *names_for(level, only)], function.__name__, level)
     return {name: plain(name, value) for name, value in keywords.items() if value is not None}

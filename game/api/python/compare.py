@@ -20,13 +20,14 @@ from game.api.python.arguments import (
     File,
     Value,
     Whole,
+    check_name,
+    names_for,
     one_of,
     only_one,
     optional_whole,
     path_in,
     plain,
     refusal,
-    settings_in,
     whole,
 )
 from game.api.python.calls import public, warn, with_keywords
@@ -167,7 +168,7 @@ def _varied(vary: object, level: Level) -> list[list[Any]]:
         raise refusal("vary", 'a dictionary like {"alpha": [0.1, 0.5]}', vary)
     varied = []
     for name, values in vary.items():
-        settings_in({str(name): None}, level._opened.level, compare)
+        check_name(str(name), names_for(level._opened.level), "vary", level._opened.level)
         if not (isinstance(listed := plain(f"vary[{name!r}]", values), list) and listed):
             raise refusal(f"vary[{name!r}]", "a list of values", values)
         varied.append([name, *listed])

@@ -36,6 +36,8 @@ def mdp(P: Any, R: Any = None, gamma: Value = None, *, name: str = "mdp", **sett
 def _read(table: Any, rewards: Any) -> Imported:
     if rewards is not None:
         return from_matrices(table, rewards)
+    if isinstance(table, list | tuple | Mapping) and not table:
+        raise InputError("P is empty")
     if env := getattr(table, "unwrapped", None):
         if not hasattr(env, "P"):
             raise InputError(f"{type(env).__name__} has no table `P` of its transitions")

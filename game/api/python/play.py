@@ -50,7 +50,9 @@ def play(
         try:
             if found and run:
                 # The agent kept from last time must not replace a seeded run, or a class that has changed.
-                app.go.level(found._opened, run, afresh=seed is not None or not isinstance(agent, str | None))
+                afresh = seed is not None or bool(run.steps) or isinstance(agent, type)
+                document = app.go.level(found._opened, run, afresh=afresh)
+                document.live.pacer.paused = bool(run.steps)  # as a saved agent opens
             elif found:
                 app.go.puzzle(found._opened)
             run_until_quit(app)

@@ -46,7 +46,8 @@ def screens(monkeypatch):
 
     def last_frame(app):
         frame(app)
-        shown.append(type(app.screen).__name__)
+        paused = app.shown_document and app.shown_document.live.pacer.paused
+        shown.append(type(app.screen).__name__ + ", paused" * bool(paused))
         pygame.event.post(pygame.Event(pygame.QUIT))
         app.quit()
 
@@ -317,4 +318,5 @@ def test_the_window_opens_again_and_leaves_the_process_as_it_was(screens):
     before = tuning()
     qarcade.play()
     qarcade.play(qarcade.train("cliff", steps=100))
-    assert screens == ["Home", "Watch"] and tuning() == before and not pygame.display.get_init()
+    assert screens == ["Home", "Watch, paused"]
+    assert tuning() == before and not pygame.display.get_init()
