@@ -9,9 +9,10 @@ from agents.support.errors import InputError
 from game.api.settings import Notice, warn_of_unused, with_method, with_settings
 from game.files.demos.reader import Demo
 from game.play.demos.transitions import lesson_for
-from game.play.training.fit import kind_of
+from game.play.training.fit import check_same_states, kind_of
 from game.play.training.from_demo import teach
 from game.play.training.run import Run
+from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 
 
@@ -50,10 +51,13 @@ def carried_on(
         holds = "only the values of a given policy" if run.method.predicts else f"a {run.method.name} agent"
         remedy = "" if run.method.predicts else "; to evaluate its policy, give it as --policy and not --load"
         raise InputError(f"{source}: holds {holds}, so it cannot carry on with that --policy{remedy}")
+    changed = not level.same_world(run.level)
     if kind_of(level) != kind_of(run.level):
-        other = f"{name or 'this'} is {kind_of(level)}"
-        raise InputError(f"{source}: was trained on {kind_of(run.level)}, but {other}")
-    if not level.same_world(run.level):
+        check_same_states(source, run.world, world := world_of(level), name or "this")
+        if not world.rows_kept_from(run.world):
+            raise InputError(f"{source}: was trained on {kind_of(run.level)}, which is another world")
+        run = run.resized(level)
+    if changed:
         notice(f"{source}: was trained on another version of this world; it keeps what it learned")
     if "initial_q" in given:
         notice("--initial-q has no effect here: a saved agent has its values already")

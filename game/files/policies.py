@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from agents.support.errors import InputError
 from game.files.decoding import decoded
 from game.files.saved_agents import is_agent, load_agent
 from game.files.storage import blaming, read_bytes
 from game.play.evaluation.measures import greedy_policy
-from game.play.training.fit import kind_of
+from game.play.training.fit import check_same_states
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
 from game.worlds.policies import policy_from, policy_text
@@ -30,8 +29,7 @@ def read_policy(path: Path, level: Level) -> str:
 def _of_agent(path: Path, world: World) -> str:
     """The policy that it was evaluating, or else its greedy one, with ties shared evenly."""
     run = load_agent(path)
-    if kind_of(run.level) != kind_of(world.level):
-        raise InputError(f"{path}: was trained on {kind_of(run.level)}, but this is {kind_of(world.level)}")
-    if run.method.predicts or not world.problem:
+    check_same_states(path, run.world, world)
+    if run.method.predicts or not run.world.problem:
         return run.level.agent.policy
-    return policy_text(greedy_policy(run.estimates()), world.problem)
+    return policy_text(greedy_policy(run.estimates()), run.world.problem)

@@ -8,6 +8,7 @@ import numpy as np
 
 from agents.catalogue import Settings
 from agents.support.errors import InputError
+from game.play.coach.advice import counted
 from game.worlds.finite.table.level import TableLevel
 from game.worlds.finite.table.transitions import Columns, Place, Transitions, quoted, transitions_of
 from game.worlds.level import Level
@@ -39,7 +40,7 @@ def imported(
     terminal = np.flatnonzero(table.action_counts == 0)
     names = ", ".join(quoted(table.states[state]) for state in terminal[:_MOST_NAMED])
     ending = f"{len(terminal):,} terminal ({names}{', …' * (len(terminal) > _MOST_NAMED)})"
-    sizes = f"{len(table):,} transitions among {len(table.states):,} states"
+    sizes = f"{counted(len(table), 'transition')} among {counted(len(table.states), 'state')}"
     return Imported(level, (f"read as {source}: {sizes}, {ending if names else 'none terminal'}", *notes))
 
 
@@ -64,7 +65,7 @@ def likely_typos(level: Level) -> tuple[str, ...]:
         return ()
     names, counts = level.transitions.states, level.transitions.action_counts
     terminal = [names[state] for state in np.flatnonzero(counts == 0)[:_MOST_COMPARED]]
-    if not (terminal := [name for name in terminal if any(map(str.isalpha, name))]):
+    if not (terminal := [name for name in terminal if not name.isdecimal()]):
         return ()
     acting = [names[state] for state in np.flatnonzero(counts)[:_MOST_COMPARED]]
     same = {_folded(name): name for name in acting}

@@ -8,10 +8,12 @@ from agents.support.arrays import Bools, Floats, Ints, row_max
 from agents.support.schedule import Tuning
 from agents.support.step import Shape
 from game.worlds.env import Observation
+from game.worlds.finite.sampler import sampler_of
 from game.worlds.finite.tuning import tuning_of
 from game.worlds.finite.world import FiniteWorld
 from game.worlds.level import Level
 from game.worlds.outline import Outline
+from game.worlds.problem import Sampler
 
 
 class NumberedWorld(FiniteWorld):
@@ -34,6 +36,10 @@ class NumberedWorld(FiniteWorld):
     @property
     def shape(self) -> Shape:
         return Shape(*self.mdp.layout.size.shape)
+
+    @cached_property
+    def sampler(self) -> Sampler:
+        return sampler_of(self.mdp)
 
     @cached_property
     def tuning(self) -> Tuning:

@@ -10,13 +10,18 @@ from agents.support.schedule import Tuning
 from game.worlds.problem import Problem
 
 _DEEPEST = 1000  # moves; the search for depth stops here
+_FEWEST_STEPS = 1_000_000
+_CROWD = 20  # actions in a state
 
 
 def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
     mdp, gamma = problem.mdp, Tuning.gamma if gamma is None else gamma
     pairs = int(np.count_nonzero(mdp.layout.size))
     depth = max(_depth(mdp, int(start)) for start in {*problem.starts[[0, -1]]})
-    horizon = _horizon(mdp, gamma, depth, pairs)
+    ending = float(mdp.probability[mdp.ended].sum()) / pairs  # the chance that a random move ends an episode
+    horizon = _horizon(ending, gamma, depth)
+    limit = round(max(200, 7 * horizon, 20 * depth))
+    exploring, epsilon = min(100 + pairs, 1000), 0.1  # episodes over which ε falls to a tenth, and its floor
     if np.count_nonzero(mdp.probability) == pairs:
         # The only luck is in an on-policy method's own moves, so α starts at 1, and a pair needs few tries.
         alpha, patience = 1.0, max(2.0 * depth if mdp.ended.any() else horizon, 20.0)
@@ -26,12 +31,18 @@ def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
         choices = pairs / len(problem.practice_starts)
         alpha = min(max(1 / choices, 0.04), 0.5)
         patience = horizon * min(max(12 / choices, 1.0), 3.0) / alpha
-        budget = max(min(8000 * pairs, 20_000_000), 1000 * pairs)
+        budget = min(8000 * pairs, 20_000_000)
+        if choices > _CROWD:  # each is then tried too seldom to show the small gaps between them
+            epsilon, patience, budget = 0.2, 4 * patience, 4 * budget
+        budget = max(budget, 1000 * pairs)
+        if ending * limit < 1:
+            # Random starts are rare. Settling on a near reward would use up α before a far one is known.
+            exploring = max(exploring, min(200 * (depth - 1), max(budget, _FEWEST_STEPS) // limit))
     return Tuning(
-        budget=min(max(1_000_000, budget), 2_000_000_000),
-        episode_limit=round(max(200, 7 * horizon, 20 * depth)),
-        epsilon_decay=0.1 ** (1 / min(100 + pairs, 1000)),
-        epsilon_floor=0.1,
+        budget=min(max(_FEWEST_STEPS, budget), 2_000_000_000),
+        episode_limit=limit,
+        epsilon_decay=0.1 ** (1 / exploring),
+        epsilon_floor=epsilon,
         alpha=alpha,
         alpha_patience=patience,
         worth_remembering=min(max(2000, 10 * pairs), 200_000),
@@ -39,9 +50,8 @@ def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
     )
 
 
-def _horizon(mdp: MDP, gamma: float, depth: int, pairs: int) -> float:
+def _horizon(ending: float, gamma: float, depth: int) -> float:
     """Roughly the steps over which rewards still count. Values must travel that far before α fades."""
-    ending = float(mdp.probability[mdp.ended].sum()) / pairs
     steps = max(depth, 1 / max(2 * ending, 1 / _DEEPEST))  # a good policy ends sooner than a random one
     return 1 / (1 - gamma * (1 - 1 / steps))
 

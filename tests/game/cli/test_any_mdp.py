@@ -8,7 +8,7 @@ from gymnasium.utils.env_checker import check_env
 from assets import ASSETS
 from game.api.environment import QarcadeEnv
 from game.cli import main
-from tests.commands import answer
+from tests.commands import answer, refusal
 
 TAXI = next(name for name in gymnasium.registry if name.startswith("Taxi"))
 ROBOT = str(ASSETS / "levels" / "recycling-robot.toml")
@@ -77,3 +77,22 @@ def test_one_state_with_thousands_of_actions_needs_no_table(capsys, tmp_path, mo
 def test_comparing_does_not_wait_for_an_episode_that_cannot_end(capsys):
     assert main(["compare", ROBOT, "--episodes", "5", "--seeds", "2"]) == 0
     assert "The limit of 200 steps cut off 10 of 10 episodes" in capsys.readouterr().out
+
+
+def test_a_saved_agent_goes_by_names_when_the_rows_are_sorted(capsys, tmp_path):
+    rows = ["a,x,b,1,0\n", "a,y,end,1,1\n", "b,y,end,1,4\n", "b,x,end,1,2\n"]
+    first, second, agent = (tmp_path / name for name in ("1.csv", "2.csv", "a.agent"))
+    first.write_text(HEAD + "".join(rows))
+    second.write_text(HEAD + "".join(rows[::-1]))
+    learned = answer(capsys, "train", first, "--gamma", 1, "--steps", 1000, "--q", "--save", agent)
+    assert answer(capsys, "train", second, "--load", agent, "--steps", 0, "--q")["q"] == learned["q"]
+    found = answer(capsys, "solve", second, "--gamma", 1, "--policy", agent)
+    assert found["values"] == {"a": 4, "b": 4, "end": 0}
+    assert "lacks one called 'a'" in refusal(capsys, "solve", ROBOT, "--policy", agent)
+
+
+def test_an_absorbing_state_ends_the_episode(capsys, tmp_path):
+    """In arrays every state has actions. Here 0 leads to 1, which pays on the way to 2, which loops."""
+    np.savez(path := tmp_path / "chain.npz", P=np.eye(3)[None, [1, 2, 2]], R=np.array([0, 5, 0]))
+    found = answer(capsys, "train", path, "--start", 0, "--random-starts", 0, "--steps", 100, "--gamma", 0.5)
+    assert found["episodes"] == 50 and found["values"] == pytest.approx({"0": 2.5, "1": 5, "2": 0})

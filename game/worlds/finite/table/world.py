@@ -71,6 +71,10 @@ class Table(NumberedWorld):
             slot = places_among(owner)
             action, named = slot[pair], np.full(size, -1, np.int32)
             named[owner, slot] = name
+        # Arrays can mark the end only by a state that loops for nothing (Sutton & Barto, section 3.4).
+        absorbing = np.ones(size[0], np.bool_)
+        absorbing[state[(next_state != state) | (reward != 0)]] = False
+        ends = ends | absorbing[next_state]
         return mdp_of_columns(state, action, next_state, probability, reward, *size, ends), named
 
     def _is_emptier_than(self, entries: int) -> bool:

@@ -186,10 +186,19 @@ def test_more_than_the_limit_is_refused(opened, monkeypatch, data):
 
 @pytest.mark.parametrize(
     ("terminal", "meant"),
-    [("hgih", "high"), ("Low", "low"), ("lo", "low"), ("done", None), ("room 3", None), ("B", None)],
+    [
+        ("hgih", "high"),
+        ("Low", "low"),
+        ("lo", "low"),
+        ("done", None),
+        ("room 3", None),
+        ("B", None),
+        ("(0,1)", "(0, 1)"),
+        ("(1, 1)", None),
+    ],
 )
 def test_a_terminal_state_that_looks_misspelt_is_pointed_out(terminal, meant):
-    rows = "".join(f"{state},go,{terminal},1,0\n" for state in ("high", "low", "room 2", "A"))
+    rows = "".join(f'"{state}",go,"{terminal}",1,0\n' for state in ("high", "low", "room 2", "A", "(0, 1)"))
     notes = read_text(HEAD + rows, "pasted").notes[1:]
     assert [note.endswith(f'a typing mistake for "{meant}"?') for note in notes] == [True] * bool(meant)
 
