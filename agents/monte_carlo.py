@@ -79,6 +79,9 @@ def _tune(tuning: Tuning, shape: Shape, settings: LiveSettings) -> Tuning:
     # A whole return is far noisier than one step, so it takes a smaller α and more episodes.
     if shape.tiled:
         return replace(tuning, alpha=0.1, alpha_patience=1000, alpha_floor=0.002, budget=3 * tuning.budget)
+    if tuning.alpha == 1 and not shape.uniform:
+        # In an MDP with no luck of its own, a move is judged by those that followed, so all need many tries.
+        tuning = replace(tuning, epsilon_decay=tuning.epsilon_decay ** (1 / 20))
     # A pair learns only once an episode, so one that goes in circles is cut off sooner.
     limit = max(200, tuning.episode_limit // 8)
     return replace(

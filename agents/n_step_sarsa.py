@@ -77,7 +77,8 @@ def _tune(tuning: Tuning, shape: Shape, settings: NStepSettings) -> Tuning:
     # A longer return carries news further, and more luck with it, so α can and must be smaller.
     if shape.tiled:
         return replace(tuning, alpha=tuning.alpha / settings.n_steps**0.5)
-    return replace(tuning, alpha_patience=tuning.alpha_patience / settings.n_steps)
+    budget = tuning.budget if shape.uniform else 4 * tuning.budget  # a maze's has room to spare
+    return replace(tuning, alpha_patience=tuning.alpha_patience / settings.n_steps, budget=budget)
 
 
 N_STEP_SARSA = Method(

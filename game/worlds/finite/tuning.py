@@ -38,6 +38,7 @@ def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
         if ending * limit < 1:
             # Random starts are rare. Settling on a near reward would use up α before a far one is known.
             exploring = max(exploring, min(200 * (depth - 1), max(budget, _FEWEST_STEPS) // limit))
+    sizes = np.abs(mdp.reward)  # along a route, they can add up to more than any one of them
     return Tuning(
         budget=min(max(_FEWEST_STEPS, budget), 2_000_000_000),
         episode_limit=limit,
@@ -46,7 +47,7 @@ def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
         alpha=alpha,
         alpha_patience=patience,
         worth_remembering=min(max(2000, 10 * pairs), 200_000),
-        reward_size=float(np.abs(mdp.reward).max()) or 1.0,
+        reward_size=float(max(sizes.max(), depth * (mdp.probability @ sizes) / pairs)) or 1.0,
     )
 
 
