@@ -1,8 +1,10 @@
 """Sends seeded random keys, clicks, drags, resizes and dropped files to the game."""
 
 import random
+import shutil
 from collections import Counter
 from importlib.resources import files
+from pathlib import Path
 from unittest.mock import patch
 
 import pygame
@@ -17,7 +19,8 @@ from game.worlds.finite.maze.generators import generate
 
 _SPARED = (Key.QUIT, Key.FULL_SCREEN, Key.SCREENSHOT)
 _CHORDS = [chord for key in Key if key not in _SPARED for chord in key.chords]
-_COMMON = ["enter", "enter", "escape", "tab", "tab", "left", "right", "up", "down", "e", "m", "d", "w"]
+_COMMON = ["o", "pagedown", "pageup"]
+_COMMON += ["enter", "enter", "escape", "tab", "tab", "left", "right", "up", "down", "e", "m", "d", "w"]
 _TEXTS = ["0", "1", "-3", "0.5", "17", "1e9", "nan", "é ü 漢", "../..", "=1+1", "con", "S..G", " ", "a" * 300]
 _PUZZLES = ["in-the-fog", "its-turn", "signposts", "spare-the-vase", "the-bridge", "old-habit", "stuck"]
 _SIZES = [(1024, 600), (1280, 720), (1100, 900), (1920, 700), (300, 200)]
@@ -47,6 +50,9 @@ def _droppable(folder):
     for demo in files("assets").joinpath("demos").glob("*.demo"):
         (folder / demo.name).write_bytes(demo.read_bytes())
         (folder / f"cut-{demo.name}").write_bytes(demo.read_bytes()[:9000])
+    for slide in (Path(__file__).parent / "fixtures" / "slides").iterdir():
+        shutil.copy(slide, folder)
+        (folder / f"cut-{slide.name}").write_bytes(slide.read_bytes()[:300])
     return [*sorted(folder.iterdir()), folder, folder / "missing"]
 
 
@@ -93,6 +99,7 @@ def rampage(player, folder, events, seed, levels=None, puzzles=_PUZZLES):
         lambda: player.resize(rng.choice(_SIZES)): 0.5,
         lambda: player.send(pygame.DROPFILE, file=str(rng.choice(paths))): 0.7,
         lambda: player.app.go.level(built_in(rng.choice(levels or built_in_names()))): 0.7,
+        lambda: player.send(pygame.DROPFILE, file=str(folder / "files")): 0.4,
         lambda: player.app.go.puzzle(campaign_puzzle(rng.choice(puzzles))): 1,
     }
     with patch.object(browser, "_entries", lambda path: entries(path) if path.is_relative_to(folder) else []):

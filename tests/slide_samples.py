@@ -5,7 +5,7 @@ from game.files.levels import built_in
 from game.files.storage import folder
 
 
-def lesson(name, **settings):
+def lesson(name, /, **settings):
     level = built_in(name).level
     return level.replace(agent=changed(level.agent, **settings))
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from game.files.levels import LEVEL_SUFFIX
 from game.files.packing import Packed, Versioned, pack, sealed, unpack, unsealed
 from game.files.saved_agents import AGENT_SUFFIX, agent_bytes, checkpoint_from
 from game.files.storage import begins_with, blaming, folder, read_bytes, write_new
+from game.play.slides.checks import check_screen
 from game.play.slides.slide import Screen, Slide
 from game.worlds.catalogue import world_of
 
@@ -33,7 +35,8 @@ class _File(Versioned):
 
 def slide_bytes(slide: Slide) -> bytes:
     screen, tables = encoded(slide.screen), {name: pack(array) for name, array in slide.tables.items()}
-    _screen_from(screen)  # one that would not open must be refused now, and not in the lecture
+    # One that would not open must be refused now, and not in the lecture.
+    check_screen(replace(slide, screen=_screen_from(screen)))
     return sealed(
         SIGNATURE, _File(SLIDE_FORMAT, tuple(map(agent_bytes, slide.agents)), msgspec.Raw(screen), tables)
     )

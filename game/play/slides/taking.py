@@ -26,6 +26,7 @@ def take_slide(live: Live, look: Look) -> Slide:
         if run.method.by_student:  # a slide holds no code, so Q-learning carries on with the table
             level = agent.level.replace(agent=changed(agent.level.agent, name=Q_LEARNING.name))
             agent = dataclasses.replace(agent, level=level)
+            pane = replace(pane, title="", actors=(replace(pane.actors[0], name=""),))
         agents.append(agent)
         lane, earlier = run.episode_log.lanes[0], run.curve_before_edit
         discounted = (

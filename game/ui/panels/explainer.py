@@ -22,6 +22,7 @@ from game.ui.widgets.scroll import scrolling
 from game.worlds.catalogue import world_of
 from game.worlds.level import Notation
 
+# Slides store a page by its title.
 LESSON, STEP, BACKUP, COACH, FAULT, CHECK = "Lesson", "Last step", "Backup", "Coach", "Your code", "Check"
 NOTATION = "Notation"
 _NOTATION_TAB = 88

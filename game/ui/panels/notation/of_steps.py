@@ -131,7 +131,9 @@ def actor(subject: Subject, workings: Workings) -> Writer | str:
         return "No update for this step. It waits for the episode to end."
 
     def number(value: float, colour: str = "text", first: bool = False) -> Word:
-        text = rounded(value, digits_for(update.alpha))
+        # δ is a difference, and has no more decimals than the values that it is taken from.
+        largest = max(abs(update.before), abs(update.future)) if colour == "violet" else 0.0
+        text = rounded(value, digits_for(update.alpha) + 1, largest)
         return Word(text if first else operand(text), colour)
 
     future = update.gamma * update.future if update.future_name else 0.0
