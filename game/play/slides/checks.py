@@ -1,5 +1,7 @@
 """Whether a slide fits its own level. Views and kernels index arrays with its numbers."""
 
+import math
+
 import numpy as np
 
 from agents.memory.replay import Replay
@@ -40,6 +42,9 @@ def _check_pane(pane: Pane) -> None:
             [update.entry_name, update.reward_name, update.future_name or "", update.note] if update else []
         )
         require(max(map(len, words)) <= _LONGEST_WORDS, "a formula's length")
+        if update:
+            numbers = update.before, update.reward, update.gamma, update.future, update.after
+            require(0 <= update.alpha <= 1 and all(map(math.isfinite, numbers)), "the last update")
 
 
 def _check_workings(workings: Workings, outline: Outline) -> None:

@@ -70,7 +70,14 @@ class Explainer:
         notations, of_lesson = offered(live), snapshot.level.view.notation
         if self.notation not in notations and self._page == NOTATION:
             self.notation = of_lesson if of_lesson in notations else notations[0]
-        if self.notation in notations and of_lesson and not (self._held and self._page == inside):
+        # It is about what the lesson opens with, and not a person's own moves, or a planner that they chose.
+        as_opened = not live.steered and bool(live.planning) == bool(snapshot.level.view.plan)
+        if (
+            self.notation in notations
+            and of_lesson
+            and as_opened
+            and not (self._held and self._page == inside)
+        ):
             inside = NOTATION
         first = self._single_steps is None
         stepped = self._single_steps not in (None, live.single_steps)

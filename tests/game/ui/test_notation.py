@@ -38,13 +38,13 @@ def by_hand(text):
 def agree(sum_, answer):
     """To the digits that are shown."""
     largest = max(abs(float(number)) for number in re.findall(r"\d+\.?\d*", f"{sum_} {answer}"))
-    return by_hand(sum_) == pytest.approx(by_hand(answer), abs=max(1e-3 * largest, 1e-3 * (largest > 0.1)))
+    return by_hand(sum_) == pytest.approx(by_hand(answer), abs=1e-3 * largest)
 
 
 def test_p_and_r_are_the_textbooks():
     live = learning("noisy-maze")
     assert written(live, "transitions", pointed=(2, 0))[0] == [
-        "up", "R = −0.0400", "0.8 → (1, 0), r −0.04", "0.1 → (2, 1), r −0.04", "0.1 → (2, 0), r −0.04",
+        "up", "R = −0.04000", "0.8 → (1, 0), r −0.04", "0.1 → (2, 1), r −0.04", "0.1 → (2, 0), r −0.04",
     ]  # fmt: skip
     assert written(live, "transitions", 1, (2, 0))[0][3] == "0.2 → 2 more, mean r −0.04"
     rows = {row[0]: row[1:] for row in written(learning("recycling-robot"), "transitions", pointed=(1,))}

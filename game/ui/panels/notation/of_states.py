@@ -8,8 +8,8 @@ import numpy as np
 from agents.support.arrays import Floats, row_max
 from agents.values.estimates import softmax
 from game.play.matches.review import denoised
-from game.ui.numbers import plain, rounded
-from game.ui.panels.notation.sheet import Cell, Sheet, Word, Writer, muted, product, remainder, result
+from game.ui.numbers import plain
+from game.ui.panels.notation.sheet import Cell, Sheet, Word, Writer, figure, muted, product, remainder, result
 from game.ui.panels.notation.subject import Subject
 
 _MOST_ACTIONS = 64
@@ -114,7 +114,7 @@ def values(subject: Subject) -> Writer | str:
         mean: list[Cell] = [(Word("V = Σ π·Q"),)]
         best: list[Cell] = [(Word("V = max Q"),)]
         for column, index in enumerate(sorted(ranked[:room])):
-            text, highest = rounded(q[index], 4), q[index] == q.max()
+            text, highest = figure(q[index]), q[index] == q.max()
             names.append((Word(subject.action_name(place, actions[index]), weight="Semibold"),))
             term = product(policy[index], text, "good", first=True)
             mean.append((muted("+ " if column else "= "), *term))

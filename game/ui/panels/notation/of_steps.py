@@ -11,6 +11,7 @@ from game.ui.panels.notation.sheet import (
     Sheet,
     Word,
     Writer,
+    figure,
     muted,
     operand,
     product,
@@ -115,7 +116,7 @@ def lookahead(subject: Subject, workings: Workings) -> Writer | str:
             if rest := rewards[len(listed) :]:
                 terms += remainder(total([weight * reward for weight, reward in rest]), first=not listed)
                 terms.append(muted(f" [{len(rest)} steps] "))
-            terms += product(future[0], rounded(future[1], 4), "good")
+            terms += product(future[0], figure(future[1]), "good")
             name = Word(subject.action_name(origin, path.action), weight="Semibold")
             best = muted(" best" * (returned == max(returns) > min(returns)))
             end = muted(f"… to {subject.numbered(path.end)}")
@@ -180,7 +181,7 @@ def actor(subject: Subject, workings: Workings) -> Writer | str:
             moved,
         ],
     ]
-    chances = f"from {rounded(step.chance, 4)} to {rounded(step.chance_after, 4)}"
+    chances = f"from {figure(step.chance)} to {figure(step.chance_after)}"
     caption = (
         f"π({subject.action_name(move.state, move.action)} | {subject.name(move.state)}) goes {chances}."
     )

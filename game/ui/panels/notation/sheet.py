@@ -39,8 +39,13 @@ def muted(text: str) -> Word:
     return Word(text, "muted")
 
 
+def figure(value: float) -> str:
+    """To four significant digits."""
+    return rounded(value, 4 + (0 < abs(value) < 1))
+
+
 def result(value: float, colour: str = "text") -> Word:
-    return Word(rounded(value, 4), colour, "Semibold")
+    return Word(figure(value), colour, "Semibold")
 
 
 def operand(text: str) -> str:
@@ -60,7 +65,7 @@ def product(weight: float, text: str, colour: str, first: bool = False) -> Cell:
 
 def remainder(value: float, first: bool = False) -> Cell:
     """The sum of the terms that there is no room for."""
-    return product(1, rounded(value, 4), "muted", first)
+    return product(1, figure(value), "muted", first)
 
 
 def _widths(canvas: Canvas, sheet: Sheet, size: float) -> list[float]:
