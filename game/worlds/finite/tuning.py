@@ -10,7 +10,6 @@ from agents.support.schedule import Tuning
 from game.worlds.problem import Problem
 
 _DEEPEST = 1000  # moves; the search for depth stops here
-_FEWEST_STEPS = 1_000_000
 _CROWD = 20  # actions in a state
 
 
@@ -37,10 +36,11 @@ def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
         budget = max(budget, 1000 * pairs)
         if ending * limit < 1:
             # Random starts are rare. Settling on a near reward would use up α before a far one is known.
-            exploring = max(exploring, min(200 * (depth - 1), max(budget, _FEWEST_STEPS) // limit))
+            budget = max(budget, min(1000 * (depth - 1) * limit, 20_000_000))
+            exploring = max(exploring, min(200 * (depth - 1), budget // (2 * limit)))
     sizes = np.abs(mdp.reward)  # along a route, they can add up to more than any one of them
     return Tuning(
-        budget=min(max(_FEWEST_STEPS, budget), 2_000_000_000),
+        budget=min(max(1_000_000, budget), 2_000_000_000),
         episode_limit=limit,
         epsilon_decay=0.1 ** (1 / exploring),
         epsilon_floor=epsilon,

@@ -31,10 +31,10 @@ def test_default_q_learning_swims_up_the_river(length):
     rows += [[last, "swim", last, 0.3, 10_000], [last, "swim", last - 1, 0.7, 0]]
     for move, chance in ((-1, 0.1), (0, 0.6), (1, 0.3)):
         rows += [[at, "swim", max(at + move, 0), chance, 0] for at in range(last)]
-    for seed in range(5):
+    for seed in range(3):
         run = Run(level_from({"world": "mdp", "start": 0, "transitions": rows}), seed)
         run.advance(run.tuning.budget)
-        assert run.estimates().q == approx(optimum(run.world, run.gamma).q, rel=0.1)
+        assert run.estimates().q == approx(optimum(run.world, run.gamma).q, rel=0.06)
         assert {run.world.actions[best] for best in run.estimates().q.argmax(axis=1)} == {"swim"}
 
 
