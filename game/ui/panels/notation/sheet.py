@@ -41,7 +41,7 @@ def muted(text: str) -> Word:
 
 def figure(value: float) -> str:
     """To four significant digits."""
-    return rounded(value, 4 + (0 < abs(value) < 1))
+    return rounded(value, 5 if 0 < abs(value) < 1 else 4)
 
 
 def result(value: float, colour: str = "text") -> Word:
