@@ -131,7 +131,10 @@ def play_puzzle(args: Namespace, found: "Opened") -> None:
     with blaming(args.level):
         check_puzzle(found.level)
     app = App()
-    app.go.puzzle(found)
+    if found.path:  # as if it were dropped on the window: kept if new, and held to our copy if not
+        app.filing.open_path(found.path, args.format)
+    else:
+        app.go.puzzle(found)
     play(app)
 
 

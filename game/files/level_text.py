@@ -26,6 +26,8 @@ _ROWS_END = re.compile(r"\]\s*+,?\s*+\]")
 _ROW_NUMBER = re.compile(r"transition ([\d,]+):")
 _COMMENT_LINE = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
 _TOKEN = re.compile(r"""["](?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#.*|\[""")
+_MAIL_WIDTH = 70  # mail wraps at 72 or more, and a reply adds "> "
+_PIECE = re.compile(r".{1,56}(?: |\Z)|.{56}")
 _JSON = json.JSONEncoder(ensure_ascii=False)
 _TOML_PLACE = re.compile(r"(.*) \(at (?:(line \d+, column \d+)|end of document)\)", re.DOTALL)
 
@@ -71,13 +73,14 @@ def _row_located(message: str, text: str) -> str:
     return message
 
 
-def level_text(level: Level) -> str:
-    """Laid out as a person would write it."""
+def level_text(level: Level, narrow: bool = False) -> str:
+    """Laid out as a person would write it, or else in lines so `narrow` that mail leaves them whole."""
+    entry = _narrow_entry if narrow else _entry
     data = data_of(level) | (level.written() if isinstance(level, TableLevel) else {})
-    text = "".join(_entry(key, value) for key, value in data.items() if key not in _SECTIONS)
+    text = "".join(entry(key, value) for key, value in data.items() if key not in _SECTIONS)
     for section in _SECTIONS:
         if section in data:
-            text += f"\n[{section}]\n" + "".join(_entry(*pair) for pair in data[section].items())
+            text += f"\n[{section}]\n" + "".join(entry(*pair) for pair in data[section].items())
     return text
 
 
@@ -96,8 +99,43 @@ def _entry(key: str, value: Any) -> str:
     return f"{_pair(key, value)}\n"
 
 
+def _narrow_entry(key: str, value: Any) -> str:
+    text = _entry(key, value)
+    if max(map(len, text.split("\n"))) <= _MAIL_WIDTH:
+        return text
+    return _dotted(_key(key), value)
+
+
+def _dotted(path: str, value: Any) -> str:
+    """An inline table must stay on one line, so each of its keys gets its own."""
+    if isinstance(value, dict) and value:
+        return "".join(_dotted(f"{path}.{_key(key)}", each) for key, each in value.items())
+    return f"{path} = {_folded(value, _MAIL_WIDTH - len(path) - 3)}\n"
+
+
+def _folded(value: Any, room: int) -> str:
+    if len(text := _inline(value)) <= room:
+        return text
+    if isinstance(value, str):
+        lines = ("\\\n".join(map(_escaped, _PIECE.findall(line))) for line in value.split("\n"))
+        return '"""\n' + "\n".join(lines) + '"""'
+    if isinstance(value, list | tuple):
+        return "[\n" + "".join(f"  {_folded(each, _MAIL_WIDTH - 3)},\n" for each in value) + "]"
+    return text
+
+
+def _escaped(piece: str) -> str:
+    """TOML drops the blanks that follow a line's closing backslash."""
+    text = _inline(piece)[1:-1].replace("\t", "\\t")
+    return "\\u0020" + text[1:] if text.startswith(" ") else text
+
+
+def _key(key: str) -> str:
+    return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
+
+
 def _pair(key: str, value: Any) -> str:
-    return tomli_w.dumps({key: 0}).removesuffix("0\n") + _inline(value)
+    return f"{_key(key)} = {_inline(value)}"
 
 
 def _inline(value: Any) -> str:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from agents.support.errors import InputError
 from game.files import library
+from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened, open_file, own_paths, save_level
-from game.files.storage import blaming, folder, write_new
+from game.files.storage import blaming, folder, write_bytes, write_new
 from game.worlds.level import Level
 
 _UNTITLED = "Puzzle"
@@ -35,14 +36,14 @@ def write_to_send(level: Level, name: str) -> Path:
     return write_new(folder("exports"), name or _UNTITLED, LEVEL_SUFFIX, level_text(level).encode())
 
 
-def _proof_path(rules: Level) -> Path:
+def _path_for(rules: Level, kind: str) -> Path:
     digest = hashlib.sha256(level_text(rules).encode()).hexdigest()[:32]
-    return folder("settings") / "solved" / f"{digest}{LEVEL_SUFFIX}"
+    return folder("settings") / kind / f"{digest}{LEVEL_SUFFIX}"
 
 
 def save_proof(rules: Level, answer: Level) -> None:
     """The maker's answer is kept apart, so that no copy of the puzzle can give it away."""
-    with blaming(path := _proof_path(rules), "written"):
+    with blaming(path := _path_for(rules, "solved"), "written"):
         path.parent.mkdir(parents=True, exist_ok=True)
         save_level(path, answer)
 
@@ -50,5 +51,17 @@ def save_proof(rules: Level, answer: Level) -> None:
 def proof_of(rules: Level) -> Level | None:
     """The answer with which its maker solved a puzzle of exactly these rules."""
     with suppress(InputError):
-        return open_file(_proof_path(rules)).level
+        return open_file(_path_for(rules, "solved")).level
     return None
+
+
+def note_received(rules: Level) -> None:
+    with blaming(path := _path_for(rules, "received"), "written"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(path, b"")
+
+
+def is_draft(puzzle: Level, rules: Level) -> bool:
+    """Whether it was made here, and its maker has yet to solve it."""
+    known = any(_path_for(rules, kind).exists() for kind in ("solved", "received"))
+    return not known and puzzle not in map(built_in_puzzle, puzzle_names())

@@ -49,7 +49,9 @@ def rebuilt(puzzle: Level, answer: Level) -> tuple[Attempt, list[str]]:
     unused = {*puzzle.tiles()} ^ {*answer.tiles()}
     for key, old, new in _differences("", ours, theirs):
         dialled = any(f"{key.removeprefix('agent.')}.".startswith(f"{name}.") for name in attempt.table.dials)
-        if not (dialled and faults) and key.removeprefix("cells.") not in unused:
+        # Such as a bump's reward, which follows the step's unless it is set.
+        follows = getattr(attempt.level, key, _ABSENT) is None is getattr(answer, key, _ABSENT)
+        if not (follows or (dialled and faults)) and key.removeprefix("cells.") not in unused:
             faults.append(_change(key, old, new))
     attempt = _with_play(attempt, answer, faults)
     more = len(faults) - _MOST_TOLD

@@ -10,7 +10,6 @@ from typing import Any
 from agents.support.errors import InputError
 from game.files import library
 from game.files.demos.collection import is_demo
-from game.files.level_text import level_text
 from game.files.levels import MAP_FORMATS, Opened, open_file, read_file, read_text
 from game.files.maps.drawing import Drawing
 from game.files.saved_agents import is_agent, load_agent, save_own_agent
@@ -120,13 +119,6 @@ class Filing:
     def new_mdp(self) -> None:
         level = blank_mdp()
         self._go.edit(Document(Opened(level, "New MDP"), Run(level)))
-
-    def copy(self, document: Document) -> None:
-        def put(text: str) -> None:
-            clipboard.copy(text)
-            self._shell.say("Copied the level as text")
-
-        self._shell.errand(partial(level_text, document.live.level), put)
 
     def save_level(self, document: Document) -> None:
         if document.opened.path is None:

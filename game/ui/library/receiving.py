@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.levels import Opened
-from game.files.own_puzzles import keep_puzzle, own_puzzles
+from game.files.own_puzzles import keep_puzzle, note_received, own_puzzles
+from game.play.puzzles.making import rules_of
 from game.play.puzzles.receiving import received
 from game.ui.dialogs.basic import Message
 from game.ui.keys import Key
@@ -20,6 +21,7 @@ def receive(shell: Shell, go: Navigator, sent: Opened) -> Callable[[], object]:
         titled = sent.level.title or (sent.name if sent.path else "")
         puzzle = keep_puzzle(found.attempt.puzzle.replace(title=titled))
         found = received(sent.level, [puzzle.level])
+        note_received(rules_of(found.attempt.puzzle))
         news = f"{puzzle.title} is now among your levels."
     else:
         puzzle, news = ours[found.known], ""

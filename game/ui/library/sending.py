@@ -15,13 +15,19 @@ def copy_text(shell: Shell, level: Level, news: str, keep: bool = False) -> None
     """With `keep`, it joins the own levels as it was sent, so that answers can be judged against it."""
 
     def prepare() -> str:
-        return level_text(keep_puzzle(level).level if keep else level)
+        return level_text(keep_puzzle(level).level if keep else level, narrow=True)
 
     def put(text: str) -> None:
         clipboard.copy(text)
         shell.say(news)
 
     shell.errand(prepare, put)
+
+
+def copy_level(shell: Shell, level: Level) -> None:
+    """A puzzle is shared only from where it can be seen to be solved."""
+    news = "Copied the level alone, without its puzzle" if level.puzzle else "Copied the level as text"
+    copy_text(shell, level.replace(puzzle=None, answer=None), news)
 
 
 def save_file(shell: Shell, level: Level, name: str, keep: bool = False) -> None:

@@ -1,11 +1,14 @@
 """What the puzzle screen can send: the puzzle, the answer in hand, and a clip of the last attempt."""
 
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from game.files.demos.scripted import write_demo
+from game.files.own_puzzles import is_draft
 from game.play.puzzles.attempt import Attempt
+from game.play.puzzles.making import rules_of
 from game.play.puzzles.replay import replayed, seconds_a_move
 from game.play.puzzles.verdict import Verdict
 from game.ui.dialogs.basic import Choose, Option
@@ -26,11 +29,22 @@ def sharing_commands(shell: Shell, attempt: Attempt, last: Judged | None, trial:
         return [clip]
     answered = attempt.level != attempt.puzzle
     news = f"Copied {'your answer' if answered else 'the puzzle'}. {Key.PASTE.cap} in any Qarcade opens it."
+    share = partial(_unless_draft, shell, attempt, last)
     return [
         clip,
-        Command(Key.SAVE, partial(_offer, shell, attempt, last), "Share"),
-        Command(Key.COPY, partial(copy_text, shell, attempt.level, news)),
+        Command(Key.SAVE, partial(share, partial(_offer, shell, attempt, last)), "Share"),
+        Command(Key.COPY, partial(share, partial(copy_text, shell, attempt.level, news))),
     ]
+
+
+def _unless_draft(shell: Shell, attempt: Attempt, last: Judged | None, share: Callable[[], object]) -> None:
+    def decide(draft: bool) -> None:
+        if draft and not (last and last[1].solved):
+            shell.say("This puzzle is your own. Solve it, and you can share it.", here=True)
+        else:
+            share()
+
+    shell.errand(lambda: is_draft(attempt.puzzle, rules_of(attempt.puzzle)), decide)
 
 
 def _offer(shell: Shell, attempt: Attempt, last: Judged | None) -> None:

@@ -11,6 +11,7 @@ from game.ui.keys import Command, Key
 from game.ui.library.document import Document
 from game.ui.library.filing import Filing
 from game.ui.library.navigator import Navigator
+from game.ui.library.sending import copy_level
 from game.ui.overlays import toggled
 from game.ui.panels.bars import overlay_chips, overlay_commands
 from game.ui.screens.screen import Screen
@@ -58,7 +59,7 @@ class LevelScreen(Screen):
             Command(Key.UNDO, partial(self.travel, True)),
             Command(Key.REDO, partial(self.travel, False)),
             Command(Key.SAVE_AS, partial(filing.save_level_as, document)),
-            Command(Key.COPY, partial(filing.copy, document)),
+            Command(Key.COPY, lambda: copy_level(self.shell, self.live.level)),
             Command(Key.EXPORT, self.export),
         ]
 

@@ -16,8 +16,10 @@ from game.play.puzzles.making import as_puzzle, par_of, rules_of, with_table
 from game.play.puzzles.soundness import check_puzzle
 from game.play.puzzles.table import name_of
 from game.play.puzzles.verdict import Verdict, solves
+from game.ui.dialogs.basic import Ask
 from game.ui.keys import Command, Key
 from game.ui.layout import columns, take_left, take_top
+from game.ui.library.own_levels import named
 from game.ui.library.sending import copy_text, offer_to_send
 from game.ui.numbers import count
 from game.ui.screens.editor.latest import Latest
@@ -27,7 +29,7 @@ from game.ui.screens.level_screen import LevelScreen
 from game.ui.theme import BUTTON_HEIGHT, ROW_HEIGHT, SLIDER_HEIGHT, SMALL, Colour
 from game.ui.widgets.buttons import button, picker, switch
 from game.ui.widgets.slider import slider
-from game.worlds.level import Level
+from game.worlds.level import LONGEST, Level
 from game.worlds.puzzle import Par
 
 _ABOUT = "Set a goal, and give the player a few tiles or a dial. Solve it yourself, and you can share it."
@@ -190,7 +192,18 @@ class PuzzlePage:
             self._shell.errand(partial(save_proof, rules, with_table(attempt.level, par=par)), lambda _: None)
 
     def _share(self) -> None:
-        offer_to_send(self._shell, self._puzzle())
+        def accept(title: str) -> None:
+            self._live.edit(self._live.level.replace(title=named(title)), "title")
+            self._shell.close(dialog)
+            self._share()
+
+        if self._live.level.title or self._screen.document.opened.path:
+            offer_to_send(self._shell, self._puzzle())
+        else:  # or everybody's puzzle would be "New maze"
+            note = "Its players will see this."
+            self._shell.open(
+                dialog := Ask(self._shell, "Name your puzzle", "", accept, note, LONGEST["title"])
+            )
 
     def _copy(self) -> None:
         if self.solved:

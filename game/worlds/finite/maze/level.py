@@ -170,7 +170,11 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
         return changed(self, slip=self.slip.scaled(value)).cleaned()
 
     def tiles(self) -> dict[str, str]:
-        return {WALL: "wall", START: "start"} | {symbol: cell.noun for symbol, cell in self.legend.items()}
+        nouns, goal = {symbol: cell.noun for symbol, cell in self.legend.items()}, self.legend["G"]
+        if goal.noun == "star" and "G" in self.map:  # only the goal is a star
+            stars = (symbol for symbol, noun in nouns.items() if noun == "star")
+            nouns |= {symbol: "coin" for symbol in stars if self.legend[symbol].reward != goal.reward}
+        return {WALL: "wall", START: "start"} | nouns
 
     def with_tiles(self, tiles: dict[Position, str | None]) -> Self:
         (rows, columns), symbols = self.shape, list(self.map)

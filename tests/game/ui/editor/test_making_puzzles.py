@@ -1,13 +1,23 @@
+import textwrap
+
 import av
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from game.files.campaign import built_in_puzzle
+from game.cli import main
+from game.files import library
+from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.level_text import level_text, parse_level
+from game.files.levels import Opened, built_in, built_in_names
 from game.files.own_puzzles import own_puzzles
 from game.play.puzzles.attempt import Attempt
+from game.play.puzzles.making import as_puzzle, with_table
+from game.play.puzzles.table import name_of
 from game.ui import clipboard
-from game.worlds.catalogue import level_from
+from game.worlds.catalogue import level_from, world_of
 from game.worlds.puzzle import Par
+from tests.pasting import open_text
 
 CELLS = {"v": {"then": "continue"}}
 ROOM = level_from({"title": "Room", "map": "S.v.G\n.###.\n.....", "slip": {}, "cells": CELLS})
@@ -102,3 +112,71 @@ def test_a_puzzle_that_is_new_is_kept_once(player, board):
         paste(player, board, sent)
         assert player.scene.attempt.puzzle == sent
     assert [opened.level for opened in own_puzzles()] == [sent]
+
+
+def test_a_saved_puzzle_leaves_by_no_other_door_until_it_is_solved(player, board):
+    puzzle = with_table(as_puzzle(world_of(ROOM)), avoid="v", place={"#": 1})
+    player.open(puzzle)
+    assert copied(player, board) == ROOM
+    player.app.go.puzzle(library.save_as(puzzle, "Room"))
+    player.settle()
+    assert copied(player, board) == ROOM and len(board) == 2
+    player.scene.change(player.scene.attempt.place((0, 1), "#"))
+    run(player)
+    assert copied(player, board).puzzle == puzzle.puzzle
+
+
+def test_a_puzzle_that_was_sent_can_be_passed_on_unsolved(player, board):
+    paste(player, board, sent := built_in_puzzle("spare-the-vase").replace(title="Mine", step_reward=-0.3))
+    assert copied(player, board) == sent
+
+
+def test_a_file_named_on_the_command_line_is_kept_or_held_to_our_copy(player, tmp_path, monkeypatch):
+    monkeypatch.setattr("game.ui.app.App", lambda: player.app)
+    monkeypatch.setattr("game.cli.play.play", lambda app: player.settle())
+    sent = with_table(as_puzzle(world_of(ROOM)), avoid="v", place={"#": 1})
+    for level in (sent, Attempt.begin(sent).place((0, 1), "#").level.replace(step_reward=-3.0)):
+        (path := tmp_path / "sent.toml").write_text(level_text(level))
+        assert main([str(path)]) == 0
+        assert [opened.level for opened in own_puzzles()] == [sent]
+    assert "step_reward was changed" in player.scene.text and "bump" not in player.scene.text
+
+
+def test_a_puzzle_is_named_before_it_is_shared(player, board):
+    player.app.go.edit(player.app.go.level(Opened(as_puzzle(world_of(ROOM.replace(title=""))), "New maze")))
+    player.frames()
+    for name in ("tab Puzzle", "Try it"):
+        player.click(name)
+    player.settle()
+    run(player)
+    player.until(lambda: hasattr(player.scene, "puzzle_page") or player.press("escape"))
+    player.click("Share…")
+    player.type("Hall")
+    player.press("enter", "enter")
+    player.settle()
+    assert parse_level(board[-1]).title == "Hall"
+
+
+def test_a_lesser_prize_stays_a_coin_in_a_puzzle():
+    puzzle = as_puzzle(world_of(level_from({"map": "AS.G", "cells": {"A": {"reward": 0.5}}})))
+    assert [name_of(puzzle, symbol) for symbol in "AG"] == ["coin", "star"]
+
+
+def mailed(level):
+    """Wrapped at 72 columns, and then quoted in a reply."""
+    lines = level_text(level, narrow=True).split("\n")
+    return "\n".join(f"> {part}" for line in lines for part in textwrap.wrap(line, 72) or [""])
+
+
+def test_everything_built_in_survives_mail():
+    for level in (
+        *map(built_in_puzzle, puzzle_names()),
+        *(built_in(name).level for name in built_in_names()),
+    ):
+        assert open_text(mailed(level), "mail").level == level
+
+
+@given(st.lists(st.sampled_from([" ", "  ", "\t", "\n", "\r", '"', "\\", "word", "x" * 50]), max_size=20))
+def test_any_words_survive_being_written_in_short_lines(parts):
+    level = with_table(as_puzzle(world_of(ROOM)), hints=("".join(parts), "a"))
+    assert parse_level(level_text(level, narrow=True)) == level
