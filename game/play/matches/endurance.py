@@ -48,7 +48,8 @@ class Endurance(InTheStorm):
         return (Pane(self.you.name, (self.you.actor(),)),)
 
     def _words(self) -> tuple[str, tuple[str, ...]]:
-        note = "No time to beat yet" if self.to_beat is None else f"Time to beat: {self._best}"
+        best = max(self.to_beat or 0.0, self.seconds) if self.you.finished else self.to_beat
+        note = "No time to beat yet" if best is None else f"Time to beat: {best:.2f} s"
         return note, super()._words()[1][: None if self.playing else 1]
 
     def _scoreboard(self) -> Scoreboard:

@@ -199,7 +199,7 @@ class Wait(Dialog):
 
     def __init__(self, shell: Shell, title: str, job: Job[Any], then: Callable[[Any], object]) -> None:
         super().__init__(shell, title)
-        self._job, self._then = job, then
+        self._job, self._then, self._age = job, then, 0.0
 
     @property
     def busy(self) -> bool:
@@ -210,9 +210,14 @@ class Wait(Dialog):
 
     def body(self, rect: FRect) -> None:
         progress_bar(self.gui, FRect(rect.x, rect.y + 6, rect.w, 8), self._job.progress)
-        button(self.gui, take_right(take_bottom(rect, BUTTON_HEIGHT), 100), "Cancel", self.close)
+        row, canvas = take_bottom(rect, BUTTON_HEIGHT), self.gui.canvas
+        button(self.gui, take_right(row, 100, 8), "Cancel", self.close)
+        if not self._job.progress and self._age > 1:  # an empty bar that stands still looks hung
+            words = f"Getting ready… {self._age:.0f} s"
+            canvas.text(words, row.midleft, SMALL, canvas.theme.muted, width=row.w)
 
     def update(self, seconds: float, deadline: float) -> None:
+        self._age += seconds
         if self._job.done:
             self.finish(lambda: self._then(self._job.result()))
 

@@ -225,7 +225,12 @@ class Lobby(Screen):
             )
         kind = match_type(self._offer)
         canvas.text(
-            self._mode.title, take_top(area, 30, 6).midleft, LARGE + 2, None, "Semibold", width=area.w
+            "Endurance" if self._rival == NOBODY else self._mode.title,
+            take_top(area, 30, 6).midleft,
+            LARGE + 2,
+            None,
+            "Semibold",
+            width=area.w,
         )
         with scrolling(gui, "billing", area, focusable=True) as rest:
             self._players(take_top(rest, min(max(area.h - 262, 76), 140), 10))

@@ -122,10 +122,18 @@ class Versus(Screen):
             label, onward = self._onward()
             again, won = Command(Key.FORGET, self._again, "Rematch" * (match.winner == 0)), match.winner == 0
             first = Command(Key.USE, onward, label) if won else Command(Key.USE, self._again, "Rematch")
-            return [first, again, Command(Key.SAVE, self._save_demo, "Save the demo")]
+            return [
+                first,
+                again,
+                Command(Key.ONWARD, onward, label * (not won)),
+                Command(Key.SAVE, self._save_demo, "Save the demo"),
+            ]
+        pause = Command(Key.RUN, self._toggle_pause, "Go on" if self.paused else "Pause")
+        if match.phase == "learning":
+            return [Command(Key.MOVE, on_press=self._arrow), pause]
         arrows = Command(Key.MOVE, hint="Steer" if self._real_time else "Move", on_press=self._arrow)
         moving = view.choosing(self._choose, "Choose") if view.picks else [arrows]
-        return [*moving, Command(Key.RUN, self._toggle_pause, "Go on" if self.paused else "Pause")]
+        return [*moving, pause]
 
     def _onward(self) -> tuple[str, Callable[[], object]]:
         following = self._terms.following(self.match.winner == 0)

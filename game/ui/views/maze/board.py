@@ -22,7 +22,7 @@ from game.worlds.finite.maze.rules import OFFSETS
 
 # The smallest cell, in layout units, that shows each thing.
 ARROWS, TRIANGLES, NUMBERS, Q_NUMBERS = 8.5, 20, 29, 60
-_AIR = (110, 195, 250)
+_AIR = (170, 225, 255)
 _MOST_BEACONS = 40
 
 
@@ -224,9 +224,13 @@ class Board:
     def _wind(self, cells: Ints) -> None:
         wind = self._grid.wind[cells % self._grid.shape[1]] * ~self._grid.walls[cells]
         for strength in np.unique(wind[wind != 0]).tolist():
-            gust = sprites.icon("gust", round(self._size * 0.36), _AIR, 0 if strength > 0 else 180)
-            for index in range(min(abs(strength), 4)):
-                self._stamp(gust, cells[wind == strength], 0.89 - 0.1 * index, 0.22)
+            # With a shadow, as it lies on every colour of the scale.
+            for colour, shift in ((INK, 0.015), (_AIR, 0.0)):
+                gust = sprites.icon("gust", round(self._size * 0.42), colour, 0 if strength > 0 else 180)
+                for index in range(min(abs(strength), 4)):
+                    self._stamp(gust, cells[wind == strength], 0.87 - 0.1 * index + shift, 0.25 + shift)
+                if not self.four_numbers:
+                    self._stamp(gust, cells[wind == strength], 0.12 + shift, 0.5 + shift)
 
     def _mistakes(self, cells: Ints) -> None:
         x, y, share = (0.82, 0.18, 0.24) if self._frame.units >= TRIANGLES else (0.5, 0.5, 0.9)
