@@ -22,7 +22,7 @@ from game.worlds.finite.maze.rules import OFFSETS
 
 # The smallest cell, in layout units, that shows each thing.
 ARROWS, TRIANGLES, NUMBERS, Q_NUMBERS = 8.5, 20, 29, 60
-_AIR = (170, 225, 255)
+_AIR = (110, 195, 250)
 _MOST_BEACONS = 40
 
 
@@ -229,8 +229,6 @@ class Board:
                 gust = sprites.icon("gust", round(self._size * 0.42), colour, 0 if strength > 0 else 180)
                 for index in range(min(abs(strength), 4)):
                     self._stamp(gust, cells[wind == strength], 0.87 - 0.1 * index + shift, 0.25 + shift)
-                if not self.four_numbers:
-                    self._stamp(gust, cells[wind == strength], 0.12 + shift, 0.5 + shift)
 
     def _mistakes(self, cells: Ints) -> None:
         x, y, share = (0.82, 0.18, 0.24) if self._frame.units >= TRIANGLES else (0.5, 0.5, 0.9)
