@@ -9,6 +9,7 @@ from pygame import Surface
 
 from agents.support.arrays import Array
 from game.files.storage import folder, write_new
+from game.play.slides.slide import Viewpoint
 from game.play.snapshot import Snapshot
 from game.ui.canvas import Canvas
 from game.ui.gui import Gui
@@ -57,13 +58,15 @@ class Painter:
         self._gui.begin(self._canvas, seconds)
 
 
-def draw_boards(canvas: Canvas, snapshot: Snapshot) -> None:
+def draw_boards(canvas: Canvas, snapshot: Snapshot, viewpoint: Viewpoint | None = None) -> None:
     """One still, on a canvas of any kind."""
-    gui = Gui()
+    gui, stage = Gui(), Stage()
     gui.still = True
+    if viewpoint:
+        stage.view(snapshot.level).look_from(viewpoint, snapshot.level)
     canvas.surface.fill(canvas.theme.background)
     gui.begin(canvas, 0.0)
-    Stage().draw(gui, inset(canvas.area, MARGIN), snapshot)
+    stage.draw(gui, inset(canvas.area, MARGIN), snapshot)
 
 
 def rgb(surface: Surface) -> Array:

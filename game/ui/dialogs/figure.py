@@ -9,6 +9,7 @@ from pygame import FRect
 from agents.values.estimates import Estimates
 from game.files.storage import folder, write_new
 from game.files.values import values_csv
+from game.play.slides.slide import Viewpoint
 from game.play.snapshot import Snapshot
 from game.ui.dialogs.basic import Dialog, Option, option_height, option_row
 from game.ui.export.figures import board_figure, chart_figure
@@ -26,15 +27,25 @@ class ExportFigure(Dialog):
     width = 520
 
     def __init__(
-        self, shell: Shell, name: str, snapshot: Snapshot, problem: Problem | None, with_q: bool
+        self,
+        shell: Shell,
+        name: str,
+        snapshot: Snapshot,
+        viewpoint: Viewpoint,
+        problem: Problem | None,
+        with_q: bool,
     ) -> None:
         """`with_q` is false where only states have values."""
         super().__init__(shell, "Export")
         self._name, self._format = name, 0
         self._theme = list(THEMES).index(shell.preferences.theme)
         chart, estimates = snapshot.chart, snapshot.panes[0].estimates
-        board = partial(self._figure, "board", lambda *how: board_figure(_stilled(snapshot), *how))
-        self._options = [Option("The board", board, "All of it, with the overlays that are on.")]
+
+        def draw_board(suffix: str, theme: str) -> bytes:
+            return board_figure(_stilled(snapshot), suffix, theme, replace(viewpoint, chosen=None))
+
+        board = partial(self._figure, "board", draw_board)
+        self._options = [Option("The board", board, "As you see it, with the overlays that are on.")]
         if chart and any(series.points for series in chart.series):
             draw = partial(chart_figure, chart, counters=snapshot.counters)
             self._options.append(Option("The chart", partial(self._figure, "chart", draw), f"{chart.title}."))

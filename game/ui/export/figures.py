@@ -5,6 +5,7 @@ from collections.abc import Callable
 from agents.support.errors import InputError
 from game.files.marks import marked_png
 from game.files.outputs import PICTURE
+from game.play.slides.slide import Viewpoint
 from game.play.snapshot import Chart, Counters, Snapshot
 from game.ui.canvas import Canvas
 from game.ui.panels.chart import chart_panel
@@ -16,9 +17,13 @@ _BOARD_SCALE, _MAZE_SCALE, _CHART_SCALE = 1.7, 1.4, 2.8  # pixels to a layout un
 _FINER = 2  # shapes are placed on a grid this much finer than a picture's pixels
 
 
-def board_figure(snapshot: Snapshot, suffix: str = ".png", theme: str = "dark") -> bytes:
+def board_figure(
+    snapshot: Snapshot, suffix: str = ".png", theme: str = "dark", viewpoint: Viewpoint | None = None
+) -> bytes:
     scale = _MAZE_SCALE if snapshot.level.shape else _BOARD_SCALE
-    return _figure(lambda canvas: draw_boards(canvas, snapshot), _size_for(snapshot), scale, suffix, theme)
+    return _figure(
+        lambda canvas: draw_boards(canvas, snapshot, viewpoint), _size_for(snapshot), scale, suffix, theme
+    )
 
 
 def chart_figure(

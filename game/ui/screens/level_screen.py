@@ -68,7 +68,11 @@ class LevelScreen(Screen):
         # After a step back, the board may be from before an edit.
         world = live.run.world if snapshot.level is live.run.level else world_of(snapshot.level)
         with_q = bool(live.planning) or not live.run.method.predicts
-        self.shell.open(ExportFigure(self.shell, self.document.opened.name, snapshot, world.problem, with_q))
+        self.shell.open(
+            ExportFigure(
+                self.shell, self.document.opened.name, snapshot, self.view.viewpoint, world.problem, with_q
+            )
+        )
 
     def chips(self) -> list[tuple[Key, str, bool, Callable[[], object]]]:
         return overlay_chips(self.view.overlays, self.live.overlays, self.toggle_overlay)

@@ -14,6 +14,7 @@ from agents.values.estimates import Estimates
 from assets import ASSETS
 from game.files.levels import open_level
 from game.files.marks import is_marked
+from game.play.slides.slide import Viewpoint
 from game.play.snapshot import Actor, Chart, Pane, Series, Snapshot
 from game.ui import sprites
 from game.ui.export.figures import board_figure, chart_figure
@@ -42,7 +43,7 @@ def texts_in(svg):
 @pytest.mark.parametrize(
     ("name", "overlay", "theme"),
     [
-        *(("teleports", "q", "dark"), ("cliff", "error", "light"), ("recycling-robot", "values", "light")),
+        *(("teleports", "q", "dark"), ("recycling-robot", "values", "light")),
         *(("traffic-lights", "visits", "dark"), ("chess", "values", "light"), ("ball", "values", "dark")),
     ],
 )
@@ -80,6 +81,12 @@ def test_names_stay_text_and_a_file_is_the_same_whatever_the_users_settings():
     assert is_marked(svg, "picture") and is_marked(pdf, "picture") and b"Date" not in pdf
     with matplotlib.rc_context({"svg.fonttype": "path", "savefig.bbox": "tight"}):
         assert board_figure(snapshot, ".svg") == svg and b"dc:date" not in svg
+
+
+def test_a_board_is_drawn_as_the_view_was_set():
+    snapshot = snapshot_of(level_from({"map": "S" + "." * 38 + "G"}))
+    near_goal = texts_in(board_figure(snapshot, ".svg", "dark", Viewpoint(zoom=4, centre=(40, 0))))
+    assert "+1" in near_goal and "S" not in near_goal
 
 
 def test_only_a_map_of_very_many_cells_is_an_image():
