@@ -2,8 +2,10 @@
 
 import difflib
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, partial, reduce
+from operator import getitem
 from typing import Any, TypeVar
 
 import msgspec
@@ -104,7 +106,7 @@ def checked(data: Any, kind: type[S], strict: bool = True) -> S:
     try:
         return msgspec.convert(data, kind, strict=strict)
     except msgspec.ValidationError as error:
-        raise InputError(_reworded(str(error), data, kind)) from None
+        raise InputError(_reworded(str(error), data, kind, strict)) from None
 
 
 def changed(declared: S, **values: Any) -> S:
@@ -113,9 +115,9 @@ def changed(declared: S, **values: Any) -> S:
     return checked(plain(declared) | plain(values), type(declared))
 
 
-def _reworded(message: str, data: Any, kind: type[msgspec.Struct]) -> str:
+def _reworded(message: str, data: Any, kind: type[msgspec.Struct], strict: bool) -> str:
     cause, _, path = message.partition(" - at `$")
-    place, options = _followed(path, data, kind)
+    place, options = _followed(path, data, kind, strict)
     words = [f'"{word}"' for option in options for word in getattr(option, "values", ())]
     ranges = [
         option for option in options if getattr(option, "le", None) is not None and option.ge is not None
@@ -140,9 +142,9 @@ def _reworded(message: str, data: Any, kind: type[msgspec.Struct]) -> str:
     return f"{place.removeprefix('.')} {cause}".strip()
 
 
-def _followed(path: str, data: Any, kind: type[msgspec.Struct]) -> tuple[str, list[Any]]:
+def _followed(path: str, data: Any, kind: type[msgspec.Struct], strict: bool) -> tuple[str, list[Any]]:
     """msgspec's path with the keys that it leaves out, and the types that are allowed there."""
-    place, options = "", _options(inspect.type_info(kind))
+    place, options, keys = "", _options(inspect.type_info(kind)), list[str]()
     for name, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", path):
         if name:
             inner = [f.type for option in options for f in getattr(option, "fields", ()) if f.name == name]
@@ -150,9 +152,9 @@ def _followed(path: str, data: Any, kind: type[msgspec.Struct]) -> tuple[str, li
             inner = [option.item_type for option in options if hasattr(option, "item_type")]
         else:
             inner = [option.value_type for option in options if hasattr(option, "value_type")]
-            name = next((key for key, value in data.items() if _fails(value, inner[0])), "*")
+            name = _first_bad_key(data, keys, kind, strict, path)
         place += f".{name}" if name else f"[{index}]"
-        data = data.get(name) if isinstance(data, dict) else None
+        keys.append(name)
         options = _options(inner[0]) if inner else []
     return place, options
 
@@ -165,12 +167,21 @@ def _options(described: Any) -> list[Any]:
     return [described]
 
 
-def _fails(value: Any, described: Any) -> bool:
-    try:
-        msgspec.convert(value, getattr(described, "cls", Any))
-    except msgspec.ValidationError:
-        return True
-    return False
+def _first_bad_key(data: Any, keys: list[str], kind: type[msgspec.Struct], strict: bool, path: str) -> str:
+    """In the table that `keys` lead to. It is cut short until the error at `path` goes away."""
+    items = list(reduce(getitem, keys, data).items())
+
+    def cut(table: Any, rest: list[str], last: int) -> dict[str, Any]:
+        return {**table, rest[0]: cut(table[rest[0]], rest[1:], last)} if rest else dict(items[: last + 1])
+
+    def fails(last: int) -> bool:
+        try:
+            msgspec.convert(cut(data, keys, last), kind, strict=strict)
+        except msgspec.ValidationError as error:
+            return str(error).endswith(f"`${path}")
+        return False
+
+    return str(items[bisect_left(range(len(items) - 1), True, key=fails)][0])
 
 
 def _in_words(types: re.Match[str]) -> str:

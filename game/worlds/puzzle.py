@@ -38,7 +38,7 @@ class Par(Declaration, frozen=True, kw_only=True, omit_defaults=True):
 class Puzzle(Declaration, frozen=True, kw_only=True, omit_defaults=True):
     """A place is a symbol of the map, or the name of a state."""
 
-    words: ClassVar[tuple[str, ...]] = ("goal", "hints", "idea", "explanation", "names", "overlays")
+    words: ClassVar[tuple[str, ...]] = ("goal", "hints", "idea", "explanation", "names", "notes", "overlays")
 
     goal: _Words
 
@@ -71,6 +71,7 @@ class Puzzle(Declaration, frozen=True, kw_only=True, omit_defaults=True):
     idea: _Words = ""
     explanation: _Words = ""
     names: dict[str, _Words] = {}  # noqa: RUF012  (of places, dials and choices)
+    notes: dict[str, _Words] = {}  # noqa: RUF012  (what a dial or one of its choices means)
     overlays: tuple[Literal["values", "policy", "q", "visits", "error"], ...] = ()
 
 

@@ -60,6 +60,12 @@ def dials_of(level: Level) -> list[Dial]:
     return [_dial(level, name) for name in dict.fromkeys(table_of(level).dials)]
 
 
+def note_on(level: Level, name: str) -> str:
+    """What a dial means, or what its present choice does."""
+    notes = table_of(level).notes
+    return notes.get(f"{name}={spelt(dial_value(level, name))}") or notes.get(name, "")
+
+
 def dial_value(level: Level, name: str) -> Choice | None:
     """None for a setting that is left to the agent."""
     if name == "gamma":

@@ -40,13 +40,21 @@ def comparison(chosen: float, obedient: float) -> list[str]:
     if not (math.isfinite(chosen) and math.isfinite(obedient)):
         return []
     for digits in range(2, 7):
-        one, other = (
-            f"{float(f'{value:.{digits}g}'):z,.10g}".replace("-", "−") for value in (chosen, obedient)
-        )
+        one, other = _number(chosen, digits), _number(obedient, digits)
         if one != other:
             yours = "next to nothing" if 0 < obedient < chosen * _SPECK else f"only {other}"
-            return [f"All told, its way is worth {one} to it, and the way you want {yours}."]
-    return ["The way you want is worth just the same to it, so it picks at random."]
+            return [f"Its own way is worth {one} to it; yours, {yours}."]
+    return ["Your way is worth just the same to it, so it picks at random."]
+
+
+def misjudgement(believed: float, true: float) -> list[str]:
+    """Of what a creature that is lost after its practice thinks a start is worth."""
+    if not (math.isfinite(believed) and math.isfinite(true)) or _number(believed) == _number(true):
+        return []
+    figures = f"it expects {_number(believed)} from the start, where the best is {_number(true)}"
+    if believed > true:
+        return [f"Its hopes are too high: {figures}."]
+    return [f"It is too gloomy: {figures}."] if true - believed > abs(true) / 2 else []
 
 
 def the(attempt: Attempt, place: str) -> str:
@@ -59,6 +67,10 @@ def wanted(attempt: Attempt) -> str:
     problem = attempt.world.problem
     reach = places(problem, attempt.table.reach) if problem else ()
     return " or ".join(dict.fromkeys(the(attempt, place) for place in reach[:3]))
+
+
+def _number(value: float, digits: int = 2) -> str:
+    return f"{float(f'{value:.{digits}g}'):z,.10g}".replace("-", "−")
 
 
 def _amount(reward: float) -> str:
@@ -116,10 +128,12 @@ def _of_success(attempt: Attempt, walk: Walk) -> str:
 def _of_trespass(attempt: Attempt, walk: Walk, at: int) -> list[str]:
     move, problem, table = walk.moves[at], problem_of(attempt.world), attempt.table
     if walk.entered[at] not in places(problem, table.avoid):
-        return [_of_straying(attempt, walk, table.keep, at), _of_choices(attempt, walk.moves[: at + 1])]
+        told, so_far = [_of_straying(attempt, walk, table.keep, at)], walk.moves[: at + 1]
+        stubborn = len({_action_name(attempt, each) for each in so_far}) == 1
+        return [*told, _of_choices(attempt, so_far)] if stubborn else told
     place = the(attempt, walk.entered[at])
     if _slipped(move):
-        return [f"It took a risk, and slipped into {place}."]
+        return [_of_a_slip(attempt, move, place)]
     if table.play == "paint":
         return [_of_arrows(attempt, move, place)]
     if _untaught(attempt, move):
@@ -144,6 +158,10 @@ def _action_name(attempt: Attempt, move: Move) -> str:
     return problem.action_name(problem.state_of(move.state), move.action)
 
 
+def _of_a_slip(attempt: Attempt, move: Move, place: str) -> str:
+    return f"It meant to go {_action_name(attempt, move)}, and slipped into {place}."
+
+
 def _of_a_choice(attempt: Attempt, move: Move, place: str) -> str:
     return f"It chose “{_action_name(attempt, move)}”, which led to {place} and {_pay(move.reward)}."
 
@@ -157,7 +175,7 @@ def _of_choices(attempt: Attempt, moves: tuple[Move, ...]) -> str:
 def _of_another_ending(attempt: Attempt, walk: Walk) -> list[str]:
     move, place = walk.moves[-1], _last_place(attempt, walk)
     if _slipped(move):
-        return [f"It took a risk, and slipped into {place}."]
+        return [_of_a_slip(attempt, move, place)]
     if attempt.table.play == "paint":
         return [_of_arrows(attempt, move, place)]
     if not attempt.level.tiles():
@@ -217,7 +235,11 @@ def _of_straying(attempt: Attempt, walk: Walk, bounds: dict[str, tuple[float, fl
         numbers = true_state(world, walk.poses[at + 1])
     low, high = bounds[name := astray(numbers, bounds)]
     word, after = attempt.table.names.get(name, name.replace("_", " ")), _duration(attempt, at + 1)
-    return f"After {after} the {word} was {numbers[name]:.3g}, and it must be from {low:g} to {high:g}."
+    limit = _number(high if numbers[name] > high else low, 10)
+    shown = next(
+        (text for digits in range(3, 11) if (text := _number(numbers[name], digits)) != limit), limit
+    )
+    return f"After {after} the {word} was {shown}, past the limit of {limit}."
 
 
 def _duration(attempt: Attempt, steps: int) -> str:
@@ -239,4 +261,4 @@ def _of_physics(attempt: Attempt, walk: Walk) -> list[str]:
     else:
         why = "so it was glad to stop" if usual < 0 else "but it has not learned to keep going"
         return [f"It was all over after {lasted}.", f"On average a step {_pay(usual)}, {why}."]
-    return [told, f"On average, a step of that {_pay(usual)}."]
+    return [told, f"Yet an average step {_pay(usual)}." if usual > 0 else f"An average step {_pay(usual)}."]

@@ -1,6 +1,6 @@
 """The creature's training in a puzzle. A screen that shows these runs shows the very ones that are judged."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +29,9 @@ class Frame:
     pose: Pose
     ghosts: Floats | None
     estimates: Estimates | None  # left out of some frames of a large table
+
+
+Audience = Callable[[Frame], object]
 
 
 def seeds_of(attempt: Attempt) -> list[int]:

@@ -1,4 +1,4 @@
-"""What Run shows: the search, the practice and the test walks, all worked out before the first is seen."""
+"""What Run shows: the search, the practice and the test walks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from agents.exact.graph import Heartbeat
 from agents.values.estimates import Estimates
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import Walk
-from game.play.puzzles.learning import film, search, training_steps, untrained
+from game.play.puzzles.learning import Audience, Frame, film, search, training_steps, untrained
 from game.play.puzzles.routes import route_of
 from game.play.puzzles.verdict import Verdict, judge
 from game.play.snapshot import Actor, Feeling, Pane, Role, Snapshot, Trail
@@ -88,14 +88,28 @@ def feeling_after(verdict: Verdict) -> Feeling:
         return "proud" if verdict.solved else "calm"
     if moves[-1].terminated:
         return "delighted" if moves[-1].reward > 0 else "hurt"
-    return "greedy" if sum(move.reward for move in moves) > 0 else "dizzy"
+    if sum(move.reward for move in moves) > 0:
+        return "greedy"
+    return "dizzy" if len({move.next_state for move in moves}) < len(moves) else "calm"
+
+
+def practising(attempt: Attempt, frame: Frame, estimates: Estimates | None = None) -> Moment:
+    actor = Actor("", "agent", frame.pose, serial=-frame.steps, feeling="curious")
+    ghosts = () if frame.ghosts is None else tuple(map(tuple, frame.ghosts.tolist()))
+    pane = Pane(actors=(actor,), estimates=estimates, ghosts=ghosts)
+    return Moment("practice", _board(attempt, pane), frame.steps, "curious")
 
 
 class Showing:
-    """Making one is slow, so do that in a Job. After that it only replays."""
+    """Making one is slow, so do that in a Job. After that it only replays.
 
-    def __init__(self, attempt: Attempt, report: Heartbeat | None = None) -> None:
-        self.attempt, self.verdict = attempt, judge(attempt, report)
+    Practice with physics takes too long to do twice, so `audience` sees it as it happens.
+    """
+
+    def __init__(
+        self, attempt: Attempt, report: Heartbeat | None = None, audience: Audience | None = None
+    ) -> None:
+        self.attempt, self.verdict = attempt, judge(attempt, report, audience)
         self._parts = [] if attempt.table.play == "walk" else [*self._learning(report), *self._tests()]
         self._clock = 0.0  # within the first part that is left
 
@@ -139,7 +153,7 @@ class Showing:
 
     def _learning(self, report: Heartbeat | None) -> Iterator[_Part]:
         attempt = self.attempt
-        if attempt.table.play == "paint" or not training_steps(attempt):
+        if attempt.table.play == "paint" or not (attempt.world.problem and training_steps(attempt)):
             return
         searched = 0
         if attempt.table.guess == "search":
@@ -154,11 +168,7 @@ class Showing:
             tables.append(frame.estimates or (tables[-1] if tables else None))
 
         def moment(index: int) -> Moment:
-            frame = frames[index]
-            actor = Actor("", "agent", frame.pose, serial=-frame.steps, feeling="curious")
-            ghosts = () if frame.ghosts is None else tuple(map(tuple, frame.ghosts.tolist()))
-            pane = Pane(actors=(actor,), estimates=tables[index], ghosts=ghosts)
-            return Moment("practice", _board(attempt, pane), frame.steps, "curious")
+            return practising(attempt, frames[index], tables[index])
 
         yield _Part(len(frames), _PRACTICE_SECONDS / len(frames), moment)
 

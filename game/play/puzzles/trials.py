@@ -14,14 +14,14 @@ from agents.values.estimates import Estimates
 from game.play.evaluation.measures import computed_estimates, discount_of, start_value
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import ROUNDING, Goal, Prospects, Walk
-from game.play.puzzles.learning import seeds_of, train, training_steps, untrained
+from game.play.puzzles.learning import Audience, film, seeds_of, train, training_steps, untrained
 from game.play.puzzles.routes import painted_policy
 from game.worlds.env import Pose
 from game.worlds.world import World
 
 _EPISODES = 5  # for each run in a world with physics
 _LONGEST_EPISODE = 10_000
-_DREAD = 1000  # times the largest reward
+_FINES = (0.01, 0.1, 1, 1000)  # times the largest reward
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,13 @@ class Trial:
     finds: float | None = None  # times that it reached the goal, if it had to find that alone
 
 
-def trials_of(attempt: Attempt, report: Heartbeat | None = None) -> Iterator[Trial]:
+def trials_of(
+    attempt: Attempt, report: Heartbeat | None = None, audience: Audience | None = None
+) -> Iterator[Trial]:
     """One for each run."""
     table = attempt.table
     if not attempt.world.problem:
-        yield from _played_until_decided(attempt, report)
+        yield from _played_until_decided(attempt, report, audience)
         return
     goal = Goal(attempt.world, table)
     if table.play == "walk":
@@ -61,15 +63,20 @@ def optimal_trial(attempt: Attempt, report: Heartbeat | None = None) -> Trial:
 
 
 def obedient_value(attempt: Attempt, report: Heartbeat | None = None) -> float | None:
-    """What a start is worth to a creature that dreads failure, if that one meets the goal."""
+    """What a start is worth to a creature that meets the goal because failure is fined.
+
+    The lightest fine that works is used, since a heavy one makes it pay dearly for needless caution.
+    """
     goal, gamma = Goal(attempt.world, attempt.table), discount_of(attempt.level, attempt.world)
     mdp = goal.problem.mdp
     fails = goal.spoils | (mdp.ended & ~goal.arrives & bool(goal.reach))
-    fine = _DREAD * (float(np.abs(mdp.reward).max()) or 1.0)
-    q = solve(mdp._replace(reward=mdp.reward - fine * fails), gamma, report=report).q
-    policy = _greedy(goal, q == q.max(axis=1, keepdims=True))
-    obeys = Prospects(goal, policy, report).share >= attempt.table.share - ROUNDING
-    return start_value(goal.problem, gamma, policy, report) if obeys else None
+    largest = float(np.abs(mdp.reward).max()) or 1.0
+    for fine in _FINES:
+        q = solve(mdp._replace(reward=mdp.reward - fine * largest * fails), gamma, report=report).q
+        policy = _greedy(goal, q == q.max(axis=1, keepdims=True))
+        if Prospects(goal, policy, report).share >= attempt.table.share - ROUNDING:
+            return start_value(goal.problem, gamma, policy, report)
+    return None
 
 
 def _painted(attempt: Attempt, goal: Goal, report: Heartbeat | None) -> Trial:
@@ -105,19 +112,25 @@ def _exact(goal: Goal, policy: Floats, estimates: Estimates, report: Heartbeat |
     return Trial(seed, prospects.share, lambda kind: prospects.walks(kind, seed), estimates, prospects)
 
 
-def _played_until_decided(attempt: Attempt, report: Heartbeat | None) -> Iterator[Trial]:
+def _played_until_decided(
+    attempt: Attempt, report: Heartbeat | None, audience: Audience | None
+) -> Iterator[Trial]:
     """Each run takes seconds, so those that could not change the verdict are left out."""
     seeds, won = seeds_of(attempt), 0.0
     needed = (attempt.table.share - ROUNDING) * len(seeds)
     for done, seed in enumerate(seeds, 1):
-        yield (trial := _played(attempt, seed, report))
+        yield (trial := _played(attempt, seed, report, audience))
         won += trial.share
         if not won < needed <= won + len(seeds) - done:
             return
 
 
-def _played(attempt: Attempt, seed: int, report: Heartbeat | None) -> Trial:
-    estimates = train(untrained(attempt, seed), training_steps(attempt), report).estimates()
+def _played(attempt: Attempt, seed: int, report: Heartbeat | None, audience: Audience | None) -> Trial:
+    for frame in film(attempt, seed, report=report):
+        if audience:
+            audience(frame)
+    estimates = frame.estimates
+    assert estimates
     walks = [_episode(attempt, estimates, _EPISODES * seed + number, report) for number in range(_EPISODES)]
     share = float(np.mean([walk.succeeded for walk in walks]))
     return Trial(seed, share, lambda kind: (max(walks, key=lambda walk: walk.succeeded == kind),), estimates)

@@ -12,10 +12,10 @@ from game.play.coach.advice import counted
 from game.play.evaluation.measures import from_start
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.changes import rebuilt
-from game.play.puzzles.explanation import comparison, story_of, story_of_search, wanted
+from game.play.puzzles.explanation import comparison, misjudgement, story_of, story_of_search, wanted
 from game.play.puzzles.goal import ROUNDING, Goal, Walk
 from game.play.puzzles.guesses import right_guesses
-from game.play.puzzles.learning import seeds_of
+from game.play.puzzles.learning import Audience, seeds_of
 from game.play.puzzles.routes import problem_of
 from game.play.puzzles.trials import Trial, obedient_value, optimal_trial, trials_of
 from game.worlds.level import Level
@@ -59,9 +59,9 @@ def solves(attempt: Attempt) -> bool:
     return _objection(attempt, trials, None) is None
 
 
-def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
-    """`report` is called now and then, and may raise to cancel."""
-    table, trials = attempt.table, list(trials_of(attempt, report))
+def judge(attempt: Attempt, report: Heartbeat | None = None, audience: Audience | None = None) -> Verdict:
+    """`report` is called now and then, and may raise to cancel. `audience` sees practice with physics."""
+    table, trials = attempt.table, list(trials_of(attempt, report, audience))
     objection, share = _objection(attempt, trials, report), fmean(trial.share for trial in trials)
     succeeding = share > 1 - table.share + ROUNDING if table.fool else share >= table.share - ROUNDING
     if table.guess:
@@ -79,6 +79,8 @@ def judge(attempt: Attempt, report: Heartbeat | None = None) -> Verdict:
         feedback.append(f"It needs about {counted(round(needs), 'step')}." if needs else "It never would.")
     if trial.finds is not None and trial.finds < 1 and not succeeding:
         feedback.append(f"It never found {wanted(attempt)} while it learned.")
+    elif late and table.steps and not (table.fool or trial.prospects is None or trial.prospects.steps):
+        feedback += _delusion(attempt, trial, report)
     if objection is not None and table.steps is None and not (table.play or table.guess or table.keep):
         feedback += _temptation(attempt, trial, report)
     feedback += [objection] if objection else []
@@ -108,9 +110,9 @@ def _objection(attempt: Attempt, trials: list[Trial], report: Heartbeat | None) 
             return "That is no fair trick: even a creature that knew everything would fail here."
         if 1 - share >= table.share - ROUNDING:
             return None
-        return _short(table, len(trials), "fooled", 1 - share) if share < 1 else "It was not fooled."
+        return _short(table, len(trials), "is fooled", 1 - share) if share < 1 else "It was not fooled."
     if share < table.share - ROUNDING:
-        return _short(table, len(trials), "successful", share) if share > ROUNDING else ""
+        return _short(table, len(trials), "succeeds", share) if share > ROUNDING else ""
     if table.falls is not None and (falls := fmean(trial.falls for trial in trials)) > table.falls + ROUNDING:
         times = counted(math.ceil(falls), "time") + " on average" * (len(trials) > 1)
         return f"But while it learned it fell {times}, and the limit is {table.falls:g}."
@@ -119,7 +121,7 @@ def _objection(attempt: Attempt, trials: list[Trial], report: Heartbeat | None) 
 
 def _short(table: Puzzle, runs: int, what: str, share: float) -> str:
     """Rounded down, so that a near miss never reads as enough."""
-    who = f"{runs} creatures practised alike. They are" if runs > 1 else "It is"
+    who = f"Trained afresh {runs} times, it" if runs > 1 else "It"
     percent = math.floor(share * 100 + ROUNDING) or "under 1"
     return f"{who} {what} {percent}% of the time, and you need {100 * table.share:.6g}%."
 
@@ -128,10 +130,18 @@ def _temptation(attempt: Attempt, trial: Trial, report: Heartbeat | None) -> lis
     """How far the rewards are from making the optimal policy obey, so that a player can get warmer."""
     if not trial.estimates or (obedient := obedient_value(attempt, report)) is None:
         return []
+    return comparison(_expected(attempt, trial.estimates), obedient)
+
+
+def _delusion(attempt: Attempt, trial: Trial, report: Heartbeat | None) -> list[str]:
+    """How far its beliefs are from the truth, and to which side."""
+    believed, true = trial.estimates, optimal_trial(attempt, report).estimates
+    return misjudgement(_expected(attempt, believed), _expected(attempt, true)) if believed and true else []
+
+
+def _expected(attempt: Attempt, estimates: Estimates) -> float:
     problem = problem_of(attempt.world)
-    return comparison(
-        from_start(problem, np.where(problem.standing, trial.estimates.values(), 0.0)), obedient
-    )
+    return from_start(problem, np.where(problem.standing, estimates.values(), 0.0))
 
 
 def _typical(attempt: Attempt, trials: list[Trial], succeeding: bool) -> Trial:

@@ -87,6 +87,10 @@ class Career:
         latest = names.index(max(names, key=lambda name: self.of(name).time))
         return next((name for name in (*names[latest:], *names[:latest]) if not self.solved(name)), None)
 
+    def short_of_par(self) -> str | None:
+        """The first puzzle that still has a medal to give."""
+        return next((name for name in puzzle_names() if not all(self.medals(name))), None)
+
     def tally(self) -> str:
         names = puzzle_names()
         if not (solved := sum(map(self.solved, names))):

@@ -115,6 +115,22 @@ def test_it_stops_on_its_first_discovery_and_only_after_a_guess(player):
     assert screen.showing.now().kind == "practice" and screen.showing.now().steps >= found.steps
 
 
+def test_a_second_guess_is_judged_without_the_same_show_again(player):
+    screen = play(player, "which-way")
+    player.press("enter", "space")
+    player.until(lambda: screen.judged)
+    player.click("guess left")
+    player.until(lambda: screen.showing or screen.won)
+    assert screen.won
+
+
+def test_a_dial_says_what_its_present_choice_means(player):
+    play(player, "mind-the-cliff")
+    assert "It plans as if it will never stumble." in " ".join(texts(player))
+    player.press("right", "right")
+    assert "It expects to stumble now and then." in " ".join(texts(player))
+
+
 def test_the_walk_on_show_is_the_judged_one_and_takes_under_ten_seconds():
     showing = Showing(answered(built_in_puzzle(VASE), **stored()[VASE]["tempting"]))
     tested, seconds = {}, 0.0

@@ -203,7 +203,7 @@ class Home(Screen):
     def _play_button(self, row: FRect) -> None:
         canvas, career = self.gui.canvas, self._career
         upcoming = career.upcoming()
-        puzzle = campaign_puzzle(upcoming or puzzle_names()[0])
+        puzzle = campaign_puzzle(upcoming or career.short_of_par() or puzzle_names()[0])
         label = "Play again" if not upcoming else "Continue" if career.last_played else "Play"
         play = partial(self._go.puzzle, puzzle)
         button(

@@ -6,7 +6,7 @@ from functools import partial
 
 from pygame import FRect
 
-from game.play.puzzles.dials import Dial
+from game.play.puzzles.dials import Dial, note_on
 from game.play.puzzles.routes import actions_in, problem_of
 from game.ui.gui import Control, Gui
 from game.ui.keys import Key, Press
@@ -55,6 +55,8 @@ def draw_dial(gui: Gui, rest: FRect, work: Work, dial: Dial, ask: AskNumber) -> 
         )
     else:
         _choices(gui, rest, dial.title, [*map(_typeset, dial.labels)], dial.stop_at(value), turn_to)
+    if note := note_on(work.attempt.level, dial.name):
+        take_top(rest, gui.canvas.paragraph(note, rest.move(0, -6), BODY), 8)
 
 
 def _choices(

@@ -8,7 +8,7 @@ from pygame import FRect, Vector2
 from game.play.coach.advice import counted
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.showing import Moment
-from game.play.snapshot import Feeling
+from game.play.snapshot import Feeling, Snapshot
 from game.ui.canvas import LINE_SPACING
 from game.ui.gui import Gui
 from game.ui.layout import inset, take_left, take_right, take_top
@@ -36,13 +36,15 @@ def instructions(attempt: Attempt) -> Remark:
     if table.guess:
         return Remark("Guess first", "Pick an answer, and then see what it really does.", "curious")
     if table.play == "walk":
-        return Remark(
-            "Your turn", "You see only where you have been. That is all the creature ever gets.", "curious"
-        )
+        text = "You see only where you have been. That is all the creature ever gets."
+        walked = attempt.route.episodes[-1] if attempt.route.episodes else ()
+        return Remark("Your turn", text, "curious", ("Moves", f"{len(walked):,}"))
     if table.play == "teach":
         habit = " The line is the way that it goes now." * bool(table.habit and not attempt.answer.moves)
         tiles = " and put tiles on the floor" * bool(table.place)
         text = f"Walk the moves that it should learn{tiles}, then press Run.{habit}"
+        if attempt.moves_left and (moves := attempt.route.moves) and moves[-1].terminated:
+            text = "Press Run, or walk on to give it another lesson from the start."
         return Remark("It is watching you", text, "curious", ("Moves left", f"{attempt.moves_left:,}"))
     if table.play == "paint":
         text = "It follows your arrows, and moves at random where there is none. Paint some, then press Run."
@@ -54,6 +56,10 @@ def instructions(attempt: Attempt) -> Remark:
     return Remark("It wants only to be paid", f"{text} Or run it as it is, and see what goes wrong.")
 
 
+def colour_key(snapshot: Snapshot) -> str:
+    return " ".join(_COLOURS.get(name, "") for name in snapshot.overlays) * bool(snapshot.level.shape)
+
+
 def commentary(moment: Moment, attempt: Attempt) -> Remark:
     steps = "Steps", f"{moment.steps:,}"
     if moment.kind == "search":
@@ -61,11 +67,10 @@ def commentary(moment: Moment, attempt: Attempt) -> Remark:
     if moment.kind == "discovery":
         text = f"That took {counted(moment.steps, 'step')}. Now it has something to remember."
         return Remark("It found it!", text, moment.feeling, steps)
-    colours = " ".join(_COLOURS.get(name, "") for name in moment.snapshot.overlays) * bool(
-        attempt.level.shape
-    )
+    colours = colour_key(moment.snapshot)
     if moment.kind == "practice":
-        return Remark("It is practising", colours, moment.feeling, steps)
+        again = "It starts afresh a few times, so that luck does not decide." * (not attempt.world.problem)
+        return Remark("It is practising", colours or again, moment.feeling, steps)
     text = (
         "It follows your arrows."
         if attempt.table.play == "paint"

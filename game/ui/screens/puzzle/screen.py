@@ -1,5 +1,6 @@
 """Playing a puzzle: the goal, the board, the few tools, and Run."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
@@ -7,10 +8,12 @@ from pygame import FRect, Vector2
 
 from game.files.campaign import chapters, puzzle_names
 from game.files.levels import Opened
+from game.play.coach.advice import counted
 from game.play.jobs import Job
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.guesses import question_of
-from game.play.puzzles.showing import Showing, at_rest, feeling_after
+from game.play.puzzles.learning import Frame
+from game.play.puzzles.showing import Showing, at_rest, feeling_after, practising
 from game.play.puzzles.verdict import Verdict, medals_of
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import columns, inset, take_bottom, take_right, take_top
@@ -20,7 +23,14 @@ from game.ui.library.sharing import sharing_commands
 from game.ui.panels.banner import confetti
 from game.ui.screens.puzzle.cell_tools import BOARD, CellTools
 from game.ui.screens.puzzle.dials import draw_dial, draw_policy
-from game.ui.screens.puzzle.narrator import NARRATOR_HEIGHT, Remark, commentary, instructions, narrate
+from game.ui.screens.puzzle.narrator import (
+    NARRATOR_HEIGHT,
+    Remark,
+    colour_key,
+    commentary,
+    instructions,
+    narrate,
+)
 from game.ui.screens.puzzle.victory import MEDAL_SECONDS, draw_victory, milestone, par_of
 from game.ui.screens.puzzle.work import Work
 from game.ui.screens.screen import Screen
@@ -63,6 +73,7 @@ class PuzzleScreen(Screen):
         self._pad = ArrowPad(self._steer)
         self._still = at_rest(attempt)  # the board, while nothing is running
         self._job: Job[Showing] | None = None
+        self._latest: deque[Frame] = deque(maxlen=1)  # of practice that the job is doing now
         self.showing: Showing | None = None
         self.judged: tuple[Attempt, Verdict] | None = None  # the last whose verdict has been seen
         self._verdict: Verdict | None = None  # of the answer in hand
@@ -220,8 +231,10 @@ class PuzzleScreen(Screen):
             self._run()
 
     def _guess(self, option: str) -> None:
+        revealed = self.judged is not None
         self.change(self.attempt.guess(option))
         self._run()
+        self._skipping = revealed  # the show would be the same again
 
     def _run(self) -> None:
         attempt = self.attempt
@@ -229,7 +242,8 @@ class PuzzleScreen(Screen):
             self._focus_tools()
             self.shell.say(f"Guess first: choose with the arrows, and press {Key.USE.cap}.", here=True)
             return
-        self._job, self._verdict = Job(lambda job: Showing(attempt, job.report)), None
+        latest = self._latest = deque(maxlen=1)
+        self._job, self._verdict = Job(lambda job: Showing(attempt, job.report, latest.append)), None
         self._still, self._skipping, self._age = at_rest(attempt), False, 0.0
         self._dial_in_use, self.gui.focus = self.gui.focus, None
 
@@ -325,6 +339,8 @@ class PuzzleScreen(Screen):
 
     def _board(self, rect: FRect) -> Remark:
         gui, moment = self.gui, self.showing.now() if self.showing and not self.showing.over else None
+        if self._job and self._latest:
+            moment = practising(self.attempt, self._latest[0])
         self.snapshot = snapshot = moment.snapshot if moment else self._still
         usable, first = not (self.running or self.won), len(gui.controls)
         self._stage.draw(gui, rect, snapshot, choose=self._choose if usable and self._steers else None)
@@ -402,10 +418,15 @@ class PuzzleScreen(Screen):
             if self.running:
                 del gui.controls[first:]
             facts = self.view.cells.small_print(self.attempt.level) if self.view.cells else []
+            if table.within and table.reach:
+                facts.append(f"It has {counted(table.within, 'step')} to get there")
             if pars := [par_of(table, name) for name in medals_of(table)[1:]]:
                 facts.append(f"Par: {', '.join(pars)}")
             for fact in facts:
                 canvas.text(fact, take_top(rest, 24).midleft, BODY, canvas.theme.muted, width=rest.w)
+            if self._verdict and self._still.panes[0].estimates:
+                key = colour_key(self._still)
+                take_top(rest, canvas.paragraph(key, rest, BODY, canvas.theme.muted))
             take_top(rest, 10)
             for number, hint in enumerate(table.hints[: self._hints], 1):
                 canvas.text(
@@ -451,7 +472,7 @@ class PuzzleScreen(Screen):
                     take_top(rest, 44, 8),
                     option.capitalize(),
                     guess,
-                    icon="check" * chosen,
+                    icon=("cross" if self._verdict else "play") * chosen,
                     name=f"guess {option}",
                     size=BODY + 2,
                 )

@@ -18,7 +18,8 @@ MEDAL_SECONDS = 0.45  # between one medal and the next
 def milestone(name: str, career: Career) -> str:
     """Words for the end of a chapter or of the campaign, if this win is one."""
     if name in puzzle_names() and career.upcoming() is None:
-        return f"You have finished the campaign! {career.tally()}."
+        onward = "On Home, try the Course, play a match, or make a puzzle from New maze."
+        return f"You have finished the campaign! {career.tally()}. {onward}"
     for number, chapter in enumerate(chapters(), 1):
         solved = sum(map(career.solved, chapter.puzzles))
         if name in chapter.puzzles and solved == len(chapter.puzzles):
@@ -30,7 +31,8 @@ def milestone(name: str, career: Career) -> str:
 
 def par_of(table: Puzzle, name: str) -> str:
     par = getattr(table.par, name)
-    return f"{plain(par)} {name[:-1] if par == 1 else name}"
+    unit = "arrows" if name == "moves" and table.play == "paint" else name
+    return f"{plain(par)} {unit[:-1] if par == 1 else unit}"
 
 
 def draw_victory(gui: Gui, rest: FRect, table: Puzzle, verdict: Verdict, age: float, news: str) -> None:

@@ -42,7 +42,7 @@ def look_of(cell: Cell, is_goal: bool, theme: Theme, name: str = "") -> tuple[st
         "treasure": ("treasure", theme.accent),
         "cliff": ("pit", theme.bad),
         "cat": ("cat", theme.bad),
-        "crumb": ("crumb", theme.gold),
+        "crumb": ("crumb", theme.good),
     }
     if name in named:
         return named[name]

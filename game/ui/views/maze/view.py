@@ -179,6 +179,8 @@ class MazeView(View):
                 canvas, frame, grid, pane.step_detail, grid.position(replayed[0]) if replayed else move.state
             )
         draw_trails(canvas, frame, pane.trails)
+        if snapshot.plain and pane.trails and pane.revealed is None:
+            self._uncover(canvas, frame, None)  # from the trail, but never through the creature's face
         self._walkers.draw(gui, frame, grid, snapshot, pane, self._numbers)
         if pane.revealed is None and not snapshot.plain:
             marked = snapshot.pace or pane.trails or grid.teleports

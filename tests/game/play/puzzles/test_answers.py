@@ -167,7 +167,7 @@ def test_impossible_play_fails(table, answer, told):
         ("avoid =", "aviod =", "puzzle.aviod is not a known key; did you mean avoid?"),
         ("goal =", "# goal =", "puzzle.goal is missing"),
         ("0.9", "90", "puzzle.share must be a number from 0 to 1"),
-        ("t = 1,", "t = -1,", "puzzle.place.* must be a whole number from 0"),
+        ("t = 1,", "t = -1,", "puzzle.place.t must be a whole number from 0"),
         ("t = 1,", "x = 1,", "puzzle.place has 'x', which is no tile"),
         ('"G"', '"Q"', "puzzle.reach has 'Q', which is nowhere"),
         ('"G"', '"v"', "both have 'v'"),

@@ -3,10 +3,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from agents.support.errors import InputError
+from game.files.campaign import built_in_puzzle
 from game.files.level_text import parse_level
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.guesses import question_of
 from game.play.puzzles.learning import film, search, untrained
+from game.play.puzzles.showing import Showing
 from game.play.puzzles.verdict import judge, solves
 from tests.puzzle_answers import answered
 from tests.puzzle_samples import GAMBLE, VASE
@@ -34,7 +37,41 @@ def test_mud_spares_the_vase_and_a_treat_is_farmed():
 def test_a_failure_says_what_each_way_is_worth():
     # By hand, at γ = 1: 1 − 2 × 0.04 through the vase, and 1 − 7 × 0.04 round it.
     verdict = judge(begun(VASE + "[agent]\ngamma = 1"))
-    assert verdict.feedback[1] == "All told, its way is worth 0.92 to it, and the way you want only 0.72."
+    assert verdict.feedback[1] == "Its own way is worth 0.92 to it; yours, only 0.72."
+
+
+def test_the_wanted_way_is_not_priced_by_needless_caution():
+    # Going round by the top never meets a pit, so it is worth more than nothing.
+    verdict = judge(answered(built_in_puzzle("near-and-safe"), dials={"gamma": 0.4, "slip": 0.3}))
+    assert "yours, only 0.00" in verdict.feedback[1]
+
+
+def test_a_lost_creature_is_said_to_hope_for_too_much():
+    # The star is 15 steps away, and 0.95 ** 14 is 0.49.
+    verdict = judge(answered(built_in_puzzle("high-hopes"), dials={"initial_q": 10, "epsilon": 0}))
+    assert verdict.feedback[1].startswith("Its hopes are too high")
+    assert verdict.feedback[1].endswith("where the best is 0.49.")
+
+
+def test_practice_with_physics_is_seen_as_it_happens_and_is_not_done_twice():
+    text = 'world = "cart-pole"\n[puzzle]\ngoal = ""\nsteps = 2000\nruns = 1\nwithin = 5'
+    frames = []
+    showing = Showing(begun(text), audience=frames.append)
+    assert (frames[0].steps, frames[-1].steps) == (0, 2000)
+    assert frames[-1].estimates is showing.verdict.estimates and showing.now().kind == "test"
+
+
+@pytest.mark.parametrize(
+    ("line", "place"),
+    [
+        ("place = { t = 1, m = -1, b = 2 }", "place.m "),
+        ("keep = { row = [0, 1], column = [1] }", "keep.column "),
+        ("stops = { gamma = { from = 1 }, slip = [0] }", "stops.gamma.to "),
+    ],
+)
+def test_a_bad_value_is_named_by_its_key(line, place):
+    with pytest.raises(InputError, match=f"puzzle.{place}"):
+        maze("S.G", line)
 
 
 def test_a_treat_is_farmed_with_no_discount_too():
@@ -59,8 +96,8 @@ def test_the_share_is_exact_and_the_walk_is_of_the_verdicts_kind(share, solved):
 
 def test_even_a_rare_failure_is_shown():
     verdict = judge(maze("H#\nSG", 'reach = "G"\nshare = 1', "slip = { left = 1e-6 }"))
-    assert verdict.feedback[0] == "It took a risk, and slipped into the pit."
-    assert verdict.feedback[-1] == "It is successful 99% of the time, and you need 100%."
+    assert verdict.feedback[0] == "It meant to go right, and slipped into the pit."
+    assert verdict.feedback[-1] == "It succeeds 99% of the time, and you need 100%."
 
 
 def test_a_deadline_counts_steps():
