@@ -1,5 +1,7 @@
 """A few of an MDP's states and the links between them."""
 
+from itertools import combinations
+
 import numpy as np
 from pygame import FRect
 
@@ -37,6 +39,7 @@ def draw_thumbnail(canvas: Canvas, rect: FRect, level: Level) -> None:
     count, radius = max(map(max, links)) + 1, min(rect.h / 9, rect.w / 22)
     shares = places_of(count, tuple(link for link in links if link[0] != link[1]), 0, True)
     places = [complex(rect.x + share.real * rect.w, rect.y + share.imag * rect.h) for share in shares]
+    radius = min([radius, *(max(0.3 * abs(one - other), 2) for one, other in combinations(places, 2))])
     for index, (first, second) in enumerate(links[:_LINKS]):
         start, end, rank = places[first], places[second], links[:index].count((first, second))
         if first == second:

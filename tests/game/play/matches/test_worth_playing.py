@@ -126,6 +126,13 @@ def test_a_very_short_episode_is_repeated_so_that_guessing_does_not_pay():
     assert (match.you.score, len(match.rival.moves)) == (10, 10)
 
 
+def test_a_race_on_an_mdp_names_the_worst_mistake():
+    rows = [["here", "good", "end", 1, 1], ["here", "bad", "end", 1, 0]]
+    match = match_of(offered(level_from({"world": "mdp", "transitions": rows}), "Race"))
+    winner_of(match, lambda match, rng: lambda: 1)
+    assert "Your worst mistake, bad in here, cost 10.00 on average." in match._words()[1]
+
+
 def test_endurance_is_won_only_by_a_better_time():
     level = built_in("cart-pole-duel").level
     first, second, third = (Endurance(level, 0) for _ in range(3))
