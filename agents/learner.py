@@ -210,11 +210,14 @@ class Learner:
         imitate(self._parts, rows, actions, margin)
 
     def inherit(self, other: "Learner", rows: tuple[Ints, Ints], actions: tuple[Ints, Ints]) -> None:
-        """Take over part of another agent of its method, as after resizing. Each pair is (ours, theirs)."""
+        """Take over part of another agent of its method, as after resizing.
+
+        Each pair is (ours, theirs). `actions` are the same for all rows, or else a column of one for each.
+        """
         tried = {"table.visits": other.estimates().tries()}
         for name, learned in (other._parts.by_row | tried).items():
             columns = np.zeros((2, 1), int) if name.startswith("critic.") else actions
-            self._parts.by_row[name][np.ix_(rows[0], columns[0])] = learned[np.ix_(rows[1], columns[1])]
+            self._parts.by_row[name][rows[0][:, None], columns[0]] = learned[rows[1][:, None], columns[1]]
         self._parts.rule_out()
         self.explore_again()
 

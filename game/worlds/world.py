@@ -146,9 +146,13 @@ class World(ABC):
         """After an edit that changed its size: the rows here, and there, that stand for the same states."""
         return None
 
-    def entries_moved_from(self, other: "World") -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
-        """The (row, column) here, and there, of each entry that its column's name would not find."""
-        return iter(())
+    def has_actions_of(self, level: Level) -> bool:
+        """Whether each state has the same actions as in that level of its kind."""
+        return True
+
+    def entries_kept_from(self, other: "World") -> Ints | None:
+        """Rows here and there, then columns here and there, of shared entries. None: columns go by name."""
+        return None
 
     def could_observe(self, observations: Floats) -> Bools:
         """For each row of finite numbers."""

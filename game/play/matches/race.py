@@ -161,7 +161,7 @@ class Race(Match):
         cell, action = max(costs, key=costs.__getitem__)
         state = problem.state_of(cell)
         move = f"{problem.action_name(state, action)} in {problem.state_name(state)}"
-        return f"Your worst mistake, {move}, cost {figure(costs[cell, action])} on average."
+        return f"Your worst mistake was {move}, at an expected cost of {figure(costs[cell, action])} in all."
 
     @property
     def _problem(self) -> Problem:

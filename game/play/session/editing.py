@@ -35,7 +35,8 @@ class Editing:
         if self.run.method.predicts and not level.same_world(self.level):
             level = with_policy(level, carried_over(self.run.world, world_of(level)))
         other_view = level.view.beside != self.level.view.beside
-        if kind_of(level) != kind_of(self.level):  # as when a maze is resized, or a cart-pole gains an action
+        # As when a maze is resized, or a state loses an action. Undo then has the agents as they were.
+        if kind_of(level) != kind_of(self.level) or not self.run.world.has_actions_of(level):
             runs = list(map(Run.resized, self.runs, _levels_for(self.runs, level)))
             self._replace(_with_partner(runs[0]) if other_view else runs, label, stroke=stroke)
         elif other_view and _has_partner(level):

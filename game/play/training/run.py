@@ -151,10 +151,10 @@ class Run:
         run = Run(level, self.seed, self.method)
         if rows := run.world.rows_kept_from(self.world):
             _, *actions = np.intersect1d(run.world.actions, self.world.actions, return_indices=True)
-            run.learner.inherit(self.learner, rows, (actions[0], actions[1]))
-            for entries in run.world.entries_moved_from(self.world):
-                row, column = np.array(entries).T[..., None]
-                run.learner.inherit(self.learner, (row[0], row[1]), (column[0], column[1]))
+            columns = actions[0], actions[1]
+            if (kept := run.world.entries_kept_from(self.world)) is not None:
+                rows, columns = (kept[0], kept[1]), (kept[2, :, None], kept[3, :, None])
+            run.learner.inherit(self.learner, rows, columns)
             if run.method.predicts:
                 run.learner.follow(given_policy(run.world))
             run.episode_log.totals.steps, run.episode_log.totals.episodes = self.steps, self.episodes

@@ -83,9 +83,14 @@ class Transitions(Declaration, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the names, and so of what each entry of an agent's table stands for."""
+        """Of the names."""
         names = "\n".join((*self.states, "", *self.actions))
         return f"{zlib.crc32(names.encode()):08x}"
+
+    @cached_property
+    def pairs_fingerprint(self) -> str:
+        """Of the names, and of which actions each state has."""
+        return f"{zlib.crc32(pairs_of(self)[0].astype('<i8').tobytes(), int(self.fingerprint, 16)):08x}"
 
     def checked(self) -> "Transitions":
         """One that was read back from a file, which could hold anything."""

@@ -1,7 +1,6 @@
 """A table of transitions as a world."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -41,9 +40,11 @@ class Table(NumberedWorld):
     def outline(cls, level: Level) -> Outline:
         assert isinstance(level, TableLevel)
         table = level.transitions
-        states = len(table.states)
-        words = f"an MDP of {states:,} state{'s' * (states != 1)} (names {table.fingerprint})"
-        return cls.outline_from(words, states, _columns(table))
+        states, columns = len(table.states), _columns(table)
+        # Where states number their own actions, the names alone do not say what a column stands for.
+        names = table.fingerprint if columns is table.actions else table.pairs_fingerprint
+        words = f"an MDP of {states:,} state{'s' * (states != 1)} (names {names})"
+        return cls.outline_from(words, states, columns)
 
     def edited(self, level: Level) -> "Table":
         assert isinstance(level, TableLevel)
@@ -146,9 +147,14 @@ class Table(NumberedWorld):
             theirs[renamed] = renamed
         return np.flatnonzero(theirs >= 0), theirs[theirs >= 0]
 
-    def entries_moved_from(self, other: World) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    def has_actions_of(self, level: Level) -> bool:
+        assert isinstance(level, TableLevel)
+        return level.transitions.pairs_fingerprint == self._table.pairs_fingerprint
+
+    def entries_kept_from(self, other: World) -> Ints:
         """Actions go by their names in each state, and one new name for one lost is a renaming."""
         assert isinstance(other, Table)
+        kept = []
         for state, theirs in zip(*self.rows_kept_from(other) or ((), ()), strict=True):
             now, before = (
                 {world.action_name(at, action): action for action in world.feasible_actions(at)}
@@ -157,9 +163,8 @@ class Table(NumberedWorld):
             new, lost = now.keys() - before.keys(), before.keys() - now.keys()
             if len(new) == len(lost) == 1:
                 before[new.pop()] = before.pop(lost.pop())
-            for name, action in now.items():
-                if name in before and self.actions[action] != other.actions[before[name]]:
-                    yield (state, action), (theirs, before[name])
+            kept += [(state, theirs, action, before[name]) for name, action in now.items() if name in before]
+        return np.array(kept, np.int64).reshape(-1, 4).T
 
 
 def _columns(table: Transitions) -> tuple[str, ...]:

@@ -69,3 +69,41 @@ def test_the_coach_blames_only_an_endless_sum_and_not_a_preference_for_now():
     world = world_of(level_from({"world": "mdp", "start": "A", "transitions": rows}))
     assert "without limit" in Coach(world, 1.0, optimum(world, 1.0))._flaw.sentence
     assert Coach(world, 0.1, optimum(world, 0.1))._flaw is None
+
+
+def cycle(*names):
+    """Each state has the named actions, each with its own reward."""
+    rows = [
+        [f"s{state}", name, f"s{(state + 1) % len(names)}", 1, 1 + state + place / 10]
+        for state, own in enumerate(names)
+        for place, name in enumerate(own)
+    ]
+    return level_from({"world": "mdp", "transitions": rows, "agent": {"gamma": 0.5}})
+
+
+SHARED = cycle("abc", "ab", "ac")
+OWN = cycle("abc", "def", "ghi", "jkl", "mno", "pqr", ["a1", "b", "c"], "bc")  # too many for a column each
+
+
+@pytest.mark.parametrize("level", [SHARED, OWN])
+def test_no_edit_of_an_action_loses_or_shifts_what_was_learned(level):
+    run = Run(level)
+    run.advance(2000)
+    before, saved = learned(run), run.checkpoint()
+    assert all(before.values())
+
+    def check(edited, expected):
+        session = Editing(Run.resume(saved))
+        session.edit(edited)
+        assert learned(session.run) == expected
+        session.travel(back=True)
+        assert learned(session.run) == before
+
+    for state, action in before:
+        others = {pair: q for pair, q in before.items() if pair != (state, action)}
+        check(edits.without(level, Part(state, action)), others)
+        for name in {"a", "c", "r"} - set(edits.actions_in(level, state)):
+            renamed = edits.renamed(level, Part(state, action), name)[0]
+            check(renamed, others | {(state, name): before[state, action]})
+        added, part = edits.add_action(level, state, "s0")
+        check(added, before | {part[:2]: 0})
