@@ -131,7 +131,11 @@ def caption(canvas: Canvas, head: FRect, text: str, colour: Colour | None = None
 
 
 def no_step(snapshot: Snapshot) -> str:
-    return "No step yet." if snapshot.pace else "Too fast to follow. Updates show at slower training speeds."
+    return (
+        "The next step will show here."
+        if snapshot.pace
+        else "Too fast to follow. Updates show at slower training speeds."
+    )
 
 
 def last_step(

@@ -220,7 +220,7 @@ class Diagram(Board):
             for (cell, number), cost in trail.costs().items():
                 state = problem.state_of(cell)
                 box = self.parts[Part(problem.state_name(state), problem.action_name(state, number))]
-                _draw_mistake(canvas, box, cost, zoom)
+                _draw_mistake(canvas, box, cost, list(self.parts.values()), zoom)
 
     def _position(self, gui: Gui, scene: Scene, index: int, actor: Actor) -> tuple[complex, complex]:
         """It stands on top of its state, and travels through its action and along the outcome's arrow."""
@@ -282,11 +282,19 @@ class Diagram(Board):
             scene.hands.edit(level.replace(positions=positions), "moving a state", stroke)
 
 
-def _draw_mistake(canvas: Canvas, action: FRect, cost: float, zoom: float) -> None:
+def _draw_mistake(canvas: Canvas, action: FRect, cost: float, parts: list[FRect], zoom: float) -> None:
+    """Its tag goes on whichever side of the action is clear."""
     theme, text = canvas.theme, f"cost {brief(cost)}"
     tag = FRect(0, 0, canvas.measure(text, TINY, "Bold") + 12, 17)
-    tag.midbottom = action.centerx, action.top + 1
-    canvas.box(action.inflate(3, 3), theme.bad, 9 * zoom, 2.5)
+    ring = action.inflate(9, 9)
+    sides = (
+        tag.move_to(midbottom=ring.midtop),
+        tag.move_to(midtop=ring.midbottom),
+        tag.move_to(midleft=ring.midright),
+        tag.move_to(midright=ring.midleft),
+    )
+    tag = min(sides, key=lambda side: len(side.collidelistall(parts)))
+    canvas.box(ring, theme.bad, 11 * zoom, 2.5)
     canvas.box(tag, theme.bad, 8)
     canvas.text(text, tag.center, TINY, theme.panel, "Bold", "center")
 
