@@ -151,7 +151,7 @@ class Run:
         run = Run(level, self.seed, self.method)
         if rows := run.world.rows_kept_from(self.world):
             _, *actions = np.intersect1d(run.world.actions, self.world.actions, return_indices=True)
-            columns = actions[0], actions[1]
+            columns: tuple[Ints, Ints] = actions[0], actions[1]
             if (kept := run.world.entries_kept_from(self.world)) is not None:
                 rows, columns = (kept[0], kept[1]), (kept[2, :, None], kept[3, :, None])
             run.learner.inherit(self.learner, rows, columns)
