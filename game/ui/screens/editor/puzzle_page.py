@@ -32,7 +32,7 @@ from game.ui.widgets.slider import slider
 from game.worlds.level import LONGEST, Level
 from game.worlds.puzzle import Par
 
-_ABOUT = "Set a goal, and give the player a few tiles or a dial. Solve it yourself, and you can share it."
+_ABOUT = "Set a goal, and give the player a few things to change. Solve it yourself, and you can share it."
 _SHARE = Knob("share", "Must succeed", "share of its walks that must succeed", 0.01, 1, 0.01, (0.5, 1))
 _STEPS = Knob("steps", "Training steps", "that it gets before it is judged", 0, 10**8, 500, (0, 50_000))
 _STATUS_HEIGHT = 60
