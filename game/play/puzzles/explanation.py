@@ -235,11 +235,11 @@ def _of_straying(attempt: Attempt, walk: Walk, bounds: dict[str, tuple[float, fl
         numbers = true_state(world, walk.poses[at + 1])
     low, high = bounds[name := astray(numbers, bounds)]
     word, after = attempt.table.names.get(name, name.replace("_", " ")), _duration(attempt, at + 1)
-    limit = _number(high if numbers[name] > high else low, 10)
+    side, limit = ("most", _number(high, 10)) if numbers[name] > high else ("least", _number(low, 10))
     shown = next(
         (text for digits in range(3, 11) if (text := _number(numbers[name], digits)) != limit), limit
     )
-    return f"After {after} the {word} was {shown}, past the limit of {limit}."
+    return f"After {after} the {word} was {shown}, and it must be at {side} {limit}."
 
 
 def _duration(attempt: Attempt, steps: int) -> str:
