@@ -38,4 +38,4 @@ def test_the_readme_lists_every_page_and_the_manual_every_command():
 def test_the_examples_of_commands_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"^qarcade (.*)$", page("docs/commands.md"), re.MULTILINE)
-    assert [main(shlex.split(example)) for example in examples] == [0] * 5
+    assert [main(shlex.split(example)) for example in examples] == [0] * 7
