@@ -89,7 +89,7 @@ class PuzzleScreen(Screen):
 
     @property
     def subtitle(self) -> str:
-        for chapter in chapters():
+        for chapter in () if self._next_slide else chapters():  # a slide has a place of its own
             if self._name in chapter.puzzles:
                 place = f"{chapter.puzzles.index(self._name) + 1} of {len(chapter.puzzles)}"
                 return f"{chapter.title}, {place} · {self.opened.title}"
