@@ -127,7 +127,7 @@ def _played_until_decided(
 
 def _played(attempt: Attempt, seed: int, report: Heartbeat | None, audience: Audience | None) -> Trial:
     for frame in film(attempt, seed, report=report):
-        if audience:
+        if audience and frame.steps:  # before the first step, it may still have to compile
             audience(frame)
     estimates = frame.estimates
     assert estimates

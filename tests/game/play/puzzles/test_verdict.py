@@ -57,7 +57,7 @@ def test_practice_with_physics_is_seen_as_it_happens_and_is_not_done_twice():
     text = 'world = "cart-pole"\n[puzzle]\ngoal = ""\nsteps = 2000\nruns = 1\nwithin = 5'
     frames = []
     showing = Showing(begun(text), audience=frames.append)
-    assert (frames[0].steps, frames[-1].steps) == (0, 2000)
+    assert 0 < frames[0].steps < frames[-1].steps == 2000
     assert frames[-1].estimates is showing.verdict.estimates and showing.now().kind == "test"
 
 
