@@ -98,7 +98,7 @@ def test_a_students_agent_is_shown_changing_q(player, tmp_path):
 
 def test_a_students_change_gets_the_digits_that_it_needs_and_other_cells_are_counted():
     assert "from 1.00000 to 1.00001" in change_story(StepDetail(None, None, (0,), change=(1.0, 1.00001)))
-    assert "still 2.000. It changed Q in 3 cells" in change_story(
+    assert "still 2.000. It changed Q in 3 states" in change_story(
         StepDetail(None, None, (0, 1, 2), change=(2.0, 2.0))
     )
 
