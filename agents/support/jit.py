@@ -24,8 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INLINE = {"jit_options": {**_OPTIONS, "forceinline": True}, "strict": False}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _unregistered: list[Callable[..., Any]] = []
 _methods: set[str] = set()  # one lookup serves every class's method of a name
 _compiling = threading.Lock()
@@ -121,6 +120,16 @@ def _modules_of(value: Any) -> Iterator[str]:
             yield from _modules_of(part)
 
 
+@cache
+def _inlining() -> dict[str, Any]:
+    from agents.support.inlining import InlineCompiler
+
+    return {
+        "jit_options": _OPTIONS | {"forceinline": True, "pipeline_class": InlineCompiler},
+        "strict": False,
+    }
+
+
 def _register() -> None:
     from numba.extending import overload
 
@@ -130,7 +139,7 @@ def _register() -> None:
         if "." in function.__qualname__:
             _register_method(function)
         else:
-            overload(function, **_INLINE)(_itself(function))
+            overload(function, **_inlining())(_itself(function))
 
 
 def _itself(function: F) -> Callable[..., F]:
@@ -154,8 +163,8 @@ def _register_hint() -> None:
         builder.call(hint, [address, flag(0), flag(3), flag(1)])  # to read, to keep near, and as data
 
     fetch = intrinsic(lambda context, array, index: (types.void(array, types.intp), emit))
-    overload(prefetch, **_INLINE)(lambda array, index: lambda array, index: fetch(array, index))
-    overload(unsigned, **_INLINE)(lambda index: lambda index: np.uint32(index))
+    overload(prefetch, **_inlining())(lambda array, index: lambda array, index: fetch(array, index))
+    overload(unsigned, **_inlining())(lambda index: lambda index: np.uint32(index))
 
 
 def _register_method(method: Callable[..., Any]) -> None:
@@ -172,6 +181,6 @@ def _register_method(method: Callable[..., Any]) -> None:
     _methods.add(name)
     vars(find)["__signature__"] = inspect.signature(method)  # numba matches arguments by it
     if name.startswith("__"):
-        overload(getattr(operator, name), **_INLINE)(find)
+        overload(getattr(operator, name), **_inlining())(find)
     else:
-        overload_method(types.BaseNamedTuple, name, **_INLINE)(find)
+        overload_method(types.BaseNamedTuple, name, **_inlining())(find)
