@@ -70,6 +70,7 @@ def _failed(why: str) -> Result:
 def _supervise(process: psutil.Popen, limits: Limits, heartbeat: Callable[[], object]) -> str | None:
     """Until it ends, or passes a limit, which is returned in words. Nothing that it started outlives it."""
     family: set[psutil.Process] = {process}
+    first: dict[psutil.Process, float] = {}  # each one's first reading, which under Wine is far from 0
     deadline = time.monotonic() + _WAITING * limits.seconds
     try:
         while process.poll() is None:
@@ -79,7 +80,9 @@ def _supervise(process: psutil.Popen, limits: Limits, heartbeat: Callable[[], ob
                 family.update(process.children(recursive=True))
             for member in family:
                 with suppress(psutil.Error):
-                    seconds, size = seconds + sum(member.cpu_times()[:2]), size + member.memory_info().rss
+                    used = sum(member.cpu_times()[:2])
+                    seconds += used - first.setdefault(member, used)
+                    size += member.memory_info().rss
             if size > limits.megabytes * 1e6:
                 return f"It was stopped for using more than {limits.megabytes:g} MB of memory."
             if seconds > limits.seconds or time.monotonic() > deadline:

@@ -19,10 +19,10 @@ MAIN = Path(__file__).parents[2] / "main.py"
 
 
 def _level(name):
-    from game.files.levels import built_in
+    from game.files.levels import open_level
     from tests.random_mazes import scattered_maze
 
-    return scattered_maze(int(name), 77) if name.isdigit() else built_in(name).level
+    return scattered_maze(int(name), 77) if name.isdigit() else open_level(name).level
 
 
 def _play(player, seconds, each_frame=lambda frame: None):
@@ -110,6 +110,27 @@ def learning(name):
     return f"{seconds:.2f} s, {live.run.steps / 1e6:.0f} M steps"
 
 
+def unaided(name, seed):
+    """At the automatic speed, as a lesson opens, for 20 s. The greedy return is the one on the screen."""
+    import numpy as np
+
+    from tests.playing import Player
+
+    player = Player(SIZE)
+    live, returns = player.open(_level(name), int(seed)).live, []
+    live.pacer.paused, player.app._last_frame = False, time.perf_counter()
+
+    def note(frame):
+        shown = live.evaluator.evaluation
+        returns.append((time.perf_counter(), shown.returns[0] if shown else -np.inf))
+
+    costs, rate = _play(player, 20.0, note)
+    best = live.evaluator.optimum.start_value
+    short = [when for when, earned in returns if earned < best - 0.02 * abs(best)]
+    since = "NOT" if short[-1] == returns[-1][0] else f"from {short[-1] - returns[0][0]:.1f} s"
+    return f"{since} within 2%, {rate:.1f} frames a second, 99% in {np.quantile(costs, 0.99):.1f} ms"
+
+
 def idling(name):
     from tests.playing import Player
 
@@ -172,6 +193,9 @@ def main():
         print("changing the agent, nothing compiled yet (100 ms):", _case(cold, "changing_agent", 100))
         for seed in (301, 302, 303):
             print("unseen 100×100 to within 2% (5 s, 120 M):", _case(environment, "learning", seed))
+        for name in ("chess", "traffic-lights", "gym:Taxi-v4"):
+            for seed in range(2):
+                print(f"{name}, unaided (20 s):", _case(environment, "unaided", name, seed))
         print("paused (3%):", _case(environment, "idling", "two-ways-round"))
         print("start-up, warm (1 s):", _case(environment, "starting", time.time()))
         cold = environment | {"NUMBA_CACHE_DIR": str(Path(folder) / "first")}

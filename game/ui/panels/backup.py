@@ -50,7 +50,8 @@ def backup(canvas: Canvas, head: FRect, body: FRect, sweep: Sweep, cell: Observa
             "the mean over the policy's actions" if used.sum() > 1 else "the policy's action",
         )
     name = problem.state_name(number) if len(cell) == 1 else str(cell)[1:-1]
-    words = f"Each action: Σ p × (r + γ × V(next)).  The next sweep {sets} V({name}) to {rounded(value, 4)}, {how}."
+    words = "Each action: Σ p × (r + γ × V(next)).  "
+    words += f"The next sweep {sets} V({name}) to {rounded(value, 4)}, {how}."
     words += f" Shown: {_MOST_LINES} of {len(lines):,} actions." * (len(lines) > _MOST_LINES)
     canvas.text(words, head.midleft, SMALL, width=head.w)
     listed = np.sort(np.lexsort((-totals, ~used))[:_MOST_LINES]).tolist()

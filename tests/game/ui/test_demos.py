@@ -106,7 +106,7 @@ def test_a_cut_off_demo_says_so_and_a_damaged_one_gives_a_message(player, tmp_pa
 
 def test_demos_are_listed_renamed_deleted_and_brought_back(player, tmp_path):
     keep_copy(walk(tmp_path), "walk")
-    player.click("Demos")
+    player.click("tab Demos")
     player.settle()
     listed = [(entry.name, entry.result, entry.duration) for entry in player.scene.entries]
     assert listed[0] == ("walk", "0 episodes", 3)

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 from pygame import FRect, Vector2
 
 from agents.support.arrays import Floats, Ints, row_max
@@ -51,8 +50,14 @@ def plots_for(problem: Problem) -> "Plots | None":
     return (Curves if len(ticks) == 1 else Maps)(problem, ticks, grid)
 
 
+def _ticks(low: float, high: float, most: float, steps: list[float], whole: bool = False) -> list[float]:
+    from matplotlib.ticker import MaxNLocator  # too slow an import for the game's start
+
+    return list(MaxNLocator(max(int(most), 2), steps=steps, integer=whole).tick_values(low, high))
+
+
 def _round_numbers(low: float, high: float, most: float, whole: bool = False) -> list[float]:
-    found = MaxNLocator(max(int(most), 2), steps=[1, 2, 2.5, 5, 10], integer=whole).tick_values(low, high)
+    found = _ticks(low, high, most, [1, 2, 2.5, 5, 10], whole)
     return [float(f"{tick:.10g}") for tick in found if low - 1e-12 <= tick <= high + 1e-12]
 
 
@@ -165,9 +170,7 @@ class Curves(Plots):
             [numbers[shown], exact, [fill.scale.high] * (fill.name != "q" and bool(shown.any()))]
         )
         low, high = -finite_range(-finite)[1], finite_range(finite)[1]
-        ticks = MaxNLocator(max(int(frame.h / 30), 2), steps=[1, 2, 5, 10]).tick_values(
-            low, high + (low == high)
-        )
+        ticks = _ticks(low, high + (low == high), frame.h / 30, [1, 2, 5, 10])
         ends, heights = (ticks[0], ticks[-1]), (frame.bottom, frame.top + 4)
         for tick in ticks:
             text = count(tick, 1000) if tick >= 1000 else plain(float(f"{tick:.8g}"))

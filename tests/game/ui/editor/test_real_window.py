@@ -20,7 +20,7 @@ def test_a_maze_is_built_saved_and_reopened_by_keyboard_alone():
             game.screenshot()
             game.press("ctrl+n", "Up", "t", "shift+Right", "t")
             game.press("5", "s", "s", "Right", "Right", "Return", "Up", "Up", "Right", "Right", "Return")
-            game.press(*["Tab"] * 7, "Return", "ctrl+s")
+            game.press(*["Tab"] * 8, "Return", "ctrl+s")
             game.type("By keys")
             game.press("Return")
             path = game.file("levels/by-keys.toml")
