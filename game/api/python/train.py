@@ -1,6 +1,7 @@
 """`train`, and the agent that it returns."""
 
 import os
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
@@ -13,6 +14,7 @@ from agents.support.arrays import Floats
 from agents.support.errors import InputError
 from agents.values.estimates import Estimates
 from game.api import limits
+from game.api.ctrl_c import on_first_ctrl_c
 from game.api.inputs import files_read
 from game.api.python.arguments import File, Value, Whole, only_one, optional_whole, path_in, settings_in, text
 from game.api.python.calls import public, warn, with_keywords
@@ -115,7 +117,7 @@ def train(
 
     `agent` is a method's name, a .py file or a class; or a trained or saved agent, to carry on. `load` lets
     your code carry on with such an agent's table. With a `policy`, it learns that policy's values. Other
-    keywords set the agent's settings and the level's keys.
+    keywords set the agent's settings and the level's keys. Ctrl+C ends it early, and a second one raises.
     """
     only_one(steps=steps, episodes=episodes)
     length = (
@@ -137,9 +139,13 @@ def train(
 
     run.on_episodes = keep
     run.prepare()
-    for _ in in_chunks(run, *to_budget(run, *length)):
-        pass  # Ctrl+C is heard between them
+    with on_first_ctrl_c((interrupted := threading.Event()).set):
+        for _ in in_chunks(run, *to_budget(run, *length)):
+            if interrupted.is_set():
+                break
     run.on_episodes = None
+    if interrupted.is_set():
+        warn(f"interrupted after {counted(run.steps, 'step')}; the agent keeps what it has learned so far")
     return TrainedAgent(found, run, since, np.concatenate(returns))
 
 

@@ -2,6 +2,7 @@ import gc
 import multiprocessing
 import random
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -263,7 +264,7 @@ def test_seeds_differ_for_a_class_with_a_generator_of_its_own():
     [
         ("1 / 0", AgentError, "<cell 1>: line 9: ZeroDivisionError"),
         ("while True: __import__('time').sleep(0.01)", AgentError, "<cell 1>: line 9: EndlessLoop"),
-        ("__import__('signal').raise_signal(2)", KeyboardInterrupt, None),
+        ("[__import__('signal').raise_signal(2) for _ in 'ab']", KeyboardInterrupt, None),
     ],
 )
 def test_a_notebooks_class_is_stopped_at_its_line(function, line, error, message):
@@ -272,6 +273,23 @@ def test_a_notebooks_class_is_stopped_at_its_line(function, line, error, message
     with pytest.raises(error, match=message):
         getattr(qarcade, function)("cliff", cell(source).Agent)
     assert random.getstate() == before
+
+
+def test_ctrl_c_ends_training_and_keeps_the_agent():
+    class Interrupted(cell(CODE).Agent):
+        steps = 0
+
+        def learn(self, *step):
+            super().learn(*step)
+            self.steps += 1
+            if self.steps == 50:
+                signal.raise_signal(signal.SIGINT)
+
+    handler = signal.getsignal(signal.SIGINT)
+    with pytest.warns(QarcadeWarning, match="interrupted after"):
+        agent = qarcade.train("cliff", Interrupted, steps=10**9)
+    assert 50 <= agent.steps < 10**4 and signal.getsignal(signal.SIGINT) is handler
+    np.testing.assert_array_equal(agent.q, qarcade.train("cliff", cell(CODE).Agent, steps=agent.steps).q)
 
 
 def test_a_worker_does_not_run_an_unguarded_script_again(monkeypatch):
