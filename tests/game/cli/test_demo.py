@@ -14,6 +14,8 @@ from game.ui.export.order import Order, export
 from game.ui.export.video import Film
 from game.ui.panels.captions import Captions
 from game.ui.picture import Painter, rgb
+from game.worlds.catalogue import level_from, world_of
+from game.worlds.env import Move
 from tests.commands import answer, refusal
 from tests.demo_samples import CORRIDOR, demo_of, every_part, right, stepped
 
@@ -63,6 +65,16 @@ def test_csv_names_actions_marks_gaps_and_holds_no_formula(tmp_path):
         "1.000,'=corridor,gap,,,,,,,,,500",
         "2.000,'=corridor,human,0,2,right,1.0,True,False,0,3,",
     ]
+
+
+def test_csv_names_the_states_of_an_mdp(tmp_path):
+    level = level_from({"world": "mdp", "start": "high", "transitions": [["high", "=go", "=low", 1, 2]]})
+    high, low = ((world_of(level).problem.state_numbers[name],) for name in ("high", "=low"))
+    move = Move(high, 0, 2.0, low, True, False, 0)
+    path = demo_of(tmp_path, [Snapshot(level, (), counters=Counters(1), moves=(move,))])
+    assert main(["demo", str(path), "--export", str(tmp_path / "out.csv")]) == 0
+    (row,) = csv.DictReader((tmp_path / "out.csv").read_text("utf-8").splitlines())
+    assert (row["state"], row["action"], row["next_state"]) == ("high", "'=go", "'=low")
 
 
 def test_csv_of_two_worlds_has_the_columns_of_both_and_keeps_to_the_range(tmp_path):
