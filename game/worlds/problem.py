@@ -55,6 +55,7 @@ class Problem(ABC):
     """States are known by their numbers in the MDP."""
 
     actions: tuple[str, ...]  # the columns of a table; `action_name` says what one means in a state
+    action_title = "Action"  # for an axis
 
     @property
     @abstractmethod

@@ -15,8 +15,16 @@ from game.worlds.level import Notation, Overlay, Plan
 
 Number = Annotated[float, msgspec.Meta(ge=-LARGEST, le=LARGEST)]
 Coordinate = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+Shift = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 Size = Annotated[float, msgspec.Meta(ge=0)]
 Words = Annotated[str, msgspec.Meta(max_length=1000)]
+
+
+class Arrangement(Part, frozen=True):
+    """What the search for a diagram's layout found."""
+
+    shrink: Annotated[float, msgspec.Meta(ge=0.01, le=100)]  # its zoom, as a share of the first that is tried
+    shifts: tuple[tuple[Shift, Shift], ...]  # of each action
 
 
 class Viewpoint(Part, frozen=True):
@@ -29,6 +37,7 @@ class Viewpoint(Part, frozen=True):
     search: Words = ""
     first_row: Count = 0
     axes: tuple[Count, Count] | None = None
+    arrangement: Arrangement | None = None
 
 
 class Look(Part, frozen=True):

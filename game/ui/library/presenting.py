@@ -1,6 +1,7 @@
 """Plays a folder of slides, levels, puzzles, agents and demos, a click at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -57,6 +58,13 @@ class Presenting:
         self._stop()
         self.paths = paths
         self.turn(1)
+
+    def wait(self) -> None:
+        """Until an item is on show, or all have been skipped. Only for before the first frame."""
+        while self._wanted is not None and not self._shell.scene.dialog:
+            with suppress(InputError, MemoryError):  # `tend` says why
+                self._load(self._wanted).result()
+            self.tend()
 
     def _stop(self) -> None:
         self.paths, self.place, self._wanted, self._loading = [], -1, None, {}

@@ -51,7 +51,8 @@ def _rendered(blank: Blank, chart: Chart, size: tuple[int, int], scale: float, t
     if drawn:
         _plot(canvas, area, drawn, chart.best)
     else:
-        canvas.text("No episode from the start yet", area.center, SMALL, theme.muted, anchor="center")
+        for down, line in ((-9, "The curve begins with"), (9, "the next episode from the start")):
+            canvas.text(line, (area.centerx, area.centery + down), SMALL, theme.muted, anchor="center")
     return canvas.surface
 
 

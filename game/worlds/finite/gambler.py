@@ -24,6 +24,7 @@ class Gambler(NumberedWorld):
     level_type = GamblerLevel
     level: GamblerLevel
     actions = tuple(str(stake) for stake in range(1, GOAL // 2 + 1))
+    action_title = "Stake"
 
     def __init__(self, level: GamblerLevel) -> None:
         self.level = level

@@ -1,5 +1,6 @@
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import msgspec
 import numpy as np
@@ -13,7 +14,10 @@ from game.files.levels import save_level
 from game.files.saved_agents import save_agent
 from game.files.slides import read_slide
 from game.play.training.run import Run
+from game.ui.canvas import Canvas
 from game.ui.library.slides import opened_slide
+from game.ui.panels.chart import _rendered
+from tests.on_screen import texts
 from tests.slide_samples import lesson, saved, trained
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "slides"
@@ -178,3 +182,39 @@ def test_a_students_agent_is_saved_as_its_table(player, tmp_path, monkeypatch):
     run = opened_slide(path)[0].live.run
     assert run.method.name == "q-learning" and run.estimates().q.any()
     np.testing.assert_array_equal(run.estimates().q, live.run.estimates().q)
+
+
+def test_a_diagram_has_its_layout_in_a_slides_first_frame(player, monkeypatch):
+    player.resize((1024, 600))
+    trained(player, lesson("recycling-robot"), 20)
+    player.until(lambda: player.scene.view.diagram._settled)
+    before, path = player.scene.view.diagram, saved(player, "robot")
+    assert before.layout.shifts.any()
+    monkeypatch.setattr("game.play.jobs.Job.done", False)  # as on a slow machine
+    player.app.go.watch(*opened_slide(path))
+    player.app.draw()
+    after = player.scene.view.diagram
+    assert after is not before and not after._settled and after.parts == before.parts
+
+
+def test_a_folder_from_the_command_line_never_shows_the_home_screen(player, lecture, monkeypatch):
+    (lecture / "0 empty.slide").write_bytes(b"")
+    monkeypatch.setattr("game.ui.app.App", lambda: player.app)
+    monkeypatch.setattr("game.cli.play.play", lambda app: None)
+    assert main([str(lecture)]) == 0
+    assert player.scene.live.level.title == lesson("replay").title and "Skipped 0 empty" in said(player)
+
+
+def test_the_chart_of_a_saved_agent_does_not_deny_its_episodes(player, tmp_path):
+    (run := Run(lesson("replay"))).advance(5000)
+    save_agent(path := tmp_path / "a.agent", run.checkpoint())
+    player.drop(path)
+    _rendered.cache_clear()
+    assert player.live.run.episodes and "the next episode from the start" in texts(player)
+
+
+def test_the_gamblers_policy_is_plotted_as_a_stake(player):
+    with patch.object(Canvas, "upright") as upright:
+        player.open(lesson("gambler"))
+        player.app.draw()
+    assert "Stake" in [call.args[0] for call in upright.call_args_list]

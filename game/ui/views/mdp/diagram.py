@@ -6,6 +6,7 @@ import numpy as np
 from pygame import FRect, Vector2
 
 from game.play.jobs import Job
+from game.play.slides.slide import Arrangement
 from game.play.snapshot import Actor
 from game.ui.canvas import Canvas
 from game.ui.gui import Control, Gui, Pointer
@@ -43,6 +44,7 @@ class Diagram(Board):
     def __init__(self) -> None:
         self.actions: list[Action] = []
         self.parts: dict[Part, FRect] = {}
+        self.opens_with: Arrangement | None = None  # a slide's, so that it does not begin as a sketch
         self._made_from: object = None
         self._job: Job[Layout] | None = None
         self._settled = False
@@ -64,8 +66,10 @@ class Diagram(Board):
                 gui.canvas, problem, self.actions, state_places(problem, level, self.actions), board
             )
             zoom = self.layout.zoom if self._made_from and board == self.spec.board else first_zoom(spec)
-            self._made_from, self.spec, self._settled = made_from, spec, False
             shifts = np.array([self._shifts.get(name, 0j) for name in self._names(scene)])
+            if not self._made_from and (kept := self.opens_with) and len(kept.shifts) == len(shifts):
+                zoom, shifts = zoom * kept.shrink, np.array([complex(*shift) for shift in kept.shifts])
+            self._made_from, self.spec, self._settled = made_from, spec, False
             self._take(scene, sketched(spec, zoom, shifts))
             if self._job:
                 self._job.cancel()
@@ -78,6 +82,13 @@ class Diagram(Board):
             self._job, self._settled = None, True
         gui.animating |= self._job is not None
         return made_from, self._settled
+
+    @property
+    def arrangement(self) -> Arrangement | None:
+        if not self._made_from:
+            return self.opens_with
+        shifts = tuple((shift.real, shift.imag) for shift in self.layout.shifts.tolist())
+        return Arrangement(self.layout.zoom / first_zoom(self.spec), shifts)
 
     def _names(self, scene: Scene) -> list[tuple[str, str]]:
         return [(scene.problem.state_name(action.state), action.name) for action in self.actions]

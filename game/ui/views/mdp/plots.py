@@ -196,6 +196,10 @@ class Curves(Plots):
                 float(np.interp(tick, ends, heights)),
                 plain(tick) if numeric else names[round(tick)],
             )
+        if numeric:  # names explain themselves, and need the room
+            canvas.upright(
+                self._problem.action_title, (frame.x - 37, frame.centery), TINY + 1, canvas.theme.muted
+            )
         xs, ys = self._xs(frame), np.interp(numbers, ends, heights)
         size = Vector2(frame.w / len(states), frame.h / (ends[1] - ends[0]))
         if fill and fill.name == "q" and not fill.estimates.stochastic:

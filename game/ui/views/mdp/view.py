@@ -48,6 +48,7 @@ class MdpView(View):
         self._leader = leader if isinstance(leader, MdpView) else self
         self.pointing: Pointing = leader.pointing if isinstance(leader, MdpView) else Pointing()
         self.diagram, self._table = Diagram(), Table()
+        self.diagram.opens_with = self._leader.diagram.opens_with
         self.board: Board = self._table
         self.scene: Scene | None = None
         self._world: World | None = None
@@ -232,10 +233,17 @@ class MdpView(View):
     @property
     def viewpoint(self) -> Viewpoint:
         search, first_row = self._table.scrolled
-        return Viewpoint(chosen=self.chosen_cell, board=self._wanted, search=search, first_row=first_row)
+        return Viewpoint(
+            chosen=self.chosen_cell,
+            board=self._wanted,
+            search=search,
+            first_row=first_row,
+            arrangement=self.diagram.arrangement,
+        )
 
     def look_from(self, viewpoint: Viewpoint, level: Level) -> None:
         problem, self._wanted = self.problem(level), viewpoint.board
+        self.diagram.opens_with = viewpoint.arrangement
         self._table.scroll_to(problem, viewpoint.search, viewpoint.first_row)
         if viewpoint.chosen:
             self.pointing.selected = Part(problem.state_name(problem.state_of(viewpoint.chosen)))
