@@ -38,10 +38,13 @@ def mark_a_class(folder):
 
 
 def failures(path, name, seeds):
-    """The styles take turns."""
+    """The first style has four seeds in five, since some of the others are slow."""
     codes = [OwnCode(path.with_stem(f"{name}{style}")) for style in range(len(RIGHT[name]))]
     results = {
-        seed: check(EXERCISES[name], solution_in(codes[seed % len(codes)]), seed) for seed in range(seeds)
+        seed: check(
+            EXERCISES[name], solution_in(codes[0 if seed % 5 else 1 + seed // 5 % (len(codes) - 1)]), seed
+        )
+        for seed in range(seeds)
     }
     return {seed: result.feedback for seed, result in results.items() if not result.passed}
 

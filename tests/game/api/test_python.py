@@ -267,7 +267,9 @@ def test_seeds_differ_for_a_class_with_a_generator_of_its_own():
         ("[__import__('signal').raise_signal(2) for _ in 'ab']", KeyboardInterrupt, None),
     ],
 )
-def test_a_notebooks_class_is_stopped_at_its_line(function, line, error, message):
+def test_a_notebooks_class_is_stopped_at_its_line(request, function, line, error, message):
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl+C
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
     source = CODE.replace("row = list(self.q[state])", line) + "QARCADE_SECONDS = 0.02"
     before = random.getstate()
     with pytest.raises(error, match=message):

@@ -129,7 +129,7 @@ def test_a_picture_leaves_standard_output_to_the_json(tmp_path):
         (["cliff", "--wind", "[1,"], "is not a list or a table"),
         (["cliff", "--slipp", "0"], "unrecognized arguments: --slipp"),
         (["cliff", "--sweeps", "-1"], "must be a whole number"),
-        (["cliff", "--picture", "x.jpg"], "must end in .png"),
+        (["cliff", "--picture", "x.jpg"], "must end in one of .png, .svg, .pdf"),
         (["cliff", "--picture", "no/such/x.png"], "there is no folder"),
     ],
 )

@@ -144,7 +144,7 @@ def test_the_agent_learns_from_a_demo_in_the_game(player, tmp_path):
     keep_copy(walk(tmp_path), "walk")
     live = player.open(CORRIDOR).live
     player.scene.menus.files()
-    player.click("option 3")
+    player.click("option 5")
     player.settle()
     player.press("enter")
     player.until(lambda: not player.scene.dialog)
