@@ -115,7 +115,7 @@ RIGHT = {
         template().decode(),
         _BY_CHANCES
         + """
-    def learn(self, s, a, r, t, done):
+    def learn(self, s, a, r, t, done, **unused):
         target = r + self.g * self.table[t].max() * (1 - done)
         self.table[s][a] += np.float32(self.a * (target - self.table[s][a]))
 """,

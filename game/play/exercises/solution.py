@@ -1,6 +1,5 @@
 """A student's code, as the probes call it: through the same guard as in the game."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from agents.support.arrays import Floats
 from agents.support.jit import record
 from agents.support.step import Shape, Step
 from game.play.student.finding import agent_in
-from game.play.student.host import AgentError, Host, guarded
+from game.play.student.host import AgentError, Host, accepts, guarded
 from game.play.student.seeding import OwnSeeds
 
 
@@ -85,7 +84,7 @@ class Solution:
     @property
     def hears_of_time_limits(self) -> bool:
         """Whether `learn` takes `truncated`."""
-        return len(inspect.signature(getattr(self.agent_class(), "learn")).parameters) != 6  # noqa: B009
+        return accepts(getattr(self.agent_class(), "learn"), 7)  # noqa: B009  (with `self`)
 
     def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         return guarded(self.file, self._seeds, function, arguments)

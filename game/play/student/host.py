@@ -55,6 +55,15 @@ def guarded(file: str, seeds: OwnSeeds, function: Callable[..., Any], arguments:
         raise blamed(file, error, line) from error
 
 
+def accepts(function: Callable[..., Any], count: int) -> bool:
+    """Whether it can be called with that many arguments."""
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True
+
+
 def _place(file: str, function: Any) -> tuple[str, int | None]:
     """The file and line where it is defined, if it is theirs."""
     function = function.__init__ if inspect.isclass(function) else function
@@ -153,8 +162,7 @@ class Host:
             students = [self._call(kind, self._q, self._settings) for _ in range(lanes)]
         self._rule_out()  # `q.fill` gets past the check on assignment
         self._check_table(students[0], kind, 0)
-        takes = len(inspect.signature(students[0].learn).parameters)
-        self._students, self._takes_truncated = students, takes != 5
+        self._students, self._takes_truncated = students, accepts(students[0].learn, 6)
 
     def _number(self, state: State) -> int:
         return tiles_of(state) if self._shape.tiled else int(state)
