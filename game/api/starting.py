@@ -26,19 +26,19 @@ def fresh_run(
     return run
 
 
-def taken_over(run: Run, source: object, agent: str | Method | None, notice: Notice) -> Run:
-    """A student's code can go on with a saved table. `source` names the saved agent."""
+def taken_over(run: Run, source: str, agent: str | Method | None, notice: Notice) -> Run:
+    """A student's code can go on with a saved table. `source` opens a message, as in "FILE:"."""
     if not agent or (method := with_method(run.level, agent, notice)[1]) is run.method:
         return run
     if not method.by_student or run.method.stochastic:
         name = agent if isinstance(agent, str) else agent.name
-        raise InputError(f"{source}: holds a {run.method.name} agent, not {name}")
+        raise InputError(f"{source} holds a {run.method.name} agent, not {name}")
     return Run.resume(run.checkpoint(), method=method)
 
 
 def carried_on(
     run: Run,
-    source: object,
+    source: str,
     level: Level,
     name: str | None,
     given: dict[str, Any],
@@ -50,15 +50,15 @@ def carried_on(
     if bool(level.agent.policy) != run.method.predicts:
         holds = "only the values of a given policy" if run.method.predicts else f"a {run.method.name} agent"
         remedy = "" if run.method.predicts else "; to evaluate its policy, give it as --policy and not --load"
-        raise InputError(f"{source}: holds {holds}, so it cannot carry on with that --policy{remedy}")
+        raise InputError(f"{source} holds {holds}, so it cannot carry on with that --policy{remedy}")
     changed = not level.same_world(run.level)
     if kind_of(level) != kind_of(run.level):
         check_same_states(source, run.world, world := world_of(level), name or "this")
         if not world.rows_kept_from(run.world):
-            raise InputError(f"{source}: was trained on {kind_of(run.level)}, which is another world")
+            raise InputError(f"{source} was trained on {kind_of(run.level)}, which is another world")
         run = run.resized(level)
     if changed:
-        notice(f"{source}: was trained on another version of this world; it keeps what it learned")
+        notice(f"{source} was trained on another version of this world; it keeps what it learned")
     if "initial_q" in given:
         notice("--initial-q has no effect here: a saved agent has its values already")
     rebuilt = any(

@@ -16,10 +16,12 @@ from game.play.training.run import Run
 def starting_run(args: Namespace, found: Opened | None = None) -> tuple[Opened, Run]:
     """A fresh agent on LEVEL, or the one from --load. `found` is LEVEL, if it has been read."""
     if args.load:
-        run = taken_over(load_agent(args.load, args.seed), args.load, args.agent, notice)
+        run = taken_over(load_agent(args.load, args.seed), f"{args.load}:", args.agent, notice)
         found = opened(args, found) if args.level else Opened(run.level, readable(args.load.stem))
         with_policy = partial(with_policy_named, policy=args.policy)
-        run = carried_on(run, args.load, found.level, args.level, given_flags(args), with_policy, notice)
+        run = carried_on(
+            run, f"{args.load}:", found.level, args.level, given_flags(args), with_policy, notice
+        )
     else:
         found = opened(args, found)
         run = fresh_run(found.level, args.agent, args.seed, given_flags(args), notice)

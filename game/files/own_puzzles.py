@@ -1,6 +1,7 @@
 """Puzzles that the user made or was sent, kept among their levels, and the answers to those they made."""
 
 import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,8 +38,28 @@ def write_to_send(level: Level, name: str) -> Path:
 
 
 def _path_for(rules: Level, kind: str) -> Path:
-    digest = hashlib.sha256(level_text(rules).encode()).hexdigest()[:32]
-    return folder("settings") / kind / f"{digest}{LEVEL_SUFFIX}"
+    return _note_path(level_text(rules).encode(), kind)
+
+
+def _note_path(about: bytes, kind: str) -> Path:
+    return folder("settings") / kind / f"{hashlib.sha256(about).hexdigest()[:32]}{LEVEL_SUFFIX}"
+
+
+def _origin_path(source: Path) -> Path:
+    return _note_path(os.fsencode(source.resolve()), "origins")
+
+
+def note_origin(source: Path, kept: Level) -> None:
+    with blaming(path := _origin_path(source), "written"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        save_level(path, kept)
+
+
+def kept_from(source: Path) -> Level | None:
+    """The puzzle that was last kept from that file, as it was then."""
+    with suppress(InputError):
+        return open_file(_origin_path(source)).level
+    return None
 
 
 def save_proof(rules: Level, answer: Level) -> None:

@@ -29,7 +29,7 @@ def read_policy(path: Path, level: Level) -> str:
 def _of_agent(path: Path, world: World) -> str:
     """The policy that it was evaluating, or else its greedy one, with ties shared evenly."""
     run = load_agent(path)
-    check_same_states(path, run.world, world)
+    check_same_states(f"{path}:", run.world, world)
     if run.method.predicts or not run.world.problem:
         return run.level.agent.policy
     return policy_text(greedy_policy(run.estimates()), run.world.problem)

@@ -57,6 +57,7 @@ class Gui:
         self.revealed: str | None = None  # the focus that was last scrolled into view
         self.animating = False  # something asked for another frame
         self.still = False  # drawing a picture: nothing may be left for a later frame
+        self.single = False  # and that picture is no frame of a film
         self.partial = False  # drawing over the last frame: a view clears what it redraws
         self.late: list[Callable[[], object]] = []  # drawn over everything else
         self.caret: FRect | None = None  # of the text field that takes typing, if one is drawn

@@ -61,7 +61,7 @@ class Painter:
 def draw_boards(canvas: Canvas, snapshot: Snapshot, viewpoint: Viewpoint | None = None) -> None:
     """One still, on a canvas of any kind."""
     gui, stage = Gui(), Stage()
-    gui.still = True
+    gui.still = gui.single = True
     if viewpoint:
         stage.view(snapshot.level).look_from(viewpoint, snapshot.level)
     canvas.surface.fill(canvas.theme.background)

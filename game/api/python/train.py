@@ -178,7 +178,8 @@ def starting_run(
         if isinstance(load, TrainedAgent):
             source, run = "the agent", Run.resume(load._run.checkpoint(), number, load._run.method)
         else:
-            source, run = str(path := path_in("load", load)), saved_agents.load_agent(path, number)
+            path = path_in("load", load)
+            source, run = f"{path}:", saved_agents.load_agent(path, number)
         run = taken_over(run, source, method, warn)
         with_policy = partial(following, policy=policy)
         run = carried_on(run, source, level._opened.level, level.name, given, with_policy, warn)

@@ -52,7 +52,7 @@ def result_of(last: Snapshot) -> str:
     if board := last.scoreboard:
         return f"{board.names[0]} {board.wins[0]} : {board.wins[1]} {board.names[1]}"
     if counters := last.counters:
-        share = counters.optimal_moves
-        optimal = "" if share is None else f", {int(100 * share)}% optimal moves"
+        share = counters.optimal_moves  # of its table, whoever steered
+        optimal = "" if share is None else f", agent's policy {int(100 * share)}% optimal"
         return f"{counters.episodes:,} episode{'s' * (counters.episodes != 1)}{optimal}"
     return ""

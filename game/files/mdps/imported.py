@@ -40,8 +40,11 @@ def imported(
     terminal = np.flatnonzero(table.action_counts == 0)
     names = ", ".join(quoted(table.states[state]) for state in terminal[:_MOST_NAMED])
     ending = f"{len(terminal):,} terminal ({names}{', …' * (len(terminal) > _MOST_NAMED)})"
+    if not names:
+        ends = int(table.columns.ends.sum())
+        ending = f"with episodes ending on {counted(ends, 'transition')}" if ends else "none terminal"
     sizes = f"{counted(len(table), 'transition')} among {counted(len(table.states), 'state')}"
-    return Imported(level, (f"read as {source}: {sizes}, {ending if names else 'none terminal'}", *notes))
+    return Imported(level, (f"read as {source}: {sizes}, {ending}", *notes))
 
 
 def numbered_table(states: int, columns: Columns, place: Place, least_actions: int = 0) -> Transitions:

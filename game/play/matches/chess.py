@@ -283,7 +283,7 @@ class Defence(ChessMatch):
     def _words(self) -> tuple[str, tuple[str, ...]]:
         note = f"{_moves(len(self._games))} of {self._target}"
         if self.playing:
-            return note, (f"#Last {_moves(self._target)}", self.rules)
+            return note, (f"#Survive {_moves(self._target)}", self.rules)
         advice = "Turn on Values, and head for the squares that the agent likes least."
         return note, (f"#{self.result()}", *[advice] * (self.played[-1].winner == 1))
 

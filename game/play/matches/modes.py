@@ -34,6 +34,7 @@ class Terms:
     keeps_learning: bool = False
     # Given whether the person won: the name of the match that comes next, and what begins it.
     following: Callable[[bool], tuple[str, Callable[[], object]] | None] = lambda won: None
+    after_training: bool = False  # the person has had to wait, and may have looked away
 
 
 def match_type(offer: MatchOffer) -> type[Match]:

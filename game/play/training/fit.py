@@ -17,16 +17,16 @@ def check_fit(method: Method, world: World) -> None:
         raise InputError(f"{method.name} cannot run on {world.level.world}: {reason}")
 
 
-def check_same_states(source: object, trained: World, world: World, name: str = "this") -> None:
+def check_same_states(source: str, trained: World, world: World, name: str = "this") -> None:
     """One table fits both, or else they name the same states, as when a file's rows have been sorted."""
     kinds, ours, theirs = (kind_of(trained.level), kind_of(world.level)), trained.problem, world.problem
     if kinds[0] == kinds[1]:
         return
     if not (ours and theirs) or ours.is_grid or theirs.is_grid:
-        raise InputError(f"{source}: was trained on {kinds[0]}, but {name} is {kinds[1]}")
+        raise InputError(f"{source} was trained on {kinds[0]}, but {name} is {kinds[1]}")
     if odd := ours.state_numbers.keys() ^ theirs.state_numbers.keys():
         has = "has" if min(odd) in theirs.state_numbers else "lacks"
-        raise InputError(f"{source}: was trained on other states; {name} {has} one called {min(odd)!r}")
+        raise InputError(f"{source} was trained on other states; {name} {has} one called {min(odd)!r}")
 
 
 def kind_of(level: Level) -> str:

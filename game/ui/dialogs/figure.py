@@ -91,6 +91,13 @@ def _fixed(estimates: Estimates) -> Estimates:
 
 
 def _stilled(snapshot: Snapshot) -> Snapshot:
-    """With no pace, nothing is caught halfway through a move."""
-    panes = (replace(pane, estimates=pane.estimates and _fixed(pane.estimates)) for pane in snapshot.panes)
+    """With no pace, nothing is caught halfway through a move. A step too quick to see leaves no marks."""
+    panes = (
+        replace(
+            pane,
+            estimates=pane.estimates and _fixed(pane.estimates),
+            step_detail=pane.step_detail if snapshot.pace else None,
+        )
+        for pane in snapshot.panes
+    )
     return replace(snapshot, panes=tuple(panes), pace=0.0)

@@ -97,11 +97,17 @@ class Lobby(Screen):
         self.shell.errand(partial(record_of, offer.level, record_name(offer)), arrived)
 
     def _following(self, won: bool) -> tuple[str, Callable[[], object]] | None:
-        """After a win the next grade; otherwise, or after the last, the next kind of match."""
+        """After a win the next grade; otherwise, or after the last, the next kind of match.
+
+        Duels are listed from easy to hard, so a lost one leads only to a weaker opponent.
+        """
         mode, grades, modes = self._mode, list(GRADES), self._modes
-        if won and self._rival in grades[:-1]:
-            rival = grades[grades.index(self._rival) + 1]
+        eases = not won and self.document.live.run.world.real_time
+        if (won and self._rival in grades[:-1]) or (eases and self._rival in grades[1:]):
+            rival = grades[grades.index(self._rival) + (1 if won else -1)]
             return GRADES[rival].title, partial(self._play_next, mode, rival)
+        if eases:
+            return None
         later = modes[modes.index(mode) + 1 :]
         rival = NOBODY if self._rival == NOBODY else "rookie"
         return (later[0].title, partial(self._play_next, later[0], rival)) if later else None
@@ -134,7 +140,8 @@ class Lobby(Screen):
             return make, make(seed)
 
         def begin(ready: tuple[Callable[[int], Match], Match]) -> None:
-            terms = Terms(ready[0], mode, self._keeps_learning and self._can_practise, self._following)
+            practises = self._keeps_learning and self._can_practise
+            terms = Terms(ready[0], mode, practises, self._following, training)
             self._go.match(ready[1], terms, self.tabs)
 
         training = isinstance(rival, str) and match_type(mode).trains_rival

@@ -54,6 +54,7 @@ class Versus(Screen):
         self._offered = tuple(name for name in shown if name != "error")
         self._pad = ArrowPad(self._steer)
         self._begin(match)
+        self.paused = self._real_time and terms.after_training
         if mode := terms.mode:
             shell.errand(partial(record_of, mode.level, record_name(mode)), self._recalled)
 
@@ -143,11 +144,11 @@ class Versus(Screen):
             if following:
                 following[1]()
 
-        return (f"Next: {following[0]}" if following else "Next"), go
+        return (f"Next: {following[0]}" if following else "Other matches"), go
 
     def entered(self) -> None:
         # Coming back from a dialog into a falling pole would be unfair.
-        self.paused = self._real_time and self.match.phase == "playing"
+        self.paused = self._real_time and (self.match.phase == "playing" or self.paused)
 
     def closed(self) -> None:
         if self._learning:
@@ -214,6 +215,7 @@ class Versus(Screen):
         if self._learning and self._learning.done:
             learned, self._learning = self._learning, None
             match.opponent = learned.result()
+            self.paused |= self._real_time and self._wants_next  # the person may have looked away
         if self._wants_next and not self._learning:
             self._wants_next = False
             match.next_round()
@@ -254,6 +256,8 @@ class Versus(Screen):
             chip_row(gui, top, overlay_chips(self._offered, self._overlays, self._toggle_overlay))
         if self.paused or self._learning:
             words = "Paused. Space or an arrow goes on." if self.paused else "Your opponent is practising…"
+            if self.paused and match.phase == "countdown":
+                words = "Your opponent is ready. Space or an arrow begins."
             pill(gui.canvas, take_left(status, width), words, gui.canvas.theme.gold)
         for move in snapshot.moves:
             if move.actor == "human" and not self._real_time:

@@ -1,7 +1,9 @@
-from game.files.records import record_of
+from game.files.records import add_result, record_of
+from game.play.matches.modes import record_name
+from game.ui.screens.home.cards import arenas, read_arenas
 from game.ui.screens.lobby import Lobby
 from game.ui.screens.versus import Versus
-from game.worlds.catalogue import level_from
+from game.worlds.catalogue import level_from, world_of
 
 CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})
 
@@ -52,6 +54,9 @@ def test_a_held_arrow_pushes_the_cart_and_a_dialog_pauses_the_duel(player):
     player.open("cart-pole")
     player.press("m", "enter")
     scene = begin(player)
+    assert scene.paused  # the player may have looked away while the rival trained
+    player.press("space")
+    assert not scene.paused
     skip_countdown(player)
     player.key("left")
     player.until(lambda: len(scene.match.you.moves) >= 2)
@@ -59,6 +64,8 @@ def test_a_held_arrow_pushes_the_cart_and_a_dialog_pauses_the_duel(player):
     assert scene.match.world.actions[scene.match.you.moves[-1].action] == "left"
     player.press("f1", "escape")
     assert scene.paused
+    assert scene._terms.following(False) is None  # and not a harder duel
+    assert scene._terms.following(True)[0] == "Trained"
 
 
 def test_one_key_does_not_give_up_a_match_that_is_under_way(player):
@@ -106,3 +113,11 @@ def test_a_solo_time_is_kept_and_a_cart_has_only_two_arrows(player):
     player.settle()
     record = record_of(level, "Endurance")
     assert (record.best_round, record.results) == (scene.match.seconds, {})
+
+
+def test_a_card_on_home_has_a_star_for_each_opponent_beaten(home):
+    offer = world_of(arenas()[0].opened.level).matches()[0]
+    for rival, won in (("Rookie", True), ("Trained", False)):
+        add_result(offer.level, record_name(offer), rival, won, None)
+    card = read_arenas()[0]
+    assert card.line.startswith(offer.title) and card.stars == (True, False, False)

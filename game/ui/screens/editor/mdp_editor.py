@@ -5,17 +5,20 @@ from functools import partial
 
 from pygame import FRect
 
+from agents.catalogue import Settings
+from agents.support.declare import changed, knobs
 from agents.support.errors import InputError
 from game.ui.dialogs.basic import Ask, Choose, Option
 from game.ui.keys import Command, Key, Press
-from game.ui.layout import take_bottom
+from game.ui.layout import take_bottom, take_top
 from game.ui.numbers import plain
 from game.ui.screens.editor.editor import Editor
 from game.ui.screens.editor.state_page import StatePage
 from game.ui.screens.level_screen import LevelScreen
-from game.ui.theme import BUTTON_HEIGHT, GAP
+from game.ui.theme import BUTTON_HEIGHT, GAP, SLIDER_HEIGHT
 from game.ui.views.mdp.view import MdpView
 from game.ui.widgets.buttons import button_row
+from game.ui.widgets.slider import slider
 from game.worlds.finite.table import edits
 from game.worlds.finite.table.edits import Part
 from game.worlds.finite.table.level import TableLevel
@@ -29,7 +32,7 @@ _NUDGE = 0.02  # of the board
 class MdpEditor(Editor):
     def __init__(self, screen: LevelScreen) -> None:
         super().__init__(screen)
-        del self.pages["Rules"]
+        self.pages["Rules"] = self._rules
         self.pages, self.page = {"State": StatePage(self, MOST_EDITED).draw, **self.pages}, "State"
 
     @property
@@ -55,6 +58,14 @@ class MdpEditor(Editor):
         return next(
             (each for each in (part, Part(*part[:2])) if edits.rows_of(self.level, each)), Part(part.state)
         )
+
+    def _rules(self, rest: FRect) -> None:
+        place, knob = take_top(rest, SLIDER_HEIGHT), knobs(Settings)["gamma"]
+        slider(self.gui, place, knob, self.live.run.gamma, self._set_discount, self.screen.ask_number)
+
+    def _set_discount(self, gamma: float) -> None:
+        level = self.level
+        self.live.edit(level.replace(agent=changed(level.agent, gamma=gamma)), "gamma", self.gui.stroke)
 
     def opened(self) -> None:
         self.view.pointing.edit = self.change if self._editable else None

@@ -9,8 +9,12 @@ from agents.support.errors import InputError
 from game.files import library
 from game.files.kept_agents import KeptAgent, Place, at_home, kept_agents, kept_for, key_of, preferred
 from game.files.levels import Opened, built_in, built_in_names, open_file, own_paths
+from game.files.records import record_of
 from game.files.recovery import Draft, drafts
 from game.files.saved_agents import level_of_agent
+from game.play.matches.modes import match_type, record_name
+from game.play.matches.opponent import GRADES
+from game.worlds.catalogue import world_of
 
 UNSAVED, ELSEWHERE, OWN, COURSE = "Unsaved work", "Carry on", "Your levels", "A first course"
 _MOST_ELSEWHERE = 4
@@ -29,6 +33,7 @@ class Card:
     agents: tuple[KeptAgent, ...] = ()  # all that are kept for it
     agent: KeptAgent | None = None  # the one that opening it carries on with
     edited: tuple[KeptAgent, ...] = ()  # those that learned an edited version of it
+    stars: tuple[bool, ...] = ()  # for each grade of opponent, whether it has been beaten there
 
     @property
     def is_puzzle(self) -> bool:
@@ -52,8 +57,21 @@ def arenas() -> list[Card]:
     firsts: dict[str, Card] = {}
     for card in course():
         assert card.opened
-        firsts.setdefault(card.opened.level.world, replace(card, name=f"match {card.name}"))
+        firsts.setdefault(card.opened.level.world, replace(card, name=f"match {card.name}", line=""))
     return list(firsts.values())
+
+
+def read_arenas() -> list[Card]:
+    """With their first match and their stars. Slow, so not for the frame loop."""
+    cards = []
+    for card in arenas():
+        assert card.opened
+        offers = world_of(card.opened.level).matches()
+        records = [record_of(offer.level, record_name(offer)).results for offer in offers]
+        beaten = {name for results in records for name, (wins, _) in results.items() if wins}
+        line = f"{offers[0].title}. {match_type(offers[0]).goal}."
+        cards.append(replace(card, line=line, stars=tuple(each.title in beaten for each in GRADES.values())))
+    return cards
 
 
 def read_cards() -> list[Card]:

@@ -71,7 +71,8 @@ class LevelCards:
             )
             gui.controls[first].focusable = False
         width = area.w - 30 * has_more
-        canvas.text(card.title, take_top(area, 26).midleft, BODY + 1, weight="Semibold", width=width)
+        head = take_top(area, 20 if card.stars else 26)
+        canvas.text(card.title, head.midleft, BODY + 1, weight="Semibold", width=width)
         if card.agents:
             agent = card.agent or card.agents[0]
             other = "Edited version" if agent in card.edited else agent.learner_title
@@ -79,5 +80,11 @@ class LevelCards:
             canvas.text(
                 offer, take_bottom(area, 15).midleft, TINY + 1, theme.accent, "Semibold", width=area.w
             )
+        if card.stars:
+            row = take_bottom(area, 13)
+            for won in card.stars:
+                canvas.icon("star", take_left(row, 14, 2).center, 14, theme.gold if won else theme.line)
+            beaten = f"{sum(card.stars)} of {len(card.stars)} beaten"
+            canvas.text(beaten, (row.x + 6, row.centery), TINY + 1, theme.muted, width=row.w - 6)
         canvas.paragraph(card.line, area, TINY + 1.5, theme.muted if card.opened else theme.bad)
         gui.ring(card.name, rect, RADIUS)

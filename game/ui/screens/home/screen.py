@@ -20,7 +20,7 @@ from game.ui.library.document import Documents
 from game.ui.library.filing import Filing
 from game.ui.library.navigator import Navigator
 from game.ui.panels.status import PILL_ROOM, status_pill
-from game.ui.screens.home.cards import COURSE, Card, arenas
+from game.ui.screens.home.cards import COURSE, Card, arenas, read_arenas
 from game.ui.screens.home.chapters import chapter_rows
 from game.ui.screens.home.level_cards import LevelCards
 from game.ui.screens.home.shelf import Shelf
@@ -53,7 +53,7 @@ class Home(Screen):
         self._career, self._cards = career, LevelCards(self.gui, self.shelf.actions)
         self._stage = Stage()
         self._live: Live | None = None
-        self._age = 0.0
+        self._age, self._arenas = 0.0, arenas()
         self._untouched = True
         self.tab, self._chapter = Key.PUZZLES, next(iter(course_chapters()))
 
@@ -75,6 +75,11 @@ class Home(Screen):
             self.gui.focus = self._first_control()
         self._career.refresh()
         self.shelf.refresh(self._offer_unsaved)
+        self._refresh_arenas()
+
+    def _refresh_arenas(self) -> None:
+        if self.tab is Key.MATCH:
+            self.shell.errand(read_arenas, partial(setattr, self, "_arenas"))
 
     def _offer_unsaved(self) -> None:
         """At the start, Enter goes back to unsaved work, or else to what was played or trained last."""
@@ -141,6 +146,7 @@ class Home(Screen):
 
     def _turn_to(self, page: Key) -> None:
         self.tab, self._untouched = page, False
+        self._refresh_arenas()
         self._focus_first()
 
     def _unfold(self, chapter: str) -> None:
@@ -238,7 +244,7 @@ class Home(Screen):
 
     def _matches(self, rest: FRect) -> None:
         self._cards.heading(rest, "Play against the agent. Any other level has matches too, under Versus.")
-        self._cards.grid(rest, arenas(), self._challenge)
+        self._cards.grid(rest, self._arenas, self._challenge)
 
     def _challenge(self, card: Card) -> None:
         if card.opened:

@@ -35,6 +35,12 @@ def par_of(table: Puzzle, name: str) -> str:
     return f"{plain(par)} {unit[:-1] if par == 1 else unit}"
 
 
+def against_par(table: Puzzle, name: str, spent: float) -> str:
+    """A creature's steps are a mean over all its walks, and need not be those of the walk on show."""
+    verb = "it averages" if name == "steps" and table.play != "walk" else "you used"
+    return f"Par is {par_of(table, name)}; {verb} {plain(round(spent, 1))}"
+
+
 def draw_victory(gui: Gui, rest: FRect, table: Puzzle, verdict: Verdict, age: float, news: str) -> None:
     canvas, theme = gui.canvas, gui.canvas.theme
     canvas.text("Solved!", take_top(rest, 44, 4).midleft, TITLE + 12, theme.good, "Bold")
@@ -49,10 +55,7 @@ def draw_victory(gui: Gui, rest: FRect, table: Puzzle, verdict: Verdict, age: fl
             34 * (1 + swell * (won and since >= 0)),
             won and since >= 0,
         )
-        words = "The goal is met"
-        if index:
-            spent = plain(round(verdict.spent.get(name, 0), 1))
-            words = f"Par is {par_of(table, name)}; {'it took' if name == 'steps' else 'you used'} {spent}"
+        words = against_par(table, name, verdict.spent.get(name, 0)) if index else "The goal is met"
         canvas.text(words, row.midleft, BODY + 1, theme.text if won else theme.muted, width=row.w)
     take_top(rest, 12)
     if table.idea:

@@ -74,7 +74,15 @@ class ChessView(View):
             anywhere = partial(hands.edit, level.replace(start=""), "start")
             button(gui, take_left(take_bottom(beside, BUTTON_HEIGHT, 8), 160), "Start anywhere", anywhere)
         if fill:
-            _draw_beside(canvas, beside, game.now if game.white_to_move else game.middle, fill)
+            _draw_beside(canvas, beside, self._as_seen(game, gui.now), fill)
+
+    def _as_seen(self, game: Game, now: float) -> Position:
+        """Each piece on the square that it is nearer to, so that the map keeps step with the board."""
+        squares = list(game.middle if game.ending == "rook taken" else game.now)
+        for piece, origin, set_off in self._glides:
+            if now < set_off + self._glide / 2:
+                squares[piece] = origin
+        return Position(*squares)
 
     def _follow(
         self, gui: Gui, snapshot: Snapshot, level: ChessLevel, actor: Actor | None

@@ -173,7 +173,8 @@ class MazeView(View):
             draw_portals(canvas, frame, grid)
         if pane.revealed is not None:
             draw_fog(canvas, frame, grid, pane.revealed)
-        if pane.step_detail and snapshot.pace and pane.actors and (move := pane.actors[0].move):
+        readable = snapshot.pace or (gui.single and pane.step_detail)
+        if pane.step_detail and readable and pane.actors and (move := pane.actors[0].move):
             replayed = pane.step_detail.replayed_pair
             draw_step_detail(
                 canvas, frame, grid, pane.step_detail, grid.position(replayed[0]) if replayed else move.state
@@ -183,7 +184,7 @@ class MazeView(View):
             self._uncover(canvas, frame, None)  # from the trail, but never through the creature's face
         self._walkers.draw(gui, frame, grid, snapshot, pane, self._numbers)
         if pane.revealed is None and not snapshot.plain:
-            marked = snapshot.pace or pane.trails or grid.teleports
+            marked = readable or pane.trails or grid.teleports
             self._uncover(canvas, frame, None if marked else [actor.pose for actor in pane.actors])
         draw_mistakes(canvas, frame, pane.trails)
         if hands:

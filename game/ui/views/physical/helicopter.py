@@ -47,9 +47,9 @@ class HelicopterView(PhysicalView):
         assert isinstance(level, HelicopterLevel)
         theme, ground = canvas.theme, sight.ground
         if sight.labelled:
-            _draw_key(
-                canvas, take_bottom(area, 18, 4), sight.figures[-1].colour if sight.figures else theme.accent
-            )
+            colour = sight.figures[-1].colour if sight.figures else theme.accent
+            estimated = any(figure.actor and figure.actor.estimate for figure in sight.figures)
+            _draw_key(canvas, take_bottom(area, 18, 4), colour, estimated)
         take_right(area, LEGEND_WIDTH * sight.keyed)
         side = max(min(area.size), 1) if sight.labelled else min(2.3 * area.w, 3.7 * area.h)
         sky = self._sky = centred(area, side, side)
@@ -167,11 +167,16 @@ def _estimate(canvas: Canvas, at: Vector2, tilt: float, radius: float) -> None:
             canvas.line(at - reach, at + reach, ink, thickness)
 
 
-def _draw_key(canvas: Canvas, rect: FRect, colour: Colour) -> None:
+def _draw_key(canvas: Canvas, rect: FRect, colour: Colour, estimated: bool) -> None:
     left, y, muted = max(rect.centerx - 150, rect.x), rect.centery, canvas.theme.muted
-    canvas.icon("helicopter", (left + 12, y), 28, colour)
-    _estimate(canvas, Vector2(left + 76, y), 0, 5)
+    labels = [("target", 164), (f"±{AREA:g} m area", 226)]
+    if estimated:
+        canvas.icon("helicopter", (left + 12, y), 28, colour)
+        _estimate(canvas, Vector2(left + 76, y), 0, 5)
+        labels += [("truth", 27), ("estimate", 88)]
+    else:
+        left -= 70  # half the room of those two
     _target(canvas, Vector2(left + 152, y), 6)
     canvas.box(FRect(left + 208, y - 6, 12, 12), canvas.theme.bad, 2, 1.5)
-    for text, offset in (("truth", 27), ("estimate", 88), ("target", 164), (f"±{AREA:g} m area", 226)):
+    for text, offset in labels:
         canvas.text(text, (left + offset, y), TINY, muted)

@@ -180,3 +180,17 @@ def test_everything_built_in_survives_mail():
 def test_any_words_survive_being_written_in_short_lines(parts):
     level = with_table(as_puzzle(world_of(ROOM)), hints=("".join(parts), "a"))
     assert parse_level(level_text(level, narrow=True)) == level
+
+
+def test_a_file_that_is_edited_and_opened_again_replaces_our_copy(player, tmp_path):
+    def opened(level):
+        (path := tmp_path / "mine.toml").write_text(level_text(level))
+        player.drop(path)
+        assert player.scene.attempt.level == level
+        return [opened.level for opened in own_puzzles()]
+
+    first = with_table(as_puzzle(world_of(ROOM)), avoid="v", place={"#": 1}).replace(title="Mine")
+    for version in (first, first.replace(step_reward=-3.0), last := with_table(first, goal="Reworded")):
+        assert opened(version) == [version]
+    assert len(library.deleted()) == 2
+    assert last in opened(with_table(first, goal="Another").replace(title="Another", step_reward=-2.0))
