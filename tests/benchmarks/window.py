@@ -195,7 +195,8 @@ def main():
             print("unseen 100×100 to within 2% (5 s, 120 M):", _case(environment, "learning", seed))
         for name in ("chess", "traffic-lights", "gym:Taxi-v4"):
             for seed in range(2):
-                print(f"{name}, unaided (20 s):", _case(environment, "unaided", name, seed))
+                fresh = environment | {"QARCADE_HOME": tempfile.mkdtemp(dir=folder)}  # with no kept agent
+                print(f"{name}, unaided (20 s):", _case(fresh, "unaided", name, seed))
         print("paused (3%):", _case(environment, "idling", "two-ways-round"))
         print("start-up, warm (1 s):", _case(environment, "starting", time.time()))
         cold = environment | {"NUMBA_CACHE_DIR": str(Path(folder) / "first")}
