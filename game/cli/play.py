@@ -100,15 +100,15 @@ def play_slides(path: Path) -> None:
 
 def _homework(args: Namespace) -> "Homework | None":
     """A planner is no agent, so the level keeps its own."""
+    if not (args.agent or "").lower().endswith(".py"):
+        if args.exercise:
+            raise InputError("--exercise needs the file to check, as --agent FILE.py")
+        return None
     from game.files.own_code import OwnCode
     from game.files.solutions import exercise_of
     from game.play.exercises.catalogue import exercise_named
     from game.ui.library.homework import Homework
 
-    if not (args.agent or "").lower().endswith(".py"):
-        if args.exercise:
-            raise InputError("--exercise needs the file to check, as --agent FILE.py")
-        return None
     path = Path(args.agent)
     exercise = exercise_named(args.exercise) if args.exercise else exercise_of(OwnCode(path))
     homework = Homework(path, exercise) if exercise else None

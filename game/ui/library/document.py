@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agents.support.errors import InputError
 from game.files.kept_agents import Place
@@ -12,9 +13,11 @@ from game.files.storage import readable
 from game.play.session.live import Live
 from game.play.snapshot import Snapshot
 from game.play.training.run import Run
-from game.ui.library.homework import Homework
 from game.ui.stage import Stage
 from game.worlds.level import Level
+
+if TYPE_CHECKING:
+    from game.ui.library.homework import Homework
 
 _KEPT_ROWS = 2_500_000  # table rows over all the documents that were left
 _KEPT_DESKS = 30
@@ -86,7 +89,7 @@ class Document:
         self._opened, self._saved, self._kept = replace(self._opened, path=None), None, None
         self._keep()
 
-    def set_homework(self, homework: Homework) -> None:
+    def set_homework(self, homework: "Homework") -> None:
         self._homework, self._watcher = homework, self._watcher or Watcher(homework.code)
         homework.take_up(self.live)
 

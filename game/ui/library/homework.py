@@ -38,23 +38,19 @@ class Homework:
 
     def tend(self, live: Live) -> bool:
         """Whether a mark has just come in."""
-        if done := self._marking is not None and self._marking.done:
-            try:
-                assert self._marking
-                passed, score, feedback = self._marking.result()
-                verdict = "passed" if passed else f"score {score:.0%}"
-                if passed and self._spoilt:
-                    feedback += (
-                        f"Q still holds what your earlier code learned; {Key.FORGET.cap} forgets it.",
-                    )
-                live.feedback = (
-                    passed,
-                    "\n".join([f"{self._exercise.name}, {verdict}: {feedback[0]}", *feedback[1:]]),
-                )
-            except (InputError, OSError) as error:
-                live.feedback = False, f"It could not be checked: {error}"
-            self._marking = None
-        return done
+        if not (self._marking and self._marking.done):
+            return False
+        finished, self._marking = self._marking, None
+        try:
+            passed, score, feedback = finished.result()
+        except (InputError, OSError) as error:
+            live.feedback = False, f"It could not be checked: {error}"
+            return True
+        if passed and self._spoilt:
+            feedback += (f"Q still holds what your earlier code learned; {Key.FORGET.cap} forgets it.",)
+        verdict = "passed" if passed else f"score {score:.0%}"
+        live.feedback = passed, f"{self._exercise.name}, {verdict}: " + "\n".join(feedback)
+        return True
 
     def close(self) -> None:
         if self._marking:
