@@ -83,9 +83,7 @@ class Routes:
     ) -> None:
         def begin(attempt: Attempt) -> None:
             screen, fresh = self._shell.screen, Attempt(attempt.puzzle, attempt.puzzle)
-            if on_solved or not (
-                isinstance(screen, PuzzleScreen) and screen.attempt.puzzle == attempt.puzzle
-            ):
+            if not (isinstance(screen, PuzzleScreen) and screen.attempt.puzzle == attempt.puzzle):
                 self._autosave.notice()
                 screen = PuzzleScreen(self._shell, self, self.career, opened, fresh, on_solved)
                 (self._shell.open if on_solved else self.show)(screen)

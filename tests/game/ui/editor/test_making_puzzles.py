@@ -69,7 +69,10 @@ def test_a_level_becomes_a_puzzle_that_is_shared_only_while_it_is_solved(player,
     player.press("right", "right", "escape")
     assert status(player).startswith("Try it") and copied(player, board).puzzle is None
 
-    player.click("Try it")
+    depth, try_it = len(player.app.scenes), player.control("Try it").press
+    try_it(), try_it()  # a double click, both before the puzzle has been checked
+    player.settle()
+    assert len(player.app.scenes) == depth + 1
     player.scene.change(player.scene.attempt.place((0, 1), "m"))
     run(player)
     player.press("ctrl+e")
