@@ -30,11 +30,14 @@ WORLDS = {str(world.level_type.__struct_config__.tag): world for world in _ALL}
 _in_use: WeakValueDictionary[int, World] = WeakValueDictionary()  # by the id of the level that each holds
 
 
-def world_of(level: Level) -> World:
-    """A world never changes, so a view shares a big one with the run that it shows."""
+def world_of(level: Level, earlier: World | None = None) -> World:
+    """A world never changes, so a view shares a big one with the run that it shows.
+
+    `earlier` is the one that was edited into this level, if any was.
+    """
     world = _in_use.get(id(level))
-    if world is None or world.level is not level:
-        world = _in_use[id(level)] = WORLDS[level.world](level)
+    if earlier or world is None or world.level is not level:
+        world = _in_use[id(level)] = earlier.edited(level) if earlier else WORLDS[level.world](level)
     return world
 
 

@@ -126,7 +126,7 @@ class Run:
             raise InputError(f"an agent of {kind_of(old)} cannot carry on in {kind_of(level)}")
         if bool(level.agent.policy) != self.method.predicts:
             raise InputError("an agent either evaluates a policy or improves one, and cannot change over")
-        world, world_changed = self.world.edited(level), not level.same_world(old)
+        world, world_changed = world_of(level, self.world), not level.same_world(old)
         other_policy = level.agent.policy != old.agent.policy
         policy = given_policy(world) if self.method.predicts and (world_changed or other_policy) else None
         self.learner.configure(level.agent, world.tuning)

@@ -1,6 +1,8 @@
 """A finite world in which an agent observes just the number of its state."""
 
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from agents.support.schedule import Tuning
 from agents.support.step import Shape
 from game.worlds.env import Observation
 from game.worlds.finite.sampler import sampler_of
-from game.worlds.finite.tuning import tuning_of
+from game.worlds.finite.tuning import Survey, depth_of, survey_of, tuning_of
 from game.worlds.finite.world import FiniteWorld
 from game.worlds.level import Level
 from game.worlds.outline import Outline
@@ -41,9 +43,31 @@ class NumberedWorld(FiniteWorld):
     def sampler(self) -> Sampler:
         return sampler_of(self.mdp)
 
+    def edited(self, level: Level) -> Self:
+        """It keeps what the edit leaves true, since a large MDP takes many frames to work out."""
+        if Level.same_world(level, self.level):  # to the letter, even where a subclass is more lenient
+            world = copy(self)
+            world.level, world.tuning = level, tuning_of(self._survey, level.agent.gamma)
+            return world
+        world = self._rebuilt(level)
+        if world.mdp.next_state is self.mdp.next_state and np.array_equal(world.starts, self.starts):
+            world._depth = self._depth
+        return world
+
+    def _rebuilt(self, level: Level) -> Self:
+        return type(self)(level)
+
+    @cached_property
+    def _depth(self) -> int:
+        return depth_of(self)
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return survey_of(self, self._depth)
+
     @cached_property
     def tuning(self) -> Tuning:
-        return tuning_of(self, self.level.agent.gamma)
+        return tuning_of(self._survey, self.level.agent.gamma)
 
     @cached_property
     def standing(self) -> Bools:

@@ -3,6 +3,8 @@
 The MDP must have a probability for each outcome, as `mdp_of_columns` gives it.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from agents.exact.mdp import MDP
@@ -13,21 +15,49 @@ _DEEPEST = 1000  # moves; the search for depth stops here
 _CROWD = 20  # actions in a state
 
 
-def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
-    mdp, gamma = problem.mdp, Tuning.gamma if gamma is None else gamma
-    pairs = int(np.count_nonzero(mdp.layout.size))
-    depth = max(_depth(mdp, int(start)) for start in {*problem.starts[[0, -1]]})
-    ending = float(mdp.probability[mdp.ended].sum()) / pairs  # the chance that a random move ends an episode
-    horizon = _horizon(ending, gamma, depth)
+class Survey(NamedTuple):
+    """What tuning needs to know of an MDP. It takes a pass over every outcome, and γ plays no part."""
+
+    pairs: int
+    acting: int  # states that have an action
+    depth: int
+    ending: float  # the chance that a random move ends an episode
+    ends: bool
+    deterministic: bool
+    reward_size: float
+
+
+def depth_of(problem: Problem) -> int:
+    return max(_depth(problem.mdp, int(start)) for start in {*problem.starts[[0, -1]]})
+
+
+def survey_of(problem: Problem, depth: int) -> Survey:
+    mdp = problem.mdp
+    pairs, sizes = int(np.count_nonzero(mdp.layout.size)), np.abs(mdp.reward)
+    return Survey(
+        pairs,
+        len(problem.practice_starts),
+        depth,
+        ending=float(mdp.probability[mdp.ended].sum()) / pairs,
+        ends=bool(mdp.ended.any()),
+        deterministic=int(np.count_nonzero(mdp.probability > 0)) == pairs,
+        # Along a route, rewards can add up to more than any one of them.
+        reward_size=float(max(sizes.max(), depth * (mdp.probability @ sizes) / pairs)) or 1.0,
+    )
+
+
+def tuning_of(survey: Survey, gamma: float | None) -> Tuning:
+    pairs, depth, ending = survey.pairs, survey.depth, survey.ending
+    horizon = _horizon(ending, Tuning.gamma if gamma is None else gamma, depth)
     limit = round(max(200, 7 * horizon, 20 * depth))
     exploring, epsilon = min(100 + pairs, 1000), 0.1  # episodes over which ε falls to a tenth, and its floor
-    if np.count_nonzero(mdp.probability) == pairs:
+    if survey.deterministic:
         # The only luck is in an on-policy method's own moves, so α starts at 1, and a pair needs few tries.
-        alpha, patience = 1.0, max(2.0 * depth if mdp.ended.any() else horizon, 20.0)
+        alpha, patience = 1.0, max(2.0 * depth if survey.ends else horizon, 20.0)
         budget = max(min(1500 * pairs, 4_000_000), 3 * max(depth, 10) * pairs)
     else:
         # The more actions, the luckier the value that the max picks out, and the smaller α has to be.
-        choices = pairs / len(problem.practice_starts)
+        choices = pairs / survey.acting
         alpha = min(max(1 / choices, 0.04), 0.5)
         patience = horizon * min(max(12 / choices, 1.0), 3.0) / alpha
         budget = min(8000 * pairs, 20_000_000)
@@ -38,7 +68,6 @@ def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
             # Random starts are rare. Settling on a near reward would use up α before a far one is known.
             budget = max(budget, min(1000 * (depth - 1) * limit, 20_000_000))
             exploring = max(exploring, min(200 * (depth - 1), budget // (2 * limit)))
-    sizes = np.abs(mdp.reward)  # along a route, they can add up to more than any one of them
     return Tuning(
         budget=min(max(1_000_000, budget), 2_000_000_000),
         episode_limit=limit,
@@ -47,7 +76,7 @@ def tuning_of(problem: Problem, gamma: float | None) -> Tuning:
         alpha=alpha,
         alpha_patience=patience,
         worth_remembering=min(max(2000, 10 * pairs), 200_000),
-        reward_size=float(max(sizes.max(), depth * (mdp.probability @ sizes) / pairs)) or 1.0,
+        reward_size=survey.reward_size,
     )
 
 
@@ -59,12 +88,18 @@ def _horizon(ending: float, gamma: float, depth: int) -> float:
 
 def _depth(mdp: MDP, start: int) -> int:
     """The moves that it takes to reach the farthest state from this one."""
-    first, seen, frontier = mdp.layout.first_outcome, np.zeros(mdp.states, np.bool_), np.array([start])
+    first, frontier = mdp.layout.first_outcome, np.array([start])
+    unseen, place = np.ones(mdp.states, np.bool_), np.empty(mdp.states, np.intp)
+    left = mdp.states
     for depth in range(1, _DEEPEST):
-        seen[frontier] = True
+        unseen[frontier], left = False, left - len(frontier)
+        if not left:
+            return depth
         counts = first[frontier + 1] - first[frontier]
         outcomes = np.repeat(first[frontier] - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
-        reached = mdp.next_state[outcomes[~mdp.ended[outcomes]]]
-        if not len(frontier := np.unique(reached[~seen[reached]])):
+        reached = mdp.next_state.take(outcomes)
+        reached = reached[unseen.take(reached) & ~mdp.ended.take(outcomes)]
+        place[reached] = places = np.arange(len(reached))  # each state keeps one, with no sorting
+        if not len(frontier := reached[place[reached] == places]):
             return depth
     return _DEEPEST

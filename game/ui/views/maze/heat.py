@@ -42,14 +42,18 @@ class Heat:
         self._by_kind = _packed(np.array([theme.floor, theme.wall, theme.floor, *looks]))
         if earlier and earlier.theme == theme and earlier.grid.shape == grid.shape:
             # Keep the colours, or a big maze would flash blank with every brush stroke.
-            self._pixels: Array = earlier._pixels
+            self.surface: Surface = earlier.surface
             self._row: int = earlier._row
             edited = np.flatnonzero(grid.symbols != earlier.grid.symbols)
-            self._pixels[edited] = self._by_kind[grid.kind[edited]]
+            self._pixels[np.divmod(edited, grid.shape[1])] = self._by_kind[grid.kind[edited]]
         else:
-            self._pixels, self._row = self._by_kind.take(grid.kind), 0
-        self.surface = Surface(grid.shape[::-1], depth=32)
-        self._copy(0, grid.shape[0])
+            self.surface, self._row = Surface(grid.shape[::-1], depth=32), 0
+            self._pixels[:] = self._by_kind.take(grid.kind).reshape(grid.shape)
+
+    @property
+    def _pixels(self) -> Array:
+        """By row and column. The surface is locked while they are held."""
+        return pygame.surfarray.pixels2d(self.surface).T
 
     def refresh(self, fill: Fill | None, rows: slice, whole: bool) -> int:
         """Recolour the next band of these rows. Returns how many calls cover them all."""
@@ -66,11 +70,5 @@ class Heat:
             shown = self.grid.standing[cells] & (learned | (valued & ~self.grid.on_leave[cells]))
             palette = _palette(fill.scale.colours, self.theme.floor)
             colours = np.where(shown, palette.take(shades + SHADES * learned), colours)
-        self._pixels[cells] = colours
-        self._copy(first, self._row)
+        self._pixels[first : self._row] = colours.reshape(-1, columns)
         return bands
-
-    def _copy(self, first: int, last: int) -> None:
-        pygame.surfarray.pixels2d(self.surface).T[first:last] = self._pixels.reshape(self.grid.shape)[
-            first:last
-        ]

@@ -11,6 +11,7 @@ from agents.support.errors import InputError
 from game.worlds.finite.maze.level import FLOOR, START, WALL, Cell, MazeLevel
 
 FLOOR_KIND, WALL_KIND, START_KIND, FIRST_SPECIAL = range(4)
+KIND = np.uint16
 
 
 class Kinds(NamedTuple):
@@ -45,18 +46,21 @@ class Grid:
         # What each kind is: None for floor, wall and start.
         self.cells: list[Cell | None] = [None, None, None, *legend.values()]
         codes = [ord(symbol) for symbol in (FLOOR, WALL, START, *legend)]
-        kind_of = np.zeros(max(codes) + 1, np.intp)
+        kind_of = np.zeros(max(codes) + 1, KIND)
         kind_of[codes] = np.arange(len(codes))
-        self.kind: Ints = kind_of.take(self.symbols)
-        self.walls: Bools = self.kind == WALL_KIND
+        self.walls: Bools = self.symbols == ord(WALL)
+        # Looking up only what is neither floor nor wall is quicker, and this runs at every edit.
+        self._others = np.flatnonzero((self.symbols != ord(FLOOR)) & ~self.walls)
+        self.kind: Ints = self.walls.astype(KIND)
+        self.kind[self._others] = kind_of.take(self.symbols[self._others])
         self.wind: Ints = np.array(level.wind or [0] * self.shape[1], np.int32)
 
     @cached_property
     def special_cells(self) -> Ints:
-        return np.flatnonzero(self.kind >= FIRST_SPECIAL)
+        return self._others[self.kind[self._others] >= FIRST_SPECIAL]
 
     def _where(self, flags: list[bool]) -> Bools:
-        """The special cells whose kind is flagged. They are few, and this runs at every edit."""
+        """The special cells whose kind is flagged."""
         found = np.zeros(len(self.kind), np.bool_)
         found[self.special_cells] = np.array(flags).take(self.kind[self.special_cells])
         return found
@@ -125,16 +129,18 @@ class Grid:
                 return np.flatnonzero(candidates)
         return np.zeros(1, np.intp)
 
+    def headroom(self, cells: Ints) -> tuple[Ints, Ints]:
+        """How many open cells lie straight above, and straight below, each of some cells."""
+        rows, columns = np.divmod(cells, self.shape[1])
+        # Each column in turn, from the fence above it to the fence below.
+        places = (columns + 1) * (self.shape[0] + 2) + rows + 1
+        walls = self._walls_by_column
+        next_wall = np.searchsorted(walls, places)
+        return places - walls[next_wall - 1] - 1, np.maximum(walls[next_wall] - places - 1, 0)
+
     @cached_property
-    def headroom(self) -> tuple[Ints, Ints]:
-        """How many open cells lie straight above, and straight below, each cell."""
-        walls = self.walls.reshape(self.shape)
-        row = np.arange(self.shape[0], dtype=np.int32)[:, None]
-
-        def above(walls: Bools) -> Ints:
-            return np.maximum(row - 1 - np.maximum.accumulate(np.where(walls, row, -1)), 0)
-
-        return above(walls).ravel(), above(walls[::-1])[::-1].ravel()
+    def _walls_by_column(self) -> Ints:
+        return np.flatnonzero(self._fenced.T).astype(np.int32)
 
     @cached_property
     def _fenced(self) -> Bools:
@@ -144,17 +150,6 @@ class Grid:
         """For each cell, whether that neighbour is a wall or beyond the edge."""
         rows, columns = self.shape
         return self._fenced[1 + down : 1 + down + rows, 1 + right : 1 + right + columns].ravel()
-
-    def same_rules(self, other: "Grid") -> bool:
-        """Whether the same symbol in the same place does the same in both, slip aside."""
-        ours, theirs = self.level, other.level
-        return (
-            self.shape == other.shape
-            and (ours.step_reward, ours.bump_reward) == (theirs.step_reward, theirs.bump_reward)
-            and ours.wind == theirs.wind
-            and all(theirs.legend.get(symbol, cell) == cell for symbol, cell in ours.cells.items())
-            and all(ours.legend.get(symbol, cell) == cell for symbol, cell in theirs.cells.items())
-        )
 
     def number(self, position: tuple[float, ...]) -> int:
         return int(position[0]) * self.shape[1] + int(position[1])

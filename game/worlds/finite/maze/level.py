@@ -65,6 +65,11 @@ class Slip(Declaration, frozen=True, kw_only=True, omit_defaults=True):
         # Without the rounding, slips that sum to 1 could leave a chance of 1e-16 of going ahead.
         return max(0.0, 1 - self.total) if round(self.total, 12) < 1 else 0.0
 
+    def checked(self) -> Self:
+        if round(self.total, 9) > 1:
+            raise InputError(f"slip adds up to {self.total:g}, which is more than 1")
+        return self
+
     def scaled(self, total: float) -> "Slip":
         """The same mix of directions with another total; evenly sideways if there was no slip."""
         mix = self if self.total else Slip(left=0.5, right=0.5)
@@ -111,9 +116,7 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
         return self.map[position[0] * (self.shape[1] + 1) + position[1]]
 
     def cleaned(self) -> Self:
-        level = self.replace(map=_clean_map(self.map, self.legend))
-        if round(level.slip.total, 9) > 1:
-            raise InputError(f"slip adds up to {level.slip.total:g}, which is more than 1")
+        level = self.replace(map=_clean_map(self.map, self.legend), slip=self.slip.checked())
         if level.wind and len(level.wind) != level.shape[1]:
             raise InputError(f"wind has {len(level.wind)} numbers, but the map has {level.shape[1]} columns")
         if len(level.cells) > MAX_SYMBOLS:
@@ -167,7 +170,7 @@ class MazeLevel(Level, frozen=True, kw_only=True, tag="maze"):
             return self.replace(cells=self.cells | {symbol: changed(self.legend[symbol], reward=value)})
         if name != "slip":
             return super().with_setting(name, value)
-        return changed(self, slip=self.slip.scaled(value)).cleaned()
+        return changed(self, slip=self.slip.scaled(value).checked())
 
     def tiles(self) -> dict[str, str]:
         nouns, goal = {symbol: cell.noun for symbol, cell in self.legend.items()}, self.legend["G"]

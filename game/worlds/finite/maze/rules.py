@@ -1,4 +1,4 @@
-"""Compiles a maze level to the one transition table that training, people and the solvers all read."""
+"""What each move does in a maze. Training, people and the solvers all read the one table made from this."""
 
 from typing import NamedTuple
 
@@ -7,12 +7,14 @@ import numpy as np
 from agents.support.arrays import Bools, Floats, Ints
 from agents.support.jit import inline
 from agents.support.random_streams import Stream, uniform
-from game.worlds.finite.maze.grid import Grid
+from game.worlds.finite.maze.grid import FIRST_SPECIAL, Grid
 from game.worlds.finite.maze.level import Slip
 
 ACTIONS = ("up", "right", "down", "left")
 STAY = 4  # the fifth move, which only a slip can cause
 OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1), (0, 0))
+# A move's payer is the kind of special cell that it fires, or else one of these.
+_STEP, _BUMP, _NOTHING = range(FIRST_SPECIAL)
 
 
 class Moves(NamedTuple):
@@ -54,53 +56,32 @@ def chances_of(slip: Slip) -> tuple[Chances, Floats]:
     return Chances(thresholds[:4].copy(), move.astype(np.uint32).ravel()), probability
 
 
-def compile_moves(grid: Grid, probability: Floats) -> Moves:
-    return Moves(*_outcomes(grid, np.arange(len(grid.kind), dtype=np.int32)), probability)
+def prices_of(grid: Grid) -> Floats:
+    """The reward that each payer gives."""
+    prices = grid.kinds.reward.copy()
+    prices[[_STEP, _BUMP, _NOTHING]] = grid.level.step_reward, grid.level.setting("bump_reward"), 0.0
+    return prices
 
 
-def affected_states(grid: Grid, earlier: Grid) -> Ints | None:
-    """The cells whose moves an edit may have changed, or None if that could be any of them."""
-    if not grid.same_rules(earlier):
-        return None
-    different = (grid.symbols != earlier.symbols).reshape(grid.shape)
-    near_rows = _widened(different.any(axis=1), 1 + int(np.abs(grid.wind).max()))
-    near_columns = _widened(different.any(axis=0), 1)
-    return (near_rows[:, None] * grid.shape[1] + near_columns).ravel().astype(np.int32)
-
-
-def patched_moves(old: Moves, grid: Grid, probability: Floats, states: Ints) -> Moves:
-    """A copy with only those rows worked out again."""
-    next_state, reward, ended = old.next_state.copy(), old.reward.copy(), old.ended.copy()
-    next_state[states], reward[states], ended[states] = _outcomes(grid, states)
-    return Moves(next_state, reward, ended, probability)
-
-
-def _widened(flags: Bools, reach: int) -> Ints:
-    return np.flatnonzero(np.convolve(flags, np.ones(2 * reach + 1))[reach:-reach])
-
-
-def _outcomes(grid: Grid, states: Ints) -> tuple[Ints, Floats, Bools]:
-    """Where each of the five moves leads from each of `states`, what it pays and whether it ends."""
-    level = grid.level
-    bump = level.step_reward if level.bump_reward is None else level.bump_reward
+def outcomes_of(grid: Grid, states: Ints) -> tuple[Ints, Ints, Bools]:
+    """Where each of the five moves leads from each of `states`, its payer, and whether it ends."""
     next_state = np.empty((len(states), 5), np.int32)
-    reward = np.empty((len(states), 5))
+    payer = np.empty((len(states), 5), grid.kind.dtype)
     ended = np.zeros((len(states), 5), np.bool_)
     leaving = np.flatnonzero(grid.on_leave[states])
     for move in range(5):
         landing, blocked = landing_of(grid, states, move)
-        reward[:, move] = np.where(blocked, bump, level.step_reward)
+        payer[:, move] = np.where(blocked, _BUMP, _STEP)
         entering = np.flatnonzero(grid.on_enter[landing] & (landing != states))
         # Leaving comes second, because it overrides slip, wind and whatever lies next door.
         for firing, cells in ((entering, landing[entering]), (leaving, states[leaving])):
-            kind = grid.kind[cells]
-            reward[firing, move] = grid.kinds.reward[kind]
+            payer[firing, move] = kind = grid.kind[cells]
             ended[firing, move] = grid.kinds.ends[kind]
             landing[firing] = np.where(grid.kinds.target[kind] < 0, cells, grid.kinds.target[kind])
         next_state[:, move] = landing
     void = np.flatnonzero(~grid.standing[states])
-    next_state[void], reward[void], ended[void] = states[void, None], 0.0, True
-    return next_state, reward, ended
+    next_state[void], payer[void], ended[void] = states[void, None], _NOTHING, True
+    return next_state, payer, ended
 
 
 def landing_of(grid: Grid, states: Ints, move: int) -> tuple[Ints, Bools]:
@@ -108,7 +89,24 @@ def landing_of(grid: Grid, states: Ints, move: int) -> tuple[Ints, Bools]:
     columns = grid.shape[1]
     blocked = grid.blocked(*OFFSETS[move])[states] & (move != STAY)
     landing = np.where(blocked, states, states + (OFFSETS[move][0] * columns + OFFSETS[move][1]))
-    if grid.wind.any():
-        above, below = grid.headroom
-        landing = landing - columns * np.clip(grid.wind[states % columns], -below[landing], above[landing])
+    if grid.wind.any() and len(states):
+        above, below = grid.headroom(landing)
+        landing = landing - columns * np.clip(grid.wind[states % columns], -below, above)
     return landing, blocked
+
+
+def affected_states(grid: Grid, earlier: Grid) -> Ints:
+    """The cells for which `outcomes_of` may differ between two grids of one shape."""
+    changed = grid.kind != earlier.kind
+    for kind, (ours, theirs) in enumerate(zip(grid.cells, earlier.cells, strict=False)):
+        if ours and theirs and (ours.on, ours.then) != (theirs.on, theirs.then):
+            changed[grid.special_cells[grid.kind[grid.special_cells] == kind]] = True
+    changed = changed.reshape(grid.shape)
+    near = changed.copy()
+    near[1:] |= changed[:-1]
+    near[:-1] |= changed[1:]
+    near[:, 1:] |= changed[:, :-1]
+    near[:, :-1] |= changed[:, 1:]
+    if grid.wind.any() or earlier.wind.any():  # which can carry the mover anywhere along a column
+        near |= (grid.wind != earlier.wind) | ((grid.wind != 0) & near.any(axis=0))
+    return np.flatnonzero(near).astype(np.int32)

@@ -5,7 +5,7 @@ import numpy as np
 from agents.support.arrays import Ints
 from game.worlds.finite.maze.grid import symbols_of
 from game.worlds.finite.maze.level import MazeLevel, Position
-from game.worlds.finite.maze.reach import walking_distances
+from game.worlds.finite.maze.reach import connected
 
 
 def line(start: Position, end: Position) -> Ints:
@@ -29,5 +29,4 @@ def flood(level: MazeLevel, origin: Position) -> Ints:
     if not (0 <= origin[0] < rows and 0 <= origin[1] < columns):
         return np.empty((0, 2), np.intp)
     symbols = symbols_of(level)
-    distances = walking_distances(symbols != symbols[origin], np.array([origin[0] * columns + origin[1]]))
-    return np.argwhere(distances.reshape(rows, columns) >= 0)
+    return np.argwhere(connected(symbols != symbols[origin], np.array([origin[0] * columns + origin[1]])))

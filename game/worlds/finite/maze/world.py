@@ -1,6 +1,7 @@
 """The maze as a world."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -15,17 +16,9 @@ from game.worlds.finite.maze.arenas import crossroads, secret_maze
 from game.worlds.finite.maze.diagnosis import NO_WAY, diagnose
 from game.worlds.finite.maze.grid import grid_of
 from game.worlds.finite.maze.level import MazeLevel
-from game.worlds.finite.maze.reach import walking_distances
-from game.worlds.finite.maze.rules import (
-    ACTIONS,
-    OFFSETS,
-    Moves,
-    affected_states,
-    chances_of,
-    compile_moves,
-    landing_of,
-    patched_moves,
-)
+from game.worlds.finite.maze.move_table import MoveTable, repriced
+from game.worlds.finite.maze.reach import connected
+from game.worlds.finite.maze.rules import ACTIONS, OFFSETS, Moves, affected_states, chances_of, landing_of
 from game.worlds.finite.world import FiniteWorld
 from game.worlds.level import Level
 from game.worlds.outline import Outline
@@ -44,13 +37,10 @@ class Maze(FiniteWorld):
     actions = ACTIONS
     action_marks = tuple("↑→↓←")
 
-    def __init__(self, level: MazeLevel, earlier: "Maze | None" = None) -> None:
+    def __init__(self, level: MazeLevel) -> None:
         self.level = level
         self.grid = grid_of(level)
         self._chances, self._probability = chances_of(level.slip)
-        if earlier and (states := affected_states(self.grid, earlier.grid)) is not None:
-            self.moves = patched_moves(earlier.moves, self.grid, self._probability, states)
-            self.edited_rows = states if level.slip == earlier.level.slip else None
 
     @classmethod
     def outline(cls, level: Level) -> Outline:
@@ -61,8 +51,12 @@ class Maze(FiniteWorld):
         )
 
     @cached_property
+    def _table(self) -> MoveTable:
+        return MoveTable(self.grid)
+
+    @property
     def moves(self) -> Moves:
-        return compile_moves(self.grid, self._probability)
+        return Moves(self._table.next_state, self._table.reward, self._table.ended, self._probability)
 
     @cached_property
     def mdp(self) -> MDP:
@@ -83,7 +77,16 @@ class Maze(FiniteWorld):
 
     def edited(self, level: Level) -> "Maze":
         assert isinstance(level, MazeLevel)
-        return Maze(level, self)
+        if level.same_world(self.level):
+            maze = copy(self)
+            maze.level = level
+            return maze
+        maze = Maze(level)
+        if maze.grid.shape == self.grid.shape:
+            rows, other_prices = affected_states(maze.grid, self.grid), repriced(maze.grid, self.grid)
+            maze._table = MoveTable(maze.grid, self._table) if len(rows) or other_prices else self._table
+            maze.edited_rows = None if other_prices or level.slip != self.level.slip else rows
+        return maze
 
     @property
     def shape(self) -> Shape:
@@ -132,8 +135,8 @@ class Maze(FiniteWorld):
         """Sealed pockets are left out: a whole episode there teaches nothing."""
         grid = self.grid
         anchors = np.concatenate([grid.starts, grid.special_cells, grid.kinds.target])
-        distances = walking_distances(grid.walls.reshape(grid.shape), anchors[anchors >= 0])
-        cells = np.flatnonzero((distances >= 0) & grid.standing)
+        joined = connected(grid.walls.reshape(grid.shape), anchors[anchors >= 0])
+        cells = np.flatnonzero(joined.ravel() & grid.standing)
         return cells if len(cells) else grid.starts
 
     def encode(self, observations: Floats) -> Ints:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -46,9 +47,9 @@ class Table(NumberedWorld):
         words = f"an MDP of {states:,} state{'s' * (states != 1)} (names {names})"
         return cls.outline_from(words, states, columns)
 
-    def edited(self, level: Level) -> "Table":
+    def _rebuilt(self, level: Level) -> Self:
         assert isinstance(level, TableLevel)
-        world = Table(level)
+        world = type(self)(level)
         if level.transitions == self._table:
             world._built = self._built
         return world

@@ -7,11 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from agents.catalogue import Settings
 from agents.support.errors import InputError
 from game.worlds.catalogue import level_from
-from game.worlds.finite.maze.reach import largest_area, reachable, walking_distances
+from game.worlds.finite.maze.level import MazeLevel
+from game.worlds.finite.maze.reach import connected, largest_area, reachable, walking_distances
 from game.worlds.finite.maze.world import Maze
-from tests.any_level import edits, mazes
+from tests.any_level import edits, mazes, rewards
 
 HEADINGS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 
@@ -66,13 +68,41 @@ def test_the_table_follows_the_rules_on_any_level(level):
             assert outcomes(maze, position, action) == pytest.approx(slow_outcomes(level, position, action))
 
 
-@given(mazes(), st.lists(edits, max_size=6))
-def test_an_edited_table_equals_a_fresh_one(level, sequence):
-    maze = Maze(level)
-    for edit, *arguments in sequence:
-        maze = maze.edited(edit(maze.level, *arguments))
-        for edited, fresh in zip(maze.moves, Maze(maze.level).moves, strict=True):
-            assert np.array_equal(edited, fresh)
+def with_cell_reward(level, reward):
+    return level.with_setting(f"cells.{[*level.legend][-1]}.reward", reward)
+
+
+sliders = st.one_of(
+    st.tuples(st.just(MazeLevel.with_setting), st.sampled_from(["step_reward", "bump_reward"]), rewards),
+    st.tuples(st.just(MazeLevel.with_setting), st.just("slip"), st.floats(0, 1)),
+    st.tuples(st.just(with_cell_reward), rewards),
+    st.tuples(st.just(lambda level, gamma: level.replace(agent=Settings(gamma=gamma))), st.floats(0, 1)),
+)
+
+
+def everything(maze):
+    arrays = *maze.moves, *maze.sampler, maze.starts, maze.practice_starts
+    return [(array.dtype, array.shape, array.tobytes()) for array in arrays], maze.tuning
+
+
+@given(mazes(), st.lists(st.tuples(edits | sliders | st.none(), st.booleans()), min_size=4, max_size=10))
+def test_an_edited_maze_equals_a_fresh_one_and_tables_in_use_stay_as_they_were(level, sequence):
+    maze, past, in_use = Maze(level), [], []
+    for edit, keep in sequence:
+        if keep:
+            in_use.append((maze.mdp.next_state[1:], maze.mdp.next_state[1:].copy()))
+        if edit:
+            past.append(maze.level)
+        maze = maze.edited(edit[0](maze.level, *edit[1:]) if edit else (past or [level]).pop())  # or undo
+        assert everything(maze) == everything(Maze(maze.level.replace()))
+        assert all(np.array_equal(*pair) for pair in in_use)
+
+
+@given(st.integers(1, 40), st.integers(1, 40), st.floats(0, 0.5), st.integers(0, 99))
+def test_connected_cells_are_those_that_a_search_gives_a_distance(rows, columns, share, seed):
+    rng = np.random.default_rng(seed)
+    walls, sources = rng.random((rows, columns)) < share, rng.integers(rows * columns, size=2)
+    assert np.array_equal(connected(walls, sources).ravel(), walking_distances(walls, sources) >= 0)
 
 
 def test_left_is_west_when_heading_north():
