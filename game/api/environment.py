@@ -18,7 +18,7 @@ from game.api.python.levels import Level, load
 from game.files.saved_agents import load_agent
 from game.files.storage import blaming
 from game.play.snapshot import Actor, Pane, Snapshot, estimate_of
-from game.worlds.env import checked_action
+from game.worlds.env import Observation, Pose, checked_action
 from game.worlds.world import World
 
 if TYPE_CHECKING:
@@ -76,10 +76,13 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         self.observation_space = _observation_space(world)
         if world.problem:
             self.P = Transitions(world.problem.mdp)
+        self.masked = bool(world.problem and not world.problem.is_grid)  # its infos have action masks
         if world.step_seconds:
             self.metadata = self.metadata | {"render_fps": round(1 / world.step_seconds)}
         self._env = world.env()
+        self._env.drawn = render_mode is not None
         self._painter: Painter | None = None
+        self._frames = 0
 
     def __getstate__(self) -> dict[str, Any]:
         """For copying and pickling, which a drawing surface does not allow."""
@@ -89,7 +92,7 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        self._env.reset(int(self.np_random.integers(MAX_SEED)))
+        self._env.reset(episode_seed(self.np_random))
         return self._observation(), self._info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -103,15 +106,17 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         return self._observation(), move.reward, move.terminated, move.truncated, self._info() | replaced
 
     def render(self) -> Any:
-        if self.render_mode is None:
-            return None
+        env = self._env
+        return None if self.render_mode is None else self.frame(env.pose, env.observation, env.steps)
+
+    def frame(self, pose: Pose, observation: Observation, steps: int) -> Array:
         from game.ui.picture import Painter, rgb  # pygame loads only for those who draw
 
         self._painter = self._painter or Painter(self._size, scale=min(self._size) / _SHORT_SIDE)
-        actor = Actor(
-            "", "agent", self._env.pose, estimate=estimate_of(self._env.pose, self._env.observation)
-        )
-        return rgb(self._painter.boards(Snapshot(self.world.level, (Pane(actors=(actor,)),))))
+        self._frames += 1  # each is a move of its own, long after the last, so that no view holds it back
+        told = estimate_of(pose, observation)
+        actor = Actor("", "agent", pose, serial=self._frames, steps=steps, estimate=told)
+        return rgb(self._painter.boards(Snapshot(self.world.level, (Pane(actors=(actor,)),)), self._frames))
 
     def action_masks(self) -> Bools:
         """Which actions are feasible now, by the name that maskable learners look for."""
@@ -120,12 +125,15 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         return problem.mdp.layout.size[problem.state_of(self._env.observation)] > 0
 
     def _info(self) -> dict[str, Any]:
-        problem = self.world.problem
-        return {"action_mask": self.action_masks().astype(np.int8)} if problem and not problem.is_grid else {}
+        return {"action_mask": self.action_masks().view(np.int8)} if self.masked else {}
 
     def _observation(self) -> int | Array:
         told, problem = self._env.observation, self.world.problem
         return problem.state_of(told) if problem else np.array(told, np.float32)
+
+
+def episode_seed(rng: np.random.Generator) -> int:
+    return int(rng.integers(MAX_SEED))
 
 
 def _observation_space(world: World) -> spaces.Space[Any]:
@@ -146,4 +154,8 @@ def load_policy(path: str | os.PathLike[str], seed: int = 0) -> Callable[[Any], 
     return act
 
 
-gymnasium.register("Qarcade-v0", entry_point=f"{__name__}:QarcadeEnv")
+gymnasium.register(
+    "Qarcade-v0",
+    entry_point=f"{__name__}:QarcadeEnv",
+    vector_entry_point=f"{__package__}.vector_environment:QarcadeVectorEnv",
+)

@@ -4,6 +4,7 @@ SEED = 0, 2**32 - 1
 SWEEPS = 0, 10**6
 TRAINING = 0, 10**15  # steps or episodes
 JOBS = 1, 256
+COPIES = 1, 16_384  # in a vector environment
 
 # Of a comparison
 SEEDS = 1, 10_000

@@ -34,6 +34,8 @@ class Env(ABC):
     observation: Observation
     pose: Pose
     rng: Stream
+    steps: int  # in this episode
+    drawn = True  # or else `pose` need not be kept up, which in chess takes far longer than a step
     storm = 0.0  # extra gusts for duels, in worlds with physics: 0 is none, and 1 topples a good player
 
     @abstractmethod

@@ -18,6 +18,7 @@ from game.worlds.episodes import EpisodeLog
 from game.worlds.level import Level
 from game.worlds.outline import Outline
 from game.worlds.problem import Problem
+from game.worlds.vector import Vector
 
 _HUMAN_STEP, _SLOWED_STEP = 0.05, 0.12  # seconds: a world with steps shorter than the first gets the second
 
@@ -90,6 +91,10 @@ class World(ABC):
     @abstractmethod
     def env(self, seed: int = 0) -> Env:
         """A fresh copy, already reset."""
+
+    @abstractmethod
+    def vector(self, lanes: int, limit: int, drawn: bool) -> Vector:
+        """Copies whose episodes are cut off after `limit` steps. They have yet to be reset."""
 
     def greedy_play(self, estimates: Estimates, episodes: int, seed: int) -> Iterator[Floats]:
         """For want of an MDP: plays fresh episodes a tick at a time, yielding their returns so far."""

@@ -20,6 +20,7 @@ _USUAL = {
     "maps": None,
     "demos": None,
     "interfaces": None,
+    "vector": None,
 }
 
 

@@ -10,6 +10,7 @@ from game.worlds.driver import Driver
 from game.worlds.env import Env, Move, checked_action
 from game.worlds.episodes import EpisodeLog
 from game.worlds.finite.driver import FiniteDriver
+from game.worlds.finite.vector import FiniteVector
 from game.worlds.problem import Problem
 from game.worlds.world import MatchOffer, World
 
@@ -27,6 +28,9 @@ class FiniteWorld(World, Problem):
 
     def env(self, seed: int = 0) -> "FiniteEnv":
         return FiniteEnv(self, seed)
+
+    def vector(self, lanes: int, limit: int, drawn: bool) -> FiniteVector:
+        return FiniteVector(self, lanes, limit, drawn)
 
     def matches(self) -> list[MatchOffer]:
         race = MatchOffer("Race", "Race", "Same start, same luck, move by move.", self.level, brisk=True)
@@ -49,7 +53,7 @@ class FiniteEnv(Env):
 
     def reset(self, seed: int) -> None:
         self.rng = stream(seed, Purpose.WORLD, compiled=False)
-        self._steps = 0
+        self.steps = 0
         state = self._world.draw_start(self.rng)
         self.observation, self.pose = self._world.observation_of(state), self._world.first_pose(state)
 
@@ -60,8 +64,10 @@ class FiniteEnv(Env):
             raise InputError(
                 f"{world.action_name(state, action)} is not feasible at {world.state_name(state)}"
             )
-        self._steps += 1
+        self.steps += 1
         outcome = int(world.sampler.draw(state, action, self.rng))
-        move = world.move(state, action, outcome, self._steps >= world.episode_limit)
-        self.observation, self.pose = move.next_state, world.pose_after(self.pose, action, outcome)
+        move = world.move(state, action, outcome, self.steps >= world.episode_limit)
+        self.observation = move.next_state
+        if self.drawn:
+            self.pose = world.pose_after(self.pose, action, outcome)
         return move

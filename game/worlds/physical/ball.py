@@ -12,7 +12,7 @@ from agents.support.jit import inline, kernel
 from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, VX, VY, X, Y, place
-from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust
+from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust, rng_of
 from game.worlds.physical.rewards import DistanceCost, FallReward, StepReward
 from game.worlds.physical.stick import lean_of, stick_action, stick_names
 from game.worlds.physical.tiles import Grids, Range
@@ -68,8 +68,8 @@ def _push(level: BallLevel, copies: Copies, bodies: Floats, seconds: float, gust
         horizontal, vertical = lean_of(copies.action[lane])
         pose[TILT_X] = _tilted(level, pose[TILT_X], horizontal, seconds)
         pose[TILT_Y] = _tilted(level, pose[TILT_Y], vertical, seconds)
-        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, copies.rng)
-        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, copies.rng)
+        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, rng_of(copies, lane))
+        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, rng_of(copies, lane))
         place(ball, pose[BALL_X], pose[BALL_Y], pose[VELOCITY_X], pose[VELOCITY_Y], 0.0, 0.0)
         ball[FX] = _ROLLING * (weight * math.sin(pose[TILT_X]) + pose[GUST_X]) - _MASS * level.drag * ball[VX]
         ball[FY] = _ROLLING * (weight * math.sin(pose[TILT_Y]) + pose[GUST_Y]) - _MASS * level.drag * ball[VY]
@@ -103,6 +103,7 @@ class Ball(Physical):
         Grids(16, {TILT_Y: 5, BALL_Y: 5, VELOCITY_Y: 5}),
     )
     wide_limit = 100
+    torques = False
     push_bodies, read_bodies = _push, _read
 
     def __init__(self, level: BallLevel) -> None:

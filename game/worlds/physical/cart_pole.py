@@ -13,7 +13,7 @@ from agents.support.jit import kernel
 from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, SPIN, TURN, VX, X, place
-from game.worlds.physical.copies import Chance, Copies, next_gust
+from game.worlds.physical.copies import Chance, Copies, next_gust, rng_of
 from game.worlds.physical.rewards import DistanceCost, FallReward, Rewards, StepReward
 from game.worlds.physical.tiles import Grids, Range
 from game.worlds.physical.world import Physical, PhysicalLevel, boxes
@@ -72,7 +72,7 @@ def _push(level: CartPoleLevel, copies: Copies, bodies: Floats, seconds: float, 
     for lane in range(len(bodies)):
         pose, cart, pole, action = copies.pose[lane], bodies[lane, 0], bodies[lane, 1], copies.action[lane]
         pose[PUSH] = 0.0 if action == COAST else level.force if action == RIGHT else -level.force
-        pose[GUST] = next_gust(pose[GUST], gusts, seconds, copies.rng)
+        pose[GUST] = next_gust(pose[GUST], gusts, seconds, rng_of(copies, lane))
         x, velocity, angle, spin = pose[POSITION], pose[VELOCITY], pose[ANGLE], pose[ANGULAR_VELOCITY]
         across, up = half * math.sin(angle), half * math.cos(angle)
         place(cart, x, 0.0, velocity, 0.0, 0.0, 0.0)
@@ -104,6 +104,7 @@ class CartPole(Physical):
     map_axes = (ANGLE, ANGULAR_VELOCITY)
     layout = (Grids(16, {POSITION: 4, VELOCITY: 4, ANGLE: 5, ANGULAR_VELOCITY: 5}),)
     wide_limit = 200
+    torques = False
     push_bodies, read_bodies = _push, _read
 
     def __init__(self, level: CartPoleLevel) -> None:

@@ -1,7 +1,7 @@
 """The arrays that hold many copies of a physical world, and the randomness that all such worlds share."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agents.support.arrays import Bools, Floats, Ints
 from agents.support.jit import inline
@@ -19,7 +19,7 @@ class Copies(NamedTuple):
     action: Ints
     reward: Floats
     terminated: Bools
-    rng: Stream
+    streams: Any  # or just one, which all lanes share
 
 
 class Chance(NamedTuple):
@@ -27,6 +27,11 @@ class Chance(NamedTuple):
 
     starts: Floats  # (OWN_START or WIDE_START, low or high, pose): episodes begin evenly within these boxes
     noise: Floats  # (variables,): the standard deviation of each estimate
+
+
+@inline
+def rng_of(copies: Copies, lane: int) -> Stream:
+    return copies.streams[min(lane, len(copies.streams) - 1)]
 
 
 @inline
@@ -45,7 +50,7 @@ def next_gust(gust: float, strength: float, seconds: float, rng: Stream) -> floa
 @inline
 def observe(copies: Copies, chance: Chance, lane: int) -> None:
     for variable in range(len(chance.noise)):
-        error = chance.noise[variable] * bell(copies.rng) if chance.noise[variable] else 0.0
+        error = chance.noise[variable] * bell(rng_of(copies, lane)) if chance.noise[variable] else 0.0
         copies.observation[lane, variable] = copies.pose[lane, variable] + error
 
 
@@ -53,5 +58,5 @@ def observe(copies: Copies, chance: Chance, lane: int) -> None:
 def start(copies: Copies, chance: Chance, lane: int, kind: int) -> None:
     for column in range(copies.pose.shape[1]):
         low, high = chance.starts[kind, 0, column], chance.starts[kind, 1, column]
-        copies.pose[lane, column] = low + (high - low) * uniform(copies.rng)
+        copies.pose[lane, column] = low + (high - low) * uniform(rng_of(copies, lane))
     observe(copies, chance, lane)

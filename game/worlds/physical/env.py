@@ -17,9 +17,9 @@ class PhysicalEnv(Env):
     def reset(self, seed: int) -> None:
         # A new space, because joints remember their last impulse.
         self.rng = stream(seed, Purpose.WORLD, compiled=False)
-        self._simulation = Simulation(self._world, 1, self.rng, compiled=False)
+        self._simulation = Simulation(self._world, 1, [self.rng], compiled=False, copyable=True)
         self.copies = self._simulation.copies
-        self._steps = 0
+        self.steps = 0
         start(self.copies, self._world.chance, 0, OWN_START)
         self._look()
 
@@ -29,10 +29,10 @@ class PhysicalEnv(Env):
         self._simulation.step(self.storm)
         observe(copies, self._world.chance, 0)
         self._look()
-        self._steps += 1
+        self.steps += 1
         terminated = bool(copies.terminated[0])
         # A duel has no time limit: its storm grows until somebody falls.
-        truncated = self._steps >= self._limit and not terminated and not self.storm
+        truncated = self.steps >= self._limit and not terminated and not self.storm
         return Move(state, action, float(copies.reward[0]), self.observation, terminated, truncated, action)
 
     def _look(self) -> None:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.support.arrays import Bools, Floats, Ints
-from agents.support.jit import kernel, record
+from agents.support.jit import kernel, record, records
 from agents.support.random_streams import Stream, uniform
 from game.worlds.env import Observation, Pose
-from game.worlds.physical.copies import OWN_START, WIDE_START, Chance, Copies, observe, start
+from game.worlds.physical.copies import OWN_START, WIDE_START, Chance, Copies, observe, rng_of, start
 from game.worlds.physical.physics import Physics
 from game.worlds.physical.simulation import Simulation
 from game.worlds.physical.tiles import Tiling, encode_into
@@ -43,7 +43,7 @@ def _turn_over(
         late = tick.age[lane] >= (min(limit, wide_limit) if tick.wide[lane] else limit)
         tick.truncated[lane] = late and not copies.terminated[lane]
         if late or copies.terminated[lane]:
-            tick.age[lane], tick.wide[lane] = 0, lane > 0 and uniform(copies.rng) < wide_share
+            tick.age[lane], tick.wide[lane] = 0, lane > 0 and uniform(rng_of(copies, lane)) < wide_share
             start(copies, chance, lane, WIDE_START if tick.wide[lane] else OWN_START)
             encode_into(tick.upcoming[lane], tiling, copies.observation[lane])
         else:
@@ -57,14 +57,16 @@ class Fleet:
     def __init__(self, world: Physics, lanes: int, rng: Stream, wide_share: float = 0.0) -> None:
         self._world = world
         self._turn_over: Callable[..., None] | None = None
-        self._simulation = Simulation(world, lanes, rng, compiled=True)
+        self._simulation = Simulation(world, lanes, records(Stream, 1), compiled=True)
         self.copies = copies = self._simulation.copies
         wide = np.arange(lanes) >= max(1, round(lanes * (1 - wide_share)))
         plain: Any = record(Stream, compiled=False)  # these first starts run as ordinary Python
         plain.position = int(rng.position)
         for lane in range(lanes):
-            start(copies._replace(rng=plain), world.chance, lane, WIDE_START if wide[lane] else OWN_START)
-        rng.position = plain.position
+            start(
+                copies._replace(streams=[plain]), world.chance, lane, WIDE_START if wide[lane] else OWN_START
+            )
+        copies.streams[0].position = plain.position
         rows = world.encode(copies.observation)
         shown = copies.pose[0].copy(), copies.observation[0].copy()
         self.tick = Tick(

@@ -12,7 +12,7 @@ from agents.support.jit import kernel
 from agents.support.schedule import Tuning
 from game.worlds.level import Level
 from game.worlds.physical.bodies import FX, FY, SPIN, TORQUE, TURN, VX, VY, X, Y, place
-from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust
+from game.worlds.physical.copies import OWN_START, Chance, Copies, next_gust, rng_of
 from game.worlds.physical.rewards import DistanceCost, FallReward, StepReward
 from game.worlds.physical.stick import lean_of, stick_action, stick_names
 from game.worlds.physical.tiles import Grids, Tiling, new_tiling
@@ -83,8 +83,8 @@ def _push(level: HelicopterLevel, copies: Copies, bodies: Floats, seconds: float
         horizontal, vertical = lean_of(copies.action[lane])
         pose[THRUST] += response * (max(level.thrust + vertical * level.boost, 0.0) - pose[THRUST])
         pose[TWIST] += response * (horizontal * level.torque - pose[TWIST])
-        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, copies.rng)
-        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, copies.rng)
+        pose[GUST_X] = next_gust(pose[GUST_X], gusts, seconds, rng_of(copies, lane))
+        pose[GUST_Y] = next_gust(pose[GUST_Y], gusts, seconds, rng_of(copies, lane))
         tilt, spin = pose[TILT], pose[ANGULAR_VELOCITY]
         place(body, pose[BODY_X], pose[BODY_Y], pose[VELOCITY_X], pose[VELOCITY_Y], -tilt, -spin)
         across, up = math.sin(tilt), math.cos(tilt)

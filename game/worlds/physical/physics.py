@@ -22,6 +22,7 @@ class Physics(Protocol):
     pose_type: ClassVar[Any]
     lanes: ClassVar[int]
     wide_limit: ClassVar[int]
+    torques: ClassVar[bool]
     push_bodies: ClassVar[kernel[[Any, Copies, Floats, float, float], None]]
     read_bodies: ClassVar[kernel[[Any, Copies, Floats], None]]
 

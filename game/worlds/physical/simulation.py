@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from agents.support.declare import knobs
-from agents.support.random_streams import Stream
 from game.worlds.level import Level
 from game.worlds.physical.bodies import Bodies
 from game.worlds.physical.copies import Copies
@@ -18,30 +17,39 @@ _LONGEST_STEP = 1 / 30  # seconds, for pymunk. A decision can last several
 
 
 class Simulation:
-    def __init__(self, world: Physics, lanes: int, rng: Stream, compiled: bool) -> None:
+    def __init__(
+        self, world: Physics, lanes: int, streams: Any, compiled: bool, copyable: bool = False
+    ) -> None:
         self.copies = Copies(
             pose=np.zeros((lanes, len(world.pose_type._fields))),
             observation=np.zeros((lanes, len(world.variables))),
             action=np.zeros(lanes, np.int64),
             reward=np.zeros(lanes),
             terminated=np.zeros(lanes, np.bool_),
-            rng=rng,
+            streams=streams,
         )
-        self._compiled = compiled
+        self._compiled, self._copyable = compiled, copyable
         self._world = world
         self._bodies: Bodies | None = None  # built on use: one drag of a slider is many edits
         self._rules: tuple[Callable[..., None], Callable[..., None]] | None = None
         self.change_world(world)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_rules": None}
+
+    def forget_impulses(self) -> None:
+        """Joints begin each step from their last impulse, which changes the last digits of what follows."""
+        self._bodies = None
+
     def change_world(self, world: Physics) -> None:
         """Carry on from the same poses."""
-        # Joints remember their last impulse, so new bodies for the same physics would change the run.
-        if not world.level.same_world(self._world.level):
+        if not world.level.same_world(self._world.level):  # new bodies for the same would change the run
             self._bodies = None
         self._world = world
         self._level = _numbers_of(world.level) if self._compiled else world.level
         self._substeps = math.ceil(world.step_seconds / _LONGEST_STEP - 1e-9)
         self._seconds = world.step_seconds / self._substeps
+        self._gusts = float(world.level.setting("gusts"))
 
     def prepare(self) -> None:
         self._push_and_read()
@@ -51,20 +59,21 @@ class Simulation:
         if not self._compiled:
             return push.python, read.python
         if not self._rules:
-            shared = self._level, self.copies, Bodies(self._world.build, 1).array
+            shared = self._level, self.copies, np.zeros((1, 1, 1))  # any bodies have this type
             self._rules = push.unchecked(*shared, self._seconds, 0.0), read.unchecked(*shared)
         return self._rules
 
     def step(self, storm: float = 0.0) -> None:
         """Carry out `copies.action`, and fill in the pose, reward and ending."""
-        world, plain = self._world, not self._compiled
-        bodies = self._bodies = self._bodies or Bodies(world.build, len(self.copies.pose), copyable=plain)
-        push, read = self._push_and_read()
-        gusts = float(world.level.setting("gusts") + (storm and storm * world.full_storm))
+        world, bodies = self._world, self._bodies
+        if not bodies:
+            bodies = self._bodies = Bodies(world.build, len(self.copies.pose), world.torques, self._copyable)
+        push, read = self._rules or self._push_and_read()
+        gusts = self._gusts + (storm and storm * world.full_storm)
         for _ in range(self._substeps):
-            push(self._level, self.copies, bodies.array, self._seconds, gusts)
+            push(self._level, self.copies, bodies.before, self._seconds, gusts)
             bodies.step(self._seconds)
-            read(self._level, self.copies, bodies.array)
+            read(self._level, self.copies, bodies.after)
 
 
 def _numbers_of(level: Level) -> Any:

@@ -27,6 +27,7 @@ from game.worlds.physical.env import PhysicalEnv
 from game.worlds.physical.fleet import Fleet
 from game.worlds.physical.rewards import Rewards
 from game.worlds.physical.tiles import Grids, Range, Tiling, new_tiling
+from game.worlds.physical.vector import PhysicalVector
 from game.worlds.world import MatchOffer, World
 
 if TYPE_CHECKING:
@@ -73,6 +74,7 @@ class Physical(World):
     layout: ClassVar[tuple[Grids, ...]]
     lanes: ClassVar[int] = 64
     wide_limit: ClassVar[int]  # steps after which a wide start has taught what it can, and is cut off
+    torques: ClassVar[bool] = True  # whether its bodies have that column, which takes pymunk time
     # Places the bodies at each pose and sets their forces: (level, copies, bodies, seconds, typical gust).
     push_bodies: ClassVar[kernel[[Any, Copies, Floats, float, float], None]]
     # Takes each pose back from the bodies, and judges it: (level, copies, bodies).
@@ -207,6 +209,9 @@ class Physical(World):
 
     def env(self, seed: int = 0) -> PhysicalEnv:
         return PhysicalEnv(self, seed)
+
+    def vector(self, lanes: int, limit: int, drawn: bool) -> PhysicalVector:
+        return PhysicalVector(self, lanes, limit)
 
     def greedy_play(self, estimates: Estimates, episodes: int, seed: int) -> Iterator[Floats]:
         fleet = Fleet(self, episodes, stream(seed, Purpose.EVALUATION))

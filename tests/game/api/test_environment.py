@@ -52,7 +52,8 @@ def test_a_level_file_is_an_environment(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("level", "action"), [("cliff", 0), ("cart-pole", 1), ("ball", 0), ("helicopter", 0)]
+    ("level", "action"),
+    [("cliff", 0), ("cart-pole", 1), ("ball", 0), ("helicopter", 0), ("chess", 0), ("traffic-lights", 0)],
 )
 def test_frames_show_the_world_move(level, action):
     env = make(level, render_mode="rgb_array", size=(320, 240))

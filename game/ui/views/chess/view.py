@@ -90,7 +90,7 @@ class ChessView(View):
         """The game to show, and whether it is the actor's own."""
         shown, leader = self.game, self._leader
         live = actor is not None and not self._editing and (snapshot.pace >= _QUICKEST or gui.still)
-        if actor and live and (actor.steps or actor.move or not gui.still):
+        if actor and live and (actor.steps or actor.move or actor.serial or not gui.still):
             game = Game.from_pose(actor.pose)
         elif leader and leader.game:
             game = leader.game
