@@ -15,7 +15,6 @@ from game.cli.play import play
 from game.files import library, storage
 from game.files.demos.reader import Demo
 from game.files.levels import Opened, built_in, open_file, own_paths
-from game.files.progress import Progress, load_progress, save_progress
 from game.files.recovery import Keeper, discard, drafts
 from game.files.saved_agents import agent_bytes, load_agent, save_agent, save_at_quit
 from game.play.coach.coach import advice_on
@@ -57,16 +56,11 @@ def test_a_kill_during_a_save_shows_in_no_list_and_its_scratch_is_cleared_later(
     assert sorted(path.name for path in (home / "levels").iterdir()) == ["first.toml", "second.toml"]
 
 
-def test_a_kill_while_progress_is_saved_costs_no_medal_and_leaves_no_lock():
-    save_progress("crumbs", earned := Progress(1, 1.0, ("solved",)))
-    script = (
-        "import os; from game.files.progress import Progress, save_progress\n"
-        "os.fsync = lambda _: os._exit(9)\nsave_progress('crumbs', Progress(1, 2.0, ('tiles',)))"
-    )
-    assert subprocess.run([sys.executable, "-c", script], cwd=os.path.dirname(MAIN)).returncode == 9  # noqa: PTH120
-    assert load_progress() == {"crumbs": earned}
-    save_progress("crumbs", Progress(1, 3.0, ("steps",)))
-    assert load_progress()["crumbs"].medals == ("solved", "steps")
+@posix
+def test_a_kill_at_any_point_of_any_write_leaves_whole_files_and_no_lasting_litter(tmp_path):
+    command = [sys.executable, "-m", "tests.killing", tmp_path]
+    ran = subprocess.run(command, cwd=os.path.dirname(MAIN), capture_output=True, text=True)  # noqa: PTH120
+    assert ran.returncode == 0, ran.stderr
 
 
 @posix

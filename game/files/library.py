@@ -7,7 +7,16 @@ from agents.support.declare import changed
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened, built_in_names, open_file, own_name, save_level
 from game.files.locks import locked
-from game.files.storage import blaming, file_stem, folder, move_new, newest_first, trash, write_new
+from game.files.storage import (
+    blaming,
+    file_stem,
+    folder,
+    move_new,
+    newest_first,
+    trash,
+    trash_copy,
+    write_new,
+)
 from game.worlds.level import Level
 
 _LONGEST_COPIED_TITLE = 190  # leaves room for " copy"
@@ -26,7 +35,7 @@ def save(opened: Opened, earlier: Level | None = None) -> Opened:
         with blaming(path, "written"):
             old = path.read_bytes() if path.is_file() else b""
         if old and all(old != level_text(level).encode() for level in (earlier, opened.level) if level):
-            copy = write_new(folder("trash"), path.stem, LEVEL_SUFFIX, old)
+            copy = trash_copy(path.stem, LEVEL_SUFFIX, old)
             notes = (f"The file as it was is under Deleted, as {copy.name}",)
         save_level(path, opened.level)
     return replace(opened, notes=notes)

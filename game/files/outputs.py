@@ -17,6 +17,7 @@ from game.files.storage import (
     check_writable,
     folder,
     same_file,
+    trash_copy,
     write_new,
     writing,
 )
@@ -92,7 +93,7 @@ class Output:
             if begins_with(self.path, SIGNATURE) and self._stamp() != self._written:
                 # A copy, so that a kill at no moment leaves the path empty.
                 if (old := self.path.read_bytes()) != data:
-                    self._trashed = write_new(folder("trash"), self.path.stem, AGENT_SUFFIX, old)
+                    self._trashed = trash_copy(self.path.stem, AGENT_SUFFIX, old)
                 self._written = self._stamp()
         self._written = self._stamp()
 

@@ -18,7 +18,16 @@ from agents.support.declare import checked
 from agents.support.errors import InputError
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened
-from game.files.storage import blaming, folder, newest_first, read_bytes, when_free, write_bytes, write_new
+from game.files.storage import (
+    blaming,
+    folder,
+    newest_first,
+    read_bytes,
+    trash_copy,
+    when_free,
+    write_bytes,
+    write_new,
+)
 from game.play.jobs import Job
 from game.worlds.catalogue import data_of, level_from
 
@@ -131,7 +140,9 @@ def _flush_all() -> None:
 
 def _rescued(opened: Opened) -> str:
     try:
-        path = _as_level_file(opened, Path(tempfile.gettempdir()))
+        path = write_new(
+            Path(tempfile.gettempdir()), opened.title, LEVEL_SUFFIX, level_text(opened.level).encode()
+        )
     except (InputError, OSError):
         return f". The unsaved changes to {opened.title} are lost."
     return f". The unsaved changes to {opened.title} are in {path}"
@@ -150,13 +161,9 @@ def drafts() -> list[Draft]:
 
 def discard(draft: Draft) -> Path:
     """Put the draft in the trash as a level, which `library.restore` can bring back."""
-    trashed = _as_level_file(draft.opened, folder("trash"))
+    trashed = trash_copy(draft.opened.title, LEVEL_SUFFIX, level_text(draft.opened.level).encode())
     _remove_unchanged(draft)
     return trashed
-
-
-def _as_level_file(opened: Opened, parent: Path) -> Path:
-    return write_new(parent, opened.title, LEVEL_SUFFIX, level_text(opened.level).encode())
 
 
 def _encoded(opened: Opened) -> bytes:

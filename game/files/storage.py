@@ -23,6 +23,7 @@ _SCRATCH = ".qarcade-writing-"
 _SHARING_VIOLATION = 32  # Windows' error number
 _READER_SECONDS = 1.5  # how long a change waits for a file that is in use
 _ABANDONED = 3600.0  # seconds without a change, after which a scratch folder's writer must have been killed
+TRASH_BUDGET = 10**9  # bytes
 
 
 def folder(kind: Folder) -> Path:
@@ -58,10 +59,6 @@ def as_text(text: str) -> str:
 def _names(parent: Path, title: str, suffix: str) -> Iterator[Path]:
     stem = file_stem(title)
     return (parent / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
-
-
-def unused_path(parent: Path, title: str, suffix: str) -> Path:
-    return next(path for path in _names(parent, title, suffix) if not os.path.lexists(path))
 
 
 def claim_path(parent: Path, title: str, suffix: str, taken: Container[str] = ()) -> Path:
@@ -113,7 +110,7 @@ def writing(path: Path) -> Iterator[Path]:
     with blaming(path, "written"):
         path = Path(os.path.realpath(path))
         _check_replaceable(path)
-        with _scratch(path) as temporary:
+        with scratch_for(path) as temporary:
             yield temporary
             _sync(temporary)
             with suppress(OSError):  # there is no old file, or the disk knows no permissions
@@ -138,29 +135,49 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 def write_new(parent: Path, title: str, suffix: str, data: bytes, taken: Container[str] = ()) -> Path:
     """A whole file that replaces none. It is named last, so that a kill leaves no empty one in a list."""
-    with blaming(parent, "written"), _scratch(parent / "new") as temporary:
+    with blaming(parent, "written"), scratch_for(parent / "new") as temporary:
         temporary.write_bytes(data)
         _sync(temporary)
         return move_new(temporary, parent, title, suffix, taken)
 
 
 def move_new(source: Path, parent: Path, title: str, suffix: str, taken: Container[str] = ()) -> Path:
-    target = claim_path(parent, title, suffix, taken)
+    """It replaces no file. A link gives it its new name whole, where a claim would be empty for a moment."""
+    linked = _linked(source, (path for path in _names(parent, title, suffix) if path.stem not in taken))
+    target = linked or claim_path(parent, title, suffix, taken)
     try:
-        # Only a copy can reach another disk, as from a level on a memory stick to the trash.
-        same_disk = source.stat().st_dev == target.stat().st_dev
-        return when_free(lambda: source.replace(target)) if same_disk else Path(shutil.move(source, target))
+        if linked:
+            when_free(source.unlink)
+        elif source.stat().st_dev == target.stat().st_dev:
+            when_free(lambda: source.replace(target))
+        else:  # as from a level on a memory stick to the trash
+            shutil.move(source, target)
     except OSError:
-        target.unlink()
+        when_free(target.unlink)
         raise
+    return target
+
+
+def _linked(source: Path, names: Iterator[Path]) -> Path | None:
+    """None if the disk has no links, or the two are on different disks."""
+    with suppress(OSError):
+        for target in names:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                os.link(source, target)
+                return target
+    return None
 
 
 @contextmanager
-def _scratch(path: Path) -> Iterator[Path]:
-    """A folder of its own lets the file keep its name, and the permissions of any other new file."""
+def scratch_for(path: Path) -> Iterator[Path]:
+    """A temporary path beside it. What a kill leaves there, a later write to that folder clears.
+
+    A folder of its own lets the file keep its name, and the permissions of any other new file.
+    """
     for old in path.parent.glob(f"{_SCRATCH}*"):
         with suppress(OSError):
-            if time.time() - max(part.stat().st_mtime for part in (old, *old.iterdir())) > _ABANDONED:
+            if time.time() - max(part.stat().st_mtime for part in (old, *old.rglob("*"))) > _ABANDONED:
                 shutil.rmtree(old)
     # Not with `tempfile`, which on Windows tries name after name in a folder that it may not write to.
     (scratch := path.parent / f"{_SCRATCH}{uuid.uuid4().hex[:8]}").mkdir(parents=True)
@@ -191,7 +208,7 @@ def check_writable(path: Path) -> None:
         _check_replaceable(path)
         if not path.parent.is_dir():
             raise InputError(f"cannot be written: there is no folder {path.parent}")
-        with _scratch(path) as temporary:
+        with scratch_for(path) as temporary:
             temporary.write_bytes(b"room")
         if _held_open(path):
             raise InputError("cannot be written: it is open in another program, such as Excel")
@@ -213,7 +230,7 @@ def same_file(first: Path, second: Path) -> bool:
         return first.exists() and second.exists() and first.samefile(second)
     if not (first.parent.is_dir() and second.parent.is_dir() and first.parent.samefile(second.parent)):
         return False
-    with _scratch(first) as trial:  # only the disk knows whether it tells A from a
+    with scratch_for(first) as trial:  # only the disk knows whether it tells A from a
         trial.touch()
         return trial.with_name(second.name).exists()
 
@@ -221,7 +238,28 @@ def same_file(first: Path, second: Path) -> bool:
 def trash(path: Path) -> Path:
     """Delete recoverably. Returns where the file went."""
     with blaming(path, "moved"):
-        return move_new(path, folder("trash"), path.stem, path.suffix)
+        return _within_budget(move_new(path, folder("trash"), path.stem, path.suffix))
+
+
+def trash_copy(title: str, suffix: str, data: bytes) -> Path:
+    """Of what is about to be replaced."""
+    return _within_budget(write_new(folder("trash"), title, suffix, data))
+
+
+def _within_budget(latest: Path) -> Path:
+    """What was deleted longest ago goes first, but levels last, for they are made by hand.
+
+    The latest does not count, so that one huge file does not push all the others out.
+    """
+    with suppress(OSError):  # another copy of the game may be doing the same
+        os.utime(latest, ns=(time.time_ns(),) * 2)
+        held = {path: path.lstat() for path in latest.parent.iterdir() if path != latest and path.is_file()}
+        excess = sum(status.st_size for status in held.values()) - TRASH_BUDGET
+        for path in sorted(held, key=lambda path: (path.suffix == ".toml", held[path].st_mtime_ns)):
+            if excess > 0:
+                path.unlink()
+                excess -= held[path].st_size
+    return latest
 
 
 def newest_first(parent: Path, suffix: str) -> list[Path]:

@@ -176,7 +176,7 @@ def _happening(frame: Frame) -> object:
 
 
 def _unclipped(chart: Chart) -> Chart:
-    """A curve stores an infinite return, such as that of going round for ever, as its largest number."""
+    """Release 0.1.0 stored an infinite return, such as that of going round for ever, as a huge number."""
     series = (
         replace(each, points=tuple((x, y * math.inf if abs(y) > LARGEST / 4 else y) for x, y in each.points))
         for each in chart.series

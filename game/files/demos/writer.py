@@ -25,7 +25,6 @@ from game.files.demos.schema import (
     Mark,
 )
 from game.files.demos.tables import coarse, table_of
-from game.play.demos.bounds import LARGEST
 from game.play.demos.recorder import Row, Take
 from game.play.evaluation.measures import computed_estimates
 from game.play.snapshot import Chart, Pane, Snapshot
@@ -169,6 +168,6 @@ def _light_chart(chart: Chart) -> Chart:
     series = []
     for one in chart.series:
         episodes, returns = np.array(sorted(one.points), float).reshape(-1, 2).T
-        points = zip(episodes.tolist(), coarse(np.clip(returns, -LARGEST, LARGEST)).tolist(), strict=True)
+        points = zip(episodes.tolist(), coarse(returns).tolist(), strict=True)
         series.append(replace(one, points=tuple(points)))
     return replace(chart, series=tuple(series))

@@ -72,9 +72,9 @@ def read(text: str) -> SymbolGrid:
             line, 1, "the list is changed by the code after it, which is not run; print the result"
         )
     if rest and (second := _opening(rest)):
-        raise error_at(
-            line + 1 + rest.count("\n", 0, second.start()), 1, "a second grid begins; keep only one"
-        )
+        words = rest[second.start() :].strip().partition("\n")[0][:30]
+        cause = f"{words!r} is a list of rows too, like the one on line {rows[0].line}; keep only the map's"
+        raise error_at(line + 1 + rest.count("\n", 0, second.start()), 1, cause)
     grid = replace(grid_of(_as_cells(rows)), prose="\n".join([*prose, end, rest[:_LONGEST_PREAMBLE]]))
     if not grid.delimited and set("".join(grid.symbols).upper()) <= set("SFGH"):
         grid = replace(grid, map_format="frozen-lake")

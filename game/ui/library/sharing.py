@@ -1,12 +1,12 @@
 """What the puzzle screen can send: the puzzle, the answer in hand, and a clip of the last attempt."""
 
-import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from game.files.demos.scripted import write_demo
 from game.files.own_puzzles import is_draft
+from game.files.storage import blaming, folder, scratch_for
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.making import rules_of
 from game.play.puzzles.replay import replayed, seconds_a_move
@@ -71,8 +71,7 @@ def _export(shell: Shell, last: Judged | None) -> None:
 def export_clip(attempt: Attempt, verdict: Verdict, theme: str) -> Path:
     """It waits for another process, so call it from a Job."""
     captions = attempt.table.goal, " ".join(["Solved!"] * verdict.solved + [*verdict.feedback[:1]])
-    with tempfile.TemporaryDirectory() as scratch:
-        shown = replayed(attempt, verdict)
-        demo = write_demo(Path(scratch) / "attempt.demo", shown, seconds_a_move(attempt))
+    with blaming(exports := folder("exports"), "written"), scratch_for(exports / "attempt.demo") as demo:
+        write_demo(demo, replayed(attempt, verdict), seconds_a_move(attempt))
         order = Order(demo, Path("attempt.gif"), _CLIP_SIZE, theme=theme, clip=captions)
         return export_own(order, attempt.puzzle.title or "Puzzle", lambda share: None)

@@ -17,8 +17,7 @@ def test_any_title_is_one_harmless_part_of_a_path(title):
 
 def test_device_names_and_long_titles_are_usable_file_names(tmp_path):
     assert storage.file_stem("CON") == "con-1"
-    storage.write_bytes(path := storage.unused_path(tmp_path, "𠀀" * 200, ".toml"), b"x")
-    assert path.read_bytes() == b"x"
+    assert storage.write_new(tmp_path, "𠀀" * 200, ".toml", b"x").read_bytes() == b"x"
 
 
 def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
@@ -52,6 +51,25 @@ def test_the_trash_keeps_files_of_the_same_name_apart(tmp_path):
         os.utime(path, (time * 1e9, time * 1e9))
         trashed.append(storage.trash(path))
     assert [path.read_text() for path in storage.newest_first(storage.folder("trash"), ".toml")] == ["2", "1"]
+
+
+def test_a_full_trash_loses_what_was_deleted_longest_ago_and_levels_last(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "TRASH_BUDGET", 30)
+    for age, name in enumerate(("a.toml", "b.agent", "c.demo", "d.agent")):
+        (path := tmp_path / name).write_bytes(bytes(10))
+        os.utime(path, (1e9 - age, 1e9 - age))  # when it was made does not count
+        storage.trash(path)
+    storage.trash_copy("huge", ".agent", bytes(99))
+    assert sorted(path.stem for path in storage.folder("trash").iterdir()) == ["a", "c", "d", "huge"]
+
+
+def test_a_disk_without_links_still_gives_each_file_a_new_name(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "link", refuse)
+    written = [storage.write_new(tmp_path, "maze", ".toml", data) for data in (b"1", b"2")]
+    assert [path.read_bytes() for path in written] == [b"1", b"2"] and set(tmp_path.iterdir()) == {*written}
 
 
 @pytest.mark.parametrize("change", [lambda path: storage.write_bytes(path, b"new"), storage.trash])
