@@ -1,7 +1,9 @@
-from tests.monkey import rampage
+from tests.monkey import Monkey
 
 
 def test_random_input_raises_nothing_in_any_scene(player, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    seen = rampage(player, tmp_path, 2000, seed=0)
-    assert {"Home", "PuzzleScreen", "Watch", "Edit", "Lobby", "Ask", "Choose", "Browser"} <= seen.keys()
+    monkey = Monkey(player, tmp_path, seed=0)
+    monkey.rampage(monkey.quick_visits() + monkey.quick_visits()[:12])
+    screens = {"Home", "PuzzleScreen", "Watch", "Edit", "Lobby", "DemoPlayer", "MdpEditor", "presenting"}
+    assert screens | {"Ask", "Choose", "Browser", "MapKey", "ExportFigure"} <= monkey.seen.keys()
