@@ -6,14 +6,15 @@ import tomllib
 
 _FENCED = re.compile(r"(?:```|~~~)(?:\w*+[ \t]*+\n)?(.*?)(?:```|~~~|\Z)", re.DOTALL)
 _QUOTE = re.compile(r"^[ \t]*+(?:>[ \t]?)++", re.MULTILINE)
-_WRAPPING = re.compile(r"```|~~~|^[ \t]*+>|[\u00a0\u202f\u200b]", re.MULTILINE)
+_WRAPPING = ("```", "~~~", "\u00a0", "\u202f", "\u200b")
 _LEVEL_KEY = re.compile(r"""^[ \t]*+(?:map|world)[ \t]*+=[ \t]*+["']""", re.MULTILINE)
 _INVISIBLE = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": None, "\ufeff": None})
 
 
 def sent_level(text: str) -> str | None:
     """The TOML that it holds, if it is not TOML as it stands. Its lines end in \\n."""
-    if not _WRAPPING.search(text) or _is_toml(text):
+    wrapped = any(mark in text for mark in _WRAPPING) or (">" in text and _QUOTE.search(text))
+    if not wrapped or _is_toml(text):
         return None
     text = text.translate(_INVISIBLE)
     quoted = [line for line in text.split("\n") if _QUOTE.match(line)]

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from functools import cache
 from io import BytesIO, TextIOWrapper
 from itertools import compress
 from pathlib import Path
@@ -24,7 +25,8 @@ _NUMBER = re.compile(r"[-+.\deinfa]*")
 
 def values_csv(problem: Problem, listing: Listing, with_q: bool = True) -> bytes:
     """A state that was never visited has no numbers. The byte order mark tells Excel that it is UTF-8."""
-    with TextIOWrapper(data := BytesIO(), encoding="utf-8-sig", newline="") as file:
+    with TextIOWrapper(data := BytesIO(), encoding="utf-8", newline="") as file:
+        file.write("\N{BYTE ORDER MARK}")
         csv.writer(file).writerows(_rows(problem, listing, with_q))
         file.flush()
         return data.getvalue()
@@ -44,12 +46,15 @@ def _rows(problem: Problem, listing: Listing, with_q: bool) -> Iterator[list[obj
         "best_actions" if with_q else "likeliest_actions",
         *headings,
     ]
+    joined, known = (
+        cache(lambda *chosen: as_text("; ".join(chosen)) if chosen else ""),
+        listing.known.tolist(),
+    )
     for state in np.flatnonzero(problem.standing).tolist() if grid else range(len(values)):
-        own, known = range(firsts[state], firsts[state + 1]), listing.known[state]
-        chosen = "; ".join(names[entry] for entry in own if best[entry] and known)
+        own = slice(firsts[state], firsts[state + 1])
         start = [as_text(problem.state_name(state)), *(problem.observation_of(state) if grid else ())]
-        start += [values[state] if known else None, chosen and as_text(chosen)]
-        numbers = {names[entry]: q[entry] if known else None for entry in own}
+        start += [values[state], joined(*compress(names[own], best[own]))] if known[state] else [None, ""]
+        numbers = dict(zip(names[own], q[own], strict=True)) if known[state] else dict.fromkeys(names[own])
         if wide:
             yield [*start, *map(numbers.get, columns)]
             continue
@@ -67,7 +72,7 @@ def holds_values(path: Path) -> bool:
                 return False
             numeric = [heading not in _WORDED for heading in headings]
             return all(
-                len(row) == len(headings) and all(map(_NUMBER.fullmatch, compress(row, numeric)))
+                len(row) == len(headings) and _NUMBER.fullmatch("".join(compress(row, numeric)))
                 for row in rows
             )
         except csv.Error:

@@ -6,7 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property, lru_cache, partial
+from itertools import chain
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -34,6 +37,7 @@ _HEADINGS = {
 _TITLE_LINES, _LONGEST_LINE = 30, 100_000
 _TABLE = re.compile(r"""(?i)(.*\n){0,30}.*action|["(\s]*\d.*[,;\t]""")  # how a maze's CSV begins
 _Entry = tuple[str, str, str, str]  # its place in words, a state, an action and perhaps a probability
+_latest: list[tuple[str, Level, Floats]] = []  # one policy is checked, followed and solved, but read once
 
 
 def with_policy(level: Level, text: str) -> Level:
@@ -59,39 +63,51 @@ def policy_from(text: str, world: World) -> Floats:
         raise InputError(f"cannot be evaluated on {world.level.world}: {NEEDS_FINITE}")
     if text == RANDOM:
         return problem.mdp.random_policy()
-    names, policy = Names(problem), np.zeros(problem.mdp.layout.size.shape)
-    places: dict[int, str] = {}
-    unweighed = np.zeros(len(policy), np.bool_)
+    for known, level, policy in list(_latest):
+        if known == text and level.same_world(world.level):
+            return policy.copy()
+    _latest[:] = [(text, world.level, policy := _parsed(text, world, problem))]
+    return policy.copy()
+
+
+def _parsed(text: str, world: World, problem: Problem) -> Floats:
+    names, acts, share_of = Names(problem), problem.standing.tolist(), cache(_share)
+    shares: dict[tuple[int, int], float] = {}
+    firsts: dict[int, tuple[str, bool]] = {}  # each state's first place, and whether it has a probability
     for place, state_name, action_name, chance in _entries(text, world, problem):
         try:
-            if not problem.mdp.layout.size[names.state(state_name)].any():
+            if not acts[state := names.state(state_name)]:
                 continue  # other tools list an action, or a blank, for a terminal state too
             if not action_name:
                 raise InputError("needs a state and an action")
-            state, action = names.pair(state_name, action_name)
-            if policy[state, action]:
+            if shares.get(pair := (state, names.action(state, action_name))):
                 raise InputError(f'action "{action_name}" is given twice for state "{state_name}"')
-            if state in places and unweighed[state] == bool(chance):
+            if firsts.setdefault(state, (place, bool(chance)))[1] != bool(chance):
                 raise InputError(f'give a probability for every action of state "{state_name}", or for none')
-            if not 0 <= (share := number_of(chance or 1, "the probability")) <= 1:
-                raise InputError(f"the probability is {chance}, but must be from 0 to 1")
+            shares[pair] = share_of(chance)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
-        policy[state, action], unweighed[state] = share, not chance
-        places.setdefault(state, place)
+    policy = np.zeros(problem.mdp.layout.size.shape)
+    policy[*np.fromiter(chain.from_iterable(shares), np.intp).reshape(-1, 2).T] = list(shares.values())
+    unweighed = [state for state, (_, weighed) in firsts.items() if not weighed]
     policy[unweighed] /= policy[unweighed].sum(axis=1, keepdims=True)
-    return _completed(policy, places, problem)
+    return _completed(policy, firsts, problem)
+
+
+def _share(chance: str) -> float:
+    if not 0 <= (share := number_of(chance or 1, "the probability")) <= 1:
+        raise InputError(f"the probability is {chance}, but must be from 0 to 1")
+    return share
 
 
 def policy_text(policy: Floats, problem: Problem) -> str:
     """As a CSV."""
-    rows = (
-        (problem.state_name(state), problem.action_name(state, action), float(policy[state, action]))
-        for state, action in np.argwhere((policy > 0) & problem.standing[:, None]).tolist()
-    )
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
-        [("state", "action", "probability"), *rows]
-    )
+    chosen = (policy > 0) & problem.standing[:, None]
+    states, actions = (each.tolist() for each in np.nonzero(chosen))
+    names = map(cache(problem.state_name), states), map(problem.action_name, states, actions)
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer.writerow(("state", "action", "probability"))
+    writer.writerows(zip(*names, map(cache(repr), policy[chosen].tolist()), strict=True))
     return text.getvalue()
 
 
@@ -115,7 +131,10 @@ class Names:
     """Finds states and actions as people write them: by name or, where no name is a number, by number."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._standing = problem, problem.standing
+        self._problem, self._feasible = problem, problem.mdp.feasible
+        self._standing = problem.standing
+        self._last: dict[str, int] = {}  # the action that each name last stood for
+        self._named = lru_cache(maxsize=1)(partial(_actions_by_name, problem))
 
     @cached_property
     def _loose_states(self) -> dict[str, int]:
@@ -138,19 +157,34 @@ class Names:
         return state
 
     def pair(self, state_name: str, action_name: str) -> tuple[int, int]:
-        problem, state = self._problem, self.state(state_name)
-        if not self._standing[state]:
+        if not self._standing[state := self.state(state_name)]:
             raise InputError(f'no action can be taken in state "{state_name}"')
-        named = {problem.action_name(state, action): action for action in problem.feasible_actions(state)}
-        if action_name in named:
-            return state, named[action_name]
+        return state, self.action(state, action_name)
+
+    def action(self, state: int, action_name: str) -> int:
+        problem, last = self._problem, self._last.get(action_name)
+        if (
+            last is not None
+            and self._feasible[state, last]
+            and problem.action_name(state, last) == action_name
+        ):
+            return last
+        if action_name in (named := self._named(state)):
+            self._last[action_name] = named[action_name]
+            return named[action_name]
         for name, action in named.items():
             number = "" if any(map(is_whole, named)) else str(action)
             marked = action_name.translate(_ARROWS) == problem.action_marks[action] != problem.actions[action]
             if marked or _loosely(action_name) in {_loosely(name), number} - {""}:
-                return state, action
+                return action
         offered = ", ".join(list(named)[:8]) + ", …" * (len(named) > 8)
-        raise InputError(f'state "{state_name}" has no action "{action_name}"; it has {offered}')
+        raise InputError(
+            f'state "{problem.state_name(state)}" has no action "{action_name}"; it has {offered}'
+        )
+
+
+def _actions_by_name(problem: Problem, state: int) -> dict[str, int]:
+    return {problem.action_name(state, action): action for action in problem.feasible_actions(state)}
 
 
 def _loosely(name: str) -> str:
@@ -169,6 +203,7 @@ def _entries(text: str, world: World, problem: Problem) -> Iterable[_Entry]:
 def _drawn_entries(text: str, problem: Problem) -> Iterator[_Entry]:
     """A character a cell or, with spaces or commas between the cells, several arrows for a tie."""
     grid = problem.laid_out(list(range(problem.mdp.states)), lambda symbol: -1)
+    actions = dict(zip(problem.action_marks, problem.actions, strict=True))
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if len(lines) != len(grid):
         raise InputError(f"the drawing has {len(lines):,} rows, but the maze has {len(grid):,}")
@@ -178,8 +213,8 @@ def _drawn_entries(text: str, problem: Problem) -> Iterator[_Entry]:
             raise InputError(f"line {number}: does not have the maze's {len(states):,} cells")
         for column, (cell, state) in enumerate(zip(cells, states, strict=True), 1):
             for mark in cell.translate(_ARROWS) if state >= 0 else ():
-                if mark in problem.action_marks:
-                    yield f"line {number}, cell {column}", problem.state_name(state), mark, ""
+                if mark in actions:
+                    yield f"line {number}, cell {column}", problem.state_name(state), actions[mark], ""
 
 
 def _listed_entries(text: str) -> Iterator[_Entry]:
@@ -200,25 +235,31 @@ def _listed_entries(text: str) -> Iterator[_Entry]:
         lines = lines[heading + 1 :]
     elif {"state", "action"} & set(titles):
         raise InputError(f"line {lines[0][0]}: needs the columns state and action")
+    width, dialect = 3 if heading is None else len(titles), _dialect(delimiter)
+    blanks = [""] * (width + 1)  # the last stands for a column that is left out
+    pick = itemgetter(*(columns.get(key, -1) for key in _HEADINGS))
     for number, typed in lines:
-        row = _cells(typed, delimiter)
-        cells = {key: row[index] if index < len(row) else "" for key, index in columns.items()}
-        if any(row[3 if heading is None else len(titles) :]):
+        if any((cells := _cells(typed, dialect) + blanks)[width:]):
             raise InputError(f"line {number}: has too many cells; a name with a comma needs quotes")
-        state = cells["state"] if "state" in cells else f"{cells['row']},{cells['column']}"
-        yield f"line {number}", state, cells["action"], cells.get("probability", "")
+        state, row, column, action, chance = pick(cells)
+        yield f"line {number}", state if "state" in columns else f"{row},{column}", action, chance
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    cells = next(csv.reader([line[:_LONGEST_LINE]], delimiter=delimiter, skipinitialspace=True))
-    return [cell.strip() for cell in cells]
+def _dialect(delimiter: str) -> Any:
+    """Made once, it halves the cost of a reader."""
+    return csv.reader((), delimiter=delimiter, skipinitialspace=True).dialect
+
+
+def _cells(line: str, dialect: Any) -> list[str]:
+    """A reader for each line, so that a stray quote cannot swallow the lines after it."""
+    return [*map(str.strip, next(csv.reader([line[:_LONGEST_LINE]], dialect)))]
 
 
 def _titles(line: str) -> tuple[str, list[str]]:
     """The delimiter of a line, and its cells as they would be read if they were headings."""
     line = re.sub(r"\([^()]*\)", "", line)  # as in π(a|s)
     delimiter = next((each for each in "\t;|" if each in re.sub(r'"[^"]*"', "", line)), ",")
-    return delimiter, [re.sub(r"[\W_]", "", cell).casefold() for cell in _cells(line, delimiter)]
+    return delimiter, [re.sub(r"[\W_]", "", cell).casefold() for cell in _cells(line, _dialect(delimiter))]
 
 
 def _columns(titles: list[str]) -> dict[str, int]:
@@ -227,16 +268,17 @@ def _columns(titles: list[str]) -> dict[str, int]:
     return found if "action" in found and ("state" in found or {"row", "column"} <= found.keys()) else {}
 
 
-def _completed(policy: Floats, places: dict[int, str], problem: Problem) -> Floats:
+def _completed(policy: Floats, firsts: dict[int, tuple[str, bool]], problem: Problem) -> Floats:
     """A state may be left out only where there is nothing to choose."""
     state, action = np.nonzero(policy)
     exact, wrong = normalised(policy[state, action], state, len(policy))
-    for given, place in places.items():
-        if wrong[given] or not policy[given].any():
-            total, name = policy[given].sum(), problem.state_name(given)
-            raise InputError(f'{place}: the probabilities of state "{name}" add up to {total:.6g}, not 1')
-    policy[state, action] = exact
     left_out = row_max(policy) == 0
+    for given in filter((wrong | left_out).__getitem__, firsts):
+        total, name = policy[given].sum(), problem.state_name(given)
+        raise InputError(
+            f'{firsts[given][0]}: the probabilities of state "{name}" add up to {total:.6g}, not 1'
+        )
+    policy[state, action] = exact
     for lacking in problem.practice_starts[left_out[problem.practice_starts]].tolist():
         if len({_effect(problem, lacking, each) for each in problem.feasible_actions(lacking)}) > 1:
             raise InputError(f'gives no action for state "{problem.state_name(lacking)}"')

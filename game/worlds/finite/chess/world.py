@@ -1,6 +1,6 @@
 """The endgame as a world. The agent plays White, and Black's reply is part of each move's outcome."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -10,9 +10,9 @@ from agents.support.arrays import Bools, Ints
 from agents.support.declare import about, number
 from agents.support.settings import LARGEST_REWARD
 from game.worlds.env import Pose
-from game.worlds.finite.chess.board import FILES, KING_STEPS, RANKS, Position, white_moves
+from game.worlds.finite.chess.board import FILES, KING_STEPS, RANKS, SQUARE_NAMES, white_moves
 from game.worlds.finite.chess.endgame import endgame, turns
-from game.worlds.finite.chess.pose import Game, notation, position_named, position_of, state_of
+from game.worlds.finite.chess.pose import Game, position_named, position_of, state_of
 from game.worlds.finite.numbered import NumberedWorld
 from game.worlds.level import Level
 from game.worlds.outline import Outline
@@ -94,7 +94,7 @@ class Chess(NumberedWorld):
         return position_of(state).name
 
     def action_name(self, state: int, action: int) -> str:
-        return _move_names(state)[action]
+        return _move_names()[state][action]
 
     def first_pose(self, state: int) -> Pose:
         """A level's own start stands as it was written."""
@@ -108,11 +108,13 @@ class Chess(NumberedWorld):
         return next(replies, game).pose
 
 
-@lru_cache(maxsize=4)
-def _move_names(state: int) -> list[str]:
-    position = position_of(state)
-    after = np.array(white_moves(position)[0]).T.tolist()
-    return [notation(position, Position(*squares)) for squares in after]
+@cache
+def _move_names() -> list[list[str]]:
+    """By state and action, all at once: a table of values or a policy needs every one."""
+    after = white_moves(turns()[0].positions)[0]
+    by_king = np.arange(len(Chess.actions)) < len(KING_STEPS)
+    kings, rooks = (np.array([piece + square for square in SQUARE_NAMES], object) for piece in "KR")
+    return np.where(by_king, kings[after.king], rooks[after.rook]).tolist()
 
 
 @lru_cache(maxsize=2)
