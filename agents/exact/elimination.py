@@ -64,7 +64,7 @@ def eliminated(chain: Chain) -> Iterator[Floats | None]:
             return
         yield None
     values = chain.reward[order]
-    _substitute(terms, values)
+    _substitute(values, terms)
     yield values[place_of]
 
 
@@ -127,7 +127,7 @@ def _store(chain: Chain, state: int, terms: _Terms, place: int, row: _Row, count
 
 
 @kernel
-def _substitute(terms: _Terms, values: Floats) -> None:
+def _substitute(values: Floats, terms: _Terms) -> None:
     for place in range(len(values) - 1, -1, -1):
         total = values[place]
         for term in range(terms.first[place], terms.first[place + 1]):

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,13 @@ _OUR_FOLDER = re.compile(r"\w+-[0-9a-f]{16}")
 _KEPT_FOR = 30 * 24 * 3600  # seconds since a folder was last used
 
 
-def compiled(new_dispatcher: Callable[[], Any], signature: tuple[Any, ...], modules: Iterable[str]) -> Any:
-    """A numba dispatcher, compiled or loaded. `modules` define the kernel and its arguments' classes."""
+def compiled(new_dispatcher: Callable[[], Any], signature: tuple[Any, ...], folder: Path) -> Any:
+    """A numba dispatcher, compiled or loaded."""
     import numba
 
     dispatcher = new_dispatcher()
-    folder = _folder(dispatcher.py_func.__name__, signature, modules)
     try:
-        if not _is_sealed(folder):
+        if not is_sealed(folder):
             shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True, exist_ok=True)
         shared, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -38,7 +38,7 @@ def compiled(new_dispatcher: Callable[[], Any], signature: tuple[Any, ...], modu
         finally:
             numba.config.CACHE_DIR = shared
         dispatcher.compile(signature)
-        if _is_sealed(folder):
+        if is_sealed(folder):
             with suppress(OSError):  # a read-only cache still serves
                 os.utime(folder)
         else:
@@ -67,20 +67,24 @@ def _prune(root: Path) -> None:
                     shutil.rmtree(folder)
 
 
-def _is_sealed(folder: Path) -> bool:
+def is_sealed(folder: Path) -> bool:
     """numba would run machine code that a power cut has damaged, and crash at every start."""
-    return (folder / _SEAL).is_file() and (folder / _SEAL).read_bytes() == _checksum(folder)
+    try:
+        return (folder / _SEAL).read_bytes() == _checksum(folder)
+    except OSError:
+        return False
 
 
 def _checksum(folder: Path) -> bytes:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.rglob("*.nb[ci]")))).digest()
 
 
-def _folder(kernel: str, signature: tuple[Any, ...], modules: Iterable[str]) -> Path:
-    """A folder for this signature alone, named by every source that the kernel may reach.
+def folder_for(kernel: str, kind: object, modules: Iterable[str]) -> Path:
+    """A folder for this kind of arguments alone, named by every source that `modules` may reach.
 
     numba does not notice a changed callee in another file, and two processes that add different
-    signatures to one folder can overwrite each other's code.
+    signatures to one folder can overwrite each other's code. The name also changes with whatever else
+    would make numba compile again, so that a sealed folder is known to be quick to load.
     """
     sources: dict[str, bytes] = {}
     waiting = list(modules)
@@ -89,6 +93,9 @@ def _folder(kernel: str, signature: tuple[Any, ...], modules: Iterable[str]) -> 
         if name not in sources and (path := getattr(sys.modules.get(name), "__file__", None)):
             sources[name] = Path(path).read_bytes()
             waiting += filter(_OURS.match, map(bytes.decode, _IMPORT.findall(sources[name])))
-    digest = hashlib.sha256(repr((sorted(sources.items()), signature)).encode()).hexdigest()[:16]
+    numba = find_spec("numba")
+    installed = numba and numba.origin and Path(numba.origin).stat().st_mtime
+    named = repr((sorted(sources.items()), kind, installed, sys.version, __file__))
+    digest = hashlib.sha256(named.encode()).hexdigest()[:16]
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("qarcade", appauthor=False)
     return Path(root) / f"{kernel}-{digest}"

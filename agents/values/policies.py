@@ -9,6 +9,8 @@ from agents.support.step import State
 from agents.values.leaders import UNKNOWN
 from agents.values.values import Values
 
+_LARGEST_POWER = 700.0  # of e that does not overflow
+
 
 @inline
 def best_value(q: Values, state: State) -> float:
@@ -61,7 +63,7 @@ def set_softmax(h: Values, state: State, pi: Floats) -> None:
     total = 0.0
     for place in range(h.feasible_count(state)):
         action = h.action_at(state, place)
-        pi[action] = math.exp(h[state, action])
+        pi[action] = math.exp(min(h[state, action], _LARGEST_POWER))
         total += pi[action]
     for place in range(h.feasible_count(state)):
         pi[h.action_at(state, place)] /= total

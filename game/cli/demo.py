@@ -43,9 +43,11 @@ def run(args: Namespace) -> None:
     elif args.size or args.force or _clip(args) or args.start is not None or args.end is not None:
         raise InputError("--size, --start, --end, --clip, --caption and --force need --export OUT")
     else:
+        from agents.support.jit import compiling_in_background
         from game.cli.play import play_demo
 
-        play_demo(path)
+        with compiling_in_background():
+            play_demo(path)
 
 
 def _clip(args: Namespace) -> tuple[str, str] | None:

@@ -32,6 +32,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from agents.support.jit import compiling_in_background
+
+    with compiling_in_background():
+        _open(args)
+
+
+def _open(args: Namespace) -> None:
     from game.cli.starting import starting_run
     from game.files.demos.collection import is_demo
     from game.files.levels import Opened, built_in_names, read_level

@@ -10,6 +10,8 @@ from game.cli.level_keys import add_level_keys
 from game.cli.options import add_level, add_settings, notice, opened, policy_name, whole
 from game.cli.report import add_outputs, picture_of, print_json, print_states, print_summary, state_tables
 
+_SOONER_THAN_NUMBA = 0.3  # seconds; it takes twice that to load
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_level(parser)
@@ -22,6 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from agents.support.jit import uncompiled_for
+
+    with uncompiled_for(_SOONER_THAN_NUMBA):
+        _solve(args)
+
+
+def _solve(args: Namespace) -> None:
     from game.api.inputs import files_read
     from game.api.solving import problem_in, solved
     from game.cli.by_name import named_tables, print_listing

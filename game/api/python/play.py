@@ -4,6 +4,7 @@ import gc
 import sys
 
 from agents.support.errors import InputError
+from agents.support.jit import compiling_in_background
 from game.api.python.arguments import File, Value, Whole
 from game.api.python.calls import public
 from game.api.python.levels import Level, level_in
@@ -45,7 +46,7 @@ def play(
 
     # The game tunes the whole process for its frames, and this one has a life afterwards.
     interval, frozen = sys.getswitchinterval(), gc.get_freeze_count()
-    with keeping_patience():
+    with keeping_patience(), compiling_in_background():
         app = App()
         try:
             if found and run:

@@ -6,10 +6,11 @@ from itertools import accumulate
 from typing import Literal
 
 from agents.exact.graph import Heartbeat
+from agents.support.jit import seconds_uncompiled
 from agents.values.estimates import Estimates
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import Walk
-from game.play.puzzles.learning import Audience, Frame, film, search, training_steps, untrained
+from game.play.puzzles.learning import Audience, Frame, film, search, training_steps
 from game.play.puzzles.routes import route_of
 from game.play.puzzles.verdict import Verdict, judge
 from game.play.snapshot import Actor, Feeling, Pane, Role, Snapshot, Trail
@@ -17,6 +18,7 @@ from game.worlds.env import Move, Pose
 
 _MOVE_SECONDS, _REST_SECONDS = 0.24, 0.45
 _SEARCH_SECONDS, _PRACTICE_SECONDS, _TEST_SECONDS = 7.0, 2.4, 5.0  # the longest that each may take
+_UNCOMPILED_SECONDS = 0.25  # then practice that is only for show is cut short, and the player need not wait
 Kind = Literal["search", "discovery", "practice", "test"]
 
 
@@ -160,9 +162,12 @@ class Showing:
             moves, found = search(attempt, self.verdict.seed)
             searched = len(moves)
             yield from self._search(moves, found)
-        frames = [
-            frame for frame in film(attempt, self.verdict.seed, report=report) if frame.steps >= searched
-        ]
+        frames, patience = [], seconds_uncompiled() + _UNCOMPILED_SECONDS
+        for frame in film(attempt, self.verdict.seed, report=report):
+            if frame.steps >= searched:
+                frames.append(frame)
+                if attempt.table.steps is None and seconds_uncompiled() > patience:
+                    break
         tables: list[Estimates | None] = []
         for frame in frames:
             tables.append(frame.estimates or (tables[-1] if tables else None))
@@ -219,12 +224,3 @@ class Showing:
         yield _Part(1, _REST_SECONDS, moment)
         yield _Part(last, pace, lambda index: moment(max(index, 0) + bool(last)))
         yield _Part(1, _REST_SECONDS, lambda _: moment(last))
-
-
-def warm_up(attempt: Attempt, report: Heartbeat | None = None) -> None:
-    """Compile what Run will need."""
-    at_rest(attempt)
-    if attempt.world.problem:
-        Showing(attempt, report)
-    else:
-        untrained(attempt, 0).prepare()

@@ -32,7 +32,6 @@ OWN: Final = "own"  # in place of a plan: the student's own planner
 _SINGLE_STEP_PACE = 0.25
 _FEWEST_SWEEPS, _MOST_SWEEPS = 2.0, 60.0  # a second, at the automatic speed
 _FOLLOWED_SWEEPS = 30
-_LOADING_SECONDS = 1.0
 _ONE_GESTURE = 1.5  # seconds between edits
 
 
@@ -57,14 +56,8 @@ class Live(Editing):
 
     @property
     def ready(self) -> bool:
-        """False until the learner is compiled."""
+        """False until its runs are prepared."""
         return self._warming is None
-
-    @property
-    def compiling(self) -> bool:
-        """Whether getting ready is taking longer than loading compiled code would."""
-        waiting = self._warming is not None and not self._warming.done
-        return waiting and time.perf_counter() - self._begun > _LOADING_SECONDS
 
     @property
     def solvable(self) -> bool:
@@ -283,7 +276,7 @@ class Live(Editing):
 
     def _begin(self) -> None:
         runs = self.runs
-        self.trainer, self._begun = Trainer(runs, self.moves), time.perf_counter()
+        self.trainer = Trainer(runs, self.moves)
         self._presenter, self._wheel = Presenter(self.trainer, self.evaluator), Wheel()
         self._teaching = Teaching(self.moves.count)
         self._warming = Job(lambda job: _prepare(runs))

@@ -21,9 +21,7 @@ def pill(canvas: Canvas, over: FRect, text: str, colour: Colour) -> None:
 
 def status_pill(canvas: Canvas, over: FRect, live: Live) -> None:
     theme, back = canvas.theme, live.trainer.history.back
-    if live.compiling:
-        pill(canvas, over, "Compiling the learner, which only its first use needs…", theme.accent)
-    elif live.steered:
+    if live.steered:
         text = f"You have the wheel. A move is one update; {Key.TEACH.cap} teaches it all that you did"
         pill(canvas, over, text, theme.gold)
     elif back:

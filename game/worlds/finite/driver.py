@@ -9,7 +9,7 @@ from agents.exact.mdp import Layout
 from agents.learner import Learner, Stepper
 from agents.support.arrays import Bools, Floats, Ints, check_indices, row_max
 from agents.support.errors import InputError
-from agents.support.jit import inline, kernel, record, unsigned
+from agents.support.jit import inline, kernel, record, switch_point, unsigned
 from agents.support.random_streams import Purpose, Stream, below, stream, uniform
 from agents.support.step import Step
 from game.worlds.driver import Driver
@@ -57,6 +57,7 @@ def _place(walk: Walk, log: EpisodeLog, random_starts: float) -> None:
 def _walk(stepper: Stepper, walk: Walk, log: EpisodeLog) -> None:
     walker = walk.walker
     while may_continue(log):
+        switch_point()
         if not walker.placed:
             _place(walk, log, stepper.settings.random_starts)
         state = unsigned(walker.state)
