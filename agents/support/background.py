@@ -102,8 +102,6 @@ def _new_child() -> "subprocess.Popen[bytes]":
 
 
 def _serve() -> None:
-    import gc
-
     gc.set_threshold(100_000)  # numba spends a quarter of its time in the collector otherwise
     if sys.platform != "win32":
         os.nice(5)

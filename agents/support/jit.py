@@ -182,7 +182,7 @@ class _Code:
     def __reduce__(self) -> tuple[Any, ...]:
         return _Code, (self._kernel, self._kind)
 
-    def __call__(self, *args: Any) -> Any:
+    def __call__(self, *args: Any, **_: Any) -> Any:
         if self.postponed():
             began, _thread.code = time.perf_counter(), self
             try:
