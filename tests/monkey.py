@@ -7,8 +7,9 @@ import random
 import re
 import shutil
 import time
-from collections import Counter, deque
+from collections import Counter
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from inspect import isabstract
@@ -18,6 +19,7 @@ from unittest.mock import patch
 import numpy as np
 import pygame
 
+from agents.catalogue import METHODS
 from agents.support.errors import InputError
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.level_text import level_text, parse_level
@@ -25,7 +27,7 @@ from game.files.levels import Opened, built_in, built_in_names, save_level
 from game.files.saved_agents import save_agent
 from game.play.exercises.catalogue import exercise_named
 from game.play.matches.match import Match
-from game.play.matches.modes import Terms, arrange
+from game.play.matches.modes import Terms, arrange, match_type
 from game.play.training.run import Run
 from game.ui.dialogs import browser
 from game.ui.dialogs.basic import Wait
@@ -51,9 +53,9 @@ _COMMON = ["enter", "enter", "escape", "tab", "tab", "left", "right", "up", "dow
 _TEXTS = ["0", "1", "-3", "0.5", "17", "1e9", "nan", "é ü 漢", "../..", "=1+1", "con", "S..G", " ", "a" * 300]
 _TEXTS += ["1/3", "1e308", "$\\x{", "0, 0"]
 _SIZES = [(1024, 600), (1280, 720), (1100, 900), (1920, 700), (300, 200)]
-_VISIT = 50  # events
-_PAINTED = 0.1  # share of events whose pixels are painted. The rest run the same code, clipped away.
+_PAINTED = 0.05  # share of events whose pixels are painted. The rest run the same code, clipped away.
 _FIXTURES = Path(__file__).parent / "fixtures"
+_NOTATIONS = {"lookahead": "lookahead", "actor-critic": "actor", "dyna-q": "replay", "sarsa": "episode"}
 _DIALOGS = {"Share", "Teaching", "Exporting", "Save the slide as", "Policy to evaluate", "Tiles", "Hints"}
 
 
@@ -69,6 +71,7 @@ def everywhere():
     kinds = {name for base in (Scene, View, Board, Editor, Match) for name in _kinds(base)}
     pages = {f"page {name}" for name in (CHECK, COACH, FAULT, "Puzzle", "State", *TITLES.values())}
     states = {"presenting", "planning", "campaign", "puzzle running", "puzzle won"}
+    kinds -= {"Nearby"}  # a part of Table
     return kinds | pages | states | {f"dialog {title}" for title in _DIALOGS}
 
 
@@ -131,7 +134,8 @@ def _droppable(folder):
 
 @cache
 def _offers(name):
-    return world_of(built_in(name).level).matches()
+    offers = world_of(built_in(name).level).matches()
+    return [*offers, *(replace(each, kind=solo) for each in offers if (solo := match_type(each).solo))]
 
 
 @cache
@@ -147,7 +151,7 @@ class Monkey:
         self.seed, self.rng = seed, random.Random(seed)
         self.paths, self.pastes = _droppable(folder / "files")
         self.seen, self._tried = Counter(), Counter()
-        self.trail = deque(maxlen=_VISIT + 1)  # what this visit has done
+        self.trail = []  # what this visit has done
         self._clipboard = ""
 
     def quick_visits(self):
@@ -179,9 +183,11 @@ class Monkey:
             *((self.level, name, self.rng.choice(keys)) for name in built_in_names()),
             *((self.rng.choice((self.puzzle, self.solve, self.make)), name) for name in puzzle_names()),
             *((self.drop, path.name) for path in self.paths[:-2]),
-            *((self.method, name) for name in ("q-lambda", "dyna-q", "actor-critic", "lookahead")),
+            *((self.method, name, _NOTATIONS.get(name, "values")) for name in METHODS),
             *((self.homework, right) for right in (True, False)),
             (self.teach,),
+            (self.ghost,),
+            (self.tiles,),
             (self.level, "cliff", "ctrl+shift+n"),
         ]
 
@@ -196,8 +202,9 @@ class Monkey:
         self._until(lambda: live.ready or self.app.scene is not screen)
         self.player.press(key)
 
-    def method(self, name):
+    def method(self, name, notation):
         self._watch(Opened(parse_level(f'map = "S.G"\n[agent]\nname = "{name}"'), name), "o")
+        self.app.screen._explainer.notation = notation
 
     def puzzle(self, name):
         self.app.go.puzzle(campaign_puzzle(name))
@@ -213,6 +220,15 @@ class Monkey:
         self.app.go.edit(self.app.go.level(campaign_puzzle(name)))
         self.app.scene.editor.page = "Puzzle"
 
+    def tiles(self):
+        self.make("spare-the-vase")
+        self.app.scene.puzzle_page.forms.tiles()
+
+    def ghost(self):
+        self.drop("maze-race.demo")
+        self.player.press("m")
+        self._until(lambda: not isinstance(self.app.scene, Wait))
+
     def match(self, name, index):
         terms = _terms(name, index)
         self.app.go.match(terms.make(self.rng.randrange(99)), terms)
@@ -227,6 +243,7 @@ class Monkey:
         document = self.app.go.level(built_in("grid-world"))
         document.set_homework(Homework(path, exercise_named("value-iteration")))
         self._until(lambda: document.live.feedback[0] is not None)
+        self.app.screen._explainer.show(CHECK if right else FAULT)
 
     def drop(self, name):
         self.player.send(pygame.DROPFILE, file=str(self.folder / "files" / name))
@@ -359,8 +376,8 @@ class Monkey:
             stack.enter_context(patch(name, stand_in))
         return stack
 
-    def rampage(self, visits, exports=0):
-        """Each visit has a random stream of its own, so a thread's timing cannot change a later one's."""
+    def rampage(self, visits, events, exports=0):
+        """So many `events` a visit. Each has its own random stream, which a thread's timing cannot shift."""
         with self._confined(exports):
             for number, (begin, *details) in enumerate(visits):
                 self.rng.seed(f"{self.seed} {number}")
@@ -370,6 +387,6 @@ class Monkey:
                 for scene in self.app.scenes[:0:-1]:
                     scene.close()
                 begin(*details)
-                for _ in range(_VISIT):
+                for _ in range(events):
                     self._event()
             self._until(lambda: not self.app.errands)

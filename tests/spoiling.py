@@ -82,6 +82,8 @@ def data_of(rng, data, donor=None):
             data[name].update([copy.deepcopy(rng.choice(list(value.items())))])
         else:
             data[name] = copy.deepcopy(value)
+    elif chance > 0.9 and isinstance(parent[key], list) and len(repr(parent[key])) < 1000:
+        parent[key] *= rng.choice((2, 30, 3000))
     elif isinstance(parent[key], np.ndarray):
         parent[key] = array_of(rng, parent[key])
     elif isinstance(parent[key], str) and len(parent[key]) > 20:

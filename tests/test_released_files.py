@@ -8,18 +8,21 @@ import pytest
 from msgspec.inspect import type_info
 from pytest import approx
 
+from agents.exact.solution import solve
 from game.files.demos import schema
 from game.files.demos.reader import Demo
-from game.files.levels import built_in, open_level
+from game.files.levels import built_in, open_file, open_level
 from game.files.preferences import load_preferences
 from game.files.records import record_of
 from game.files.recovery import drafts
 from game.files.saved_agents import load_agent
 from game.play.demos.recorder import Row
+from game.play.puzzles.verdict import check_answer
 from game.worlds.catalogue import world_of
 from game.worlds.env import Move
 
 RELEASED = Path(__file__).parent / "fixtures" / "release-0.1.0"
+NEWER = RELEASED.parent / "formats-1"  # kinds of file that came after that release, as first written
 CONTENTS = json.loads((RELEASED / "contents.json").read_text("utf-8"))
 
 
@@ -83,6 +86,19 @@ def test_settings_are_kept(released_home):
         False,
         None,
     )
+
+
+def test_an_mdp_and_its_agent_keep_their_values():
+    level, run = open_file(NEWER / "robot.toml").level, load_agent(NEWER / "robot.agent")
+    high = 2 / (1 - 0.9 * (0.7 + 0.3 * 0.9))  # search when high, and recharge when low
+    assert solve(world_of(level).problem.mdp, level.agent.gamma).values == approx([high, 0.9 * high, 0])
+    assert (run.level, run.steps) == (level, 200_000)
+    assert run.estimates().q[:2].max(axis=1) == approx([high, 0.9 * high], rel=0.01)
+
+
+def test_an_answer_still_solves_its_puzzle():
+    puzzle, answer = (open_file(NEWER / f"{name}.toml").level for name in ("puzzle", "answer"))
+    assert check_answer(puzzle, answer).solved and not check_answer(puzzle, puzzle).solved
 
 
 def stored_names(described, parent):

@@ -23,6 +23,7 @@ _SCRATCH = ".qarcade-writing-"
 _SHARING_VIOLATION = 32  # Windows' error number
 _READER_SECONDS = 1.5  # how long a change waits for a file that is in use
 _ABANDONED = 3600.0  # seconds without a change, after which a scratch folder's writer must have been killed
+_LONGEST_MESSAGE = 2000  # characters; one that offers a whole legend stays under it
 TRASH_BUDGET = 10**9  # bytes
 
 
@@ -82,10 +83,15 @@ def blaming(source: object, doing: str = "read") -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        named = str(error).startswith(f"{source}:")
-        raise InputError(str(error) if named else f"{source}: {error}") from None
+        cause = _abridged(str(error))
+        raise InputError(cause if cause.startswith(f"{source}:") else f"{source}: {cause}") from None
     except OSError as error:
         raise InputError(f"{source}: cannot be {doing}: {(error.strerror or str(error)).lower()}") from None
+
+
+def _abridged(message: str) -> str:
+    """It may quote a value from the file, of any length. The place comes first and the remedy last."""
+    return message if len(message) <= _LONGEST_MESSAGE else f"{message[:300]}…{message[-200:]}"
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

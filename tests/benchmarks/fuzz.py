@@ -49,7 +49,7 @@ from tests.puzzle_answers import answered, stored
 from tests.puzzle_samples import GAMBLE
 
 _MEMORY, _SECONDS, _HUNG = 3 * 2**30, 3.0, 300  # bytes of address space; CPU seconds; seconds by the clock
-_LONGEST_MESSAGE = 1000
+_LONGEST_MESSAGE = 2200
 _FIXTURES = Path(__file__).parents[1] / "fixtures"
 _CSV = "state,action,next,probability,reward,done\na,go,b,0.5,1,no\na,go,a,0.5,-2,no\na,stay,a,1,0,no\n"
 _CSV += "b,go,c,1,5,yes\nb,back,a,1,0,no\n"
@@ -241,7 +241,7 @@ def main(each=1000, seed=1, first=0, *names):
         kinds, path = Kinds(), Path(scratch) / "input"
         print(f"After a crash or a hang, the input is left in {path}")
         for name in names or [name for name in vars(Kinds) if not name.startswith("_")]:
-            outcomes, began = Counter(), _clock()
+            outcomes, began = Counter(), time.process_time()
             for number in range(first, first + each):
                 faulthandler.dump_traceback_later(_HUNG, exit=True)
                 data, use = getattr(kinds, name)(random.Random(f"{seed} {name} {number}"))
@@ -253,7 +253,7 @@ def main(each=1000, seed=1, first=0, *names):
                     print(
                         f"{fault}\nTo replay it: python -m tests.benchmarks.fuzz 1 {seed} {number} {name}\n"
                     )
-            print(f"{name}: {dict(outcomes)} in {_clock() - began:.0f} s", flush=True)
+            print(f"{name}: {dict(outcomes)} in {time.process_time() - began:.0f} CPU s", flush=True)
         kinds.player.close()
     print(f"{faults} faults")
     return int(bool(faults))

@@ -15,7 +15,7 @@ from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 
-_VISITS = 20  # in a bout, which has a fresh game and user's folder
+_VISITS, _EVENTS = 20, 80  # a bout has a fresh game and user's folder, and so many visits of so many events
 _ENOUGH = 30_000  # events to reach every screen
 _HUNG = 900  # seconds for a bout
 
@@ -32,7 +32,7 @@ def _bout(seed, bout, folder):
     tour, place = divmod(bout, -(-len(visits) // _VISITS))
     random.Random(f"{seed} {tour}").shuffle(visits)
     try:
-        monkey.rampage(visits[place * _VISITS :][:_VISITS], exports=int(bout % 10 == 0))
+        monkey.rampage(visits[place * _VISITS :][:_VISITS], _EVENTS, exports=int(bout % 10 == 0))
     except Exception:
         failure = "\n".join([*monkey.trail, traceback.format_exc()])
     return monkey.seen, failure + "".join("".join(traceback.format_exception(e)) for e in player.close())

@@ -1,10 +1,9 @@
 """An .npz with `P` and `R` in pymdptoolbox's shapes. Arrays are read in pieces, since P is mostly zeros."""
 
 import math
-import zlib
 from collections.abc import Iterator
 from typing import Protocol
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 
@@ -91,7 +90,9 @@ def read(archive: ZipFile) -> Imported:
         raise InputError(f"the array {found['O'].removesuffix('.npy')} of observations makes this {POMDP}")
     try:
         return _read({key: _Stored(archive, member) for key, member in found.items()})
-    except (BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # zipfile passes on whatever its seeks and decompressors raise
         raise InputError(f"is a damaged .npz file ({str(error)[:80]})") from None
 
 

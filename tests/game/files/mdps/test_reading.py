@@ -104,6 +104,18 @@ def test_a_num_states_file_brings_its_discount_start_and_ends(opened):
     assert (found.level.start, found.level.agent.gamma) == ("1", 0.5)
 
 
+def test_an_archive_that_has_lost_some_bytes_is_called_damaged(opened):
+    whole = npz(P=np.ones((1, 1, 1)), R=np.ones(1))
+    with pytest.raises(InputError, match=r"damaged \.npz"):
+        opened(whole[:60] + whole[68:])
+
+
+def test_a_refusal_stays_short_however_long_the_value_that_it_quotes(opened):
+    with pytest.raises(InputError, match="line 2: the probability must be a number") as refusal:
+        opened(b"state,action,next,probability,reward\na,go,b," + b"x" * 99_999 + b",1")
+    assert len(str(refusal.value)) < 1000
+
+
 @pytest.mark.parametrize("order", "CF")
 def test_rewards_may_have_any_of_pymdptoolboxs_shapes(opened, order):
     chances = np.array([[[0.25, 0.75, 0]] * 3, np.eye(3)], order=order)
