@@ -4,8 +4,6 @@ import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
-from game.api.settings import all_keys, flag
-
 _PREFIX = "level."  # of a key's name among the arguments
 _NUMBER = re.compile(r"-?\.?\d[\d_.]*(e[-+]?\d+)?", re.IGNORECASE)
 
@@ -16,24 +14,31 @@ def add_level_keys(parser: ArgumentParser) -> None:
         "Each key of a level file is a flag, as in --slip 0.2, --step-reward -1, --start anywhere or "
         "--pole-length 2. With a number after it, --force is the cart-pole's push.",
     )
-    parser.set_defaults(takes_level_keys=True)
+    parser.set_defaults(declare_more=_declare_keys)
 
 
 def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
-    """The keys are declared only if one may have been typed, since that loads every world."""
-    if not parser.get_default("takes_level_keys"):
+    """Flags that take time to list, as keys do by loading every world, are declared only when needed."""
+    if not (declare_more := parser.get_default("declare_more")):
         return parser.parse_args(words)
-    words = [_unshared(word, after) for word, after in zip(words, [*words[1:], ""], strict=False)]
+    if declare_more is _declare_keys:
+        words = [_unshared(word, after) for word, after in zip(words, [*words[1:], ""], strict=False)]
     args, unknown = parser.parse_known_args(words)
     if not unknown:
         return args
+    declare_more(parser)
+    return parser.parse_args(words)
+
+
+def _declare_keys(parser: ArgumentParser) -> None:
+    from game.api.settings import all_keys, flag
+
     for name, default in all_keys().items():
         parser.add_argument(
             flag("level_force" if name == "force" else name),
             dest=_PREFIX + name,
             action=BooleanOptionalAction if isinstance(default, bool) else "store",
         )
-    return parser.parse_args(words)
 
 
 def _unshared(word: str, after: str) -> str:

@@ -5,10 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from agents.catalogue import Settings
-from agents.support.declare import helps, knobs
 from game.api import limits
-from game.api.settings import as_number, flag, with_method, with_policy_named, with_settings
 from game.cli.level_keys import given_keys
 
 # Everything else is imported on use, so that --help answers at once.
@@ -26,6 +23,8 @@ def whole(low: int, high: int) -> Callable[[str], int]:
     """An argument type that also takes 1e6 and 1_000_000."""
 
     def parse(text: str) -> int:
+        from game.api.settings import as_number
+
         value = as_number(text)
         if isinstance(value, str) or not low <= value <= high or value != int(value):
             raise ArgumentTypeError(f"must be a whole number from {low:,} to {high:,}, not {text}")
@@ -61,6 +60,10 @@ def add_agent(parser: ArgumentParser) -> None:
 
 
 def add_settings(parser: ArgumentParser, only: tuple[str, ...] | None = None) -> None:
+    from agents.catalogue import Settings
+    from agents.support.declare import helps, knobs
+    from game.api.settings import flag
+
     group = parser.add_argument_group("agent settings (they override the level's [agent] table)")
     about = "evaluate this policy: random, a saved agent, a maze drawn in ^>v<, or a CSV; optimal for none"
     group.add_argument("--policy", metavar="random|FILE", help=about)
@@ -73,7 +76,19 @@ def add_settings(parser: ArgumentParser, only: tuple[str, ...] | None = None) ->
             group.add_argument(flag(name), action=BooleanOptionalAction, help=about)
 
 
+def mention_settings(parser: ArgumentParser) -> None:
+    """For help that leaves their list to `train`. They are declared only if one may have been typed."""
+    parser.epilog = (
+        "Agent settings, such as --gamma 0.9, --alpha 0.5, --epsilon 0.1 or --policy random,\n"
+        "work here too. `qarcade train --help` lists them."
+    )
+    parser.set_defaults(policy=None, declare_more=add_settings)
+
+
 def given_settings(args: Namespace) -> dict[str, Any]:
+    from agents.catalogue import Settings
+    from agents.support.declare import helps
+
     return {name: value for name in helps(Settings) if (value := getattr(args, name, None)) is not None}
 
 
@@ -85,6 +100,7 @@ def opened(args: Namespace, found: "Opened | None" = None) -> "Opened":
     """The level that the arguments name, unless it is `found` already, with their settings applied."""
     from dataclasses import replace
 
+    from game.api.settings import with_policy_named, with_settings
     from game.files.levels import open_level
 
     found = found or open_level(args.level, args.format, args.legend)
@@ -102,4 +118,6 @@ def policy_name(level: "Level", args: Namespace) -> str:
 
 
 def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
+    from game.api.settings import with_method
+
     return with_method(level, agent, notice)

@@ -1,5 +1,6 @@
 """`qarcade [LEVEL]`: open the game."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 from agents.support.errors import InputError
 from game.api.window import run_until_quit
 from game.cli.endings import explain
-from game.cli.options import add_agent, add_level, add_seed, add_settings, given_settings, notice
+from game.cli.options import add_agent, add_level, add_seed, given_settings, mention_settings, notice
 
 if TYPE_CHECKING:
     from game.files.levels import Opened
@@ -28,14 +29,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_seed(parser)
     parser.add_argument("--load", type=Path, metavar="FILE", help="carry on with a saved agent")
-    add_settings(parser)
+    mention_settings(parser)
 
 
 def run(args: Namespace) -> None:
-    from agents.support.jit import compiling_in_background
+    gc.disable()  # until the window opens: imports leave no garbage, and looking takes a sixth of their time
+    try:
+        from agents.support.jit import compiling_in_background
 
-    with compiling_in_background():
-        _open(args)
+        with compiling_in_background():
+            _open(args)
+    finally:
+        gc.enable()
 
 
 def _open(args: Namespace) -> None:
@@ -187,6 +192,8 @@ def play_demo(path: Path) -> None:
 
 def play(app: "App") -> None:
     """Run until the user quits. However it ends, unsaved work is written first."""
+    gc.freeze()
+    gc.enable()
     try:
         run_until_quit(app)
     finally:

@@ -1,11 +1,11 @@
 """Bytes to text, as editors and spreadsheets save it."""
 
-from charset_normalizer import from_bytes
-
 from agents.support.errors import InputError
 
 
 def decoded(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
     # A map looks like noise to the statistics, so they get one character to judge and no power to refuse.
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
     text = from_bytes(data, 1, 1, 99.0, encodings, preemptive_behaviour=False, language_threshold=2.0).best()

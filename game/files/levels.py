@@ -1,4 +1,7 @@
-"""Finds and opens levels: built-in ones, the user's own, and any file."""
+"""Finds and opens levels: built-in ones, the user's own, and any file.
+
+The readers of other tools' files are imported on use, since most starts need none.
+"""
 
 import difflib
 import re
@@ -11,11 +14,9 @@ from assets import ASSETS
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.decoding import decoded, with_plain_newlines
 from game.files.level_text import IS_TABLE, level_text, parse_level
-from game.files.maps.detection import grid_in_bytes, grid_in_text, is_code
 from game.files.maps.drawing import Drawing, check_settled, drawing_of, finished
 from game.files.maps.symbols import FORMATS
 from game.files.mdps import environment
-from game.files.mdps.detection import mdp_in_bytes, mdp_in_large_file, mdp_in_text
 from game.files.mdps.imported import Imported, likely_typos
 from game.files.pasted import sent_level
 from game.files.storage import blaming, folder, newest_first, read_bytes, readable, write_bytes
@@ -118,6 +119,9 @@ def read_level(name: str, map_format: str | None = None, legend: str | None = No
 
 
 def read_file(path: Path, map_format: str | None = None, legend: str | None = None) -> Opened | Drawing:
+    from game.files.maps.detection import grid_in_bytes
+    from game.files.mdps.detection import mdp_in_bytes, mdp_in_large_file
+
     _check_format(map_format)
     with blaming(path):
         name, limit = readable(path.stem), _LARGEST_FILE
@@ -168,6 +172,9 @@ def _check_format(map_format: str | None) -> None:
 
 
 def _from_text(text: str, name: str, map_format: str | None, legend: str | None) -> Opened | Drawing:
+    from game.files.maps.detection import grid_in_text
+    from game.files.mdps.detection import mdp_in_text
+
     text = with_plain_newlines(text)
     if map_format in (None, "level") and (sent := sent_level(text)):
         text = sent
@@ -190,6 +197,8 @@ def _imported(mdp: Imported, name: str, legend: str | None) -> Opened:
 
 def _is_level(text: str) -> bool:
     """Python that holds a map has assignments too."""
+    from game.files.maps.detection import is_code
+
     return "=" in text and bool(_LEVEL_LINE.search(text) or (_ASSIGNMENT.match(text) and not is_code(text)))
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from filelock import FileLock, Timeout
-
 from agents.support.errors import InputError
 from game.files.storage import folder
 
@@ -14,6 +12,8 @@ _PATIENCE = 30.0  # seconds
 @contextmanager
 def locked(what: str, patience: float = _PATIENCE) -> Iterator[None]:
     """The system lets go of the lock if its holder is killed."""
+    from filelock import FileLock, Timeout
+
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(folder("settings") / "locks" / f"{what}.lock", timeout=patience))

@@ -18,7 +18,6 @@ from game.ui.events import Events
 from game.ui.keys import Command, Key, Press
 from game.ui.library.autosave import Autosave
 from game.ui.library.document import Document, Documents
-from game.ui.picture import save_screenshot
 from game.ui.routes import Routes
 from game.ui.shell import Shell
 from game.ui.theme import BLUR_SECONDS, FRAME_SECONDS, THEMES
@@ -188,6 +187,8 @@ class App(Shell):
         self.presenting.tend()
 
     def _screenshot(self) -> None:
+        from game.ui.picture import save_screenshot
+
         self.draw()
         picture = self.window.surface.copy()
         self.errand(lambda: save_screenshot(picture), lambda path: self.say(f"Saved {path}"))

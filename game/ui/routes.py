@@ -1,9 +1,13 @@
-"""Which screen follows which. Each is given what it needs here, so none knows another."""
+"""Which screen follows which. Each is given what it needs here, so none knows another.
+
+A screen is imported when it is first opened, so that the window need not wait for them all.
+"""
 
 import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.demos.reader import Demo
@@ -13,10 +17,6 @@ from game.files.recovery import Draft
 from game.files.storage import blaming
 from game.play.demos.playback import Playback
 from game.play.jobs import Job
-from game.play.matches.match import Match
-from game.play.matches.modes import Terms
-from game.play.matches.race import GhostRace, with_limit
-from game.play.matches.referee import Referee
 from game.play.puzzles.attempt import Attempt
 from game.play.slides.slide import Look
 from game.play.training.run import Run
@@ -32,21 +32,18 @@ from game.ui.library.own_levels import OwnLevels
 from game.ui.library.presenting import Presenting
 from game.ui.library.recording import Recording
 from game.ui.library.resuming import Resuming
-from game.ui.library.teacher import teach_demo
 from game.ui.library.warmer import Warmer
-from game.ui.screens.demo_player import DemoPlayer
-from game.ui.screens.demos import Demos
-from game.ui.screens.editor.screen import Edit
 from game.ui.screens.home.screen import Home
 from game.ui.screens.home.shelf import Shelf
-from game.ui.screens.lobby import Lobby
-from game.ui.screens.puzzle.screen import PuzzleScreen
-from game.ui.screens.versus import Versus
-from game.ui.screens.watch.screen import Watch
 from game.ui.shell import Scene, Shell
 from game.worlds.catalogue import outline_of
 from game.worlds.env import Move
 from game.worlds.level import Level
+
+if TYPE_CHECKING:
+    from game.play.matches.match import Match
+    from game.play.matches.modes import Terms
+    from game.ui.screens.editor.screen import Edit
 
 _QUICK_TO_BUILD = 400_000  # entries of a table
 
@@ -81,6 +78,8 @@ class Routes:
     def puzzle(
         self, opened: Opened, on_solved: OnSolved | None = None, answer: Attempt | None = None
     ) -> None:
+        from game.ui.screens.puzzle.screen import PuzzleScreen
+
         def begin(attempt: Attempt) -> None:
             screen, fresh = self._shell.screen, Attempt(attempt.puzzle, attempt.puzzle)
             if not (isinstance(screen, PuzzleScreen) and screen.attempt.puzzle == attempt.puzzle):
@@ -100,6 +99,8 @@ class Routes:
             self._shell.errand(partial(_resumed, opened), begin)
 
     def present_puzzle(self, opened: Opened, attempt: Attempt, onward: Callable[[], object]) -> None:
+        from game.ui.screens.puzzle.screen import PuzzleScreen
+
         self.show(PuzzleScreen(self._shell, self, self.career, opened, attempt, lambda *won: None, onward))
         self.warmer.ahead_of(attempt)
 
@@ -174,11 +175,15 @@ class Routes:
         self._documents.bring_forward(document)
 
     def watch(self, document: Document, look: Look | None = None) -> None:
+        from game.ui.screens.watch.screen import Watch
+
         if not document.passing:
             self._bring_forward(document)
         self.show(Watch(self._shell, self, self.filing, self.recording, document, look))
 
     def edit(self, document: Document) -> None:
+        from game.ui.screens.editor.screen import Edit
+
         document.passing = False  # whoever opens the editor means to keep the result
         if self._edit is None or self._edit.document is not document:
             self._edit = Edit(self._shell, self, self.filing, document)
@@ -188,15 +193,23 @@ class Routes:
             self.show(self._edit)
 
     def lobby(self, document: Document) -> None:
+        from game.ui.screens.lobby import Lobby
+
         if document.live.run.world.matches():
             self.show(Lobby(self._shell, self, document))
         else:
             self._shell.say("This level has no choices to make, so it has no match.")
 
-    def match(self, match: Match, terms: Terms, tabs: Callable[[], list[Command]] = list) -> None:
+    def match(self, match: "Match", terms: "Terms", tabs: Callable[[], list[Command]] = list) -> None:
+        from game.ui.screens.versus import Versus
+
         self._shell.open(Versus(self._shell, self.recording, match, terms, tabs))
 
     def ghost(self, level: Level, moves: Sequence[Move], name: str) -> None:
+        from game.play.matches.modes import Terms
+        from game.play.matches.race import GhostRace, with_limit
+        from game.play.matches.referee import Referee
+
         raced = with_limit(level)
 
         def begin(referee: Referee) -> None:
@@ -208,6 +221,8 @@ class Routes:
         )
 
     def teach(self, level: Level, demo: Path) -> None:
+        from game.ui.library.teacher import teach_demo
+
         document = next((each for each in self._documents.all if each.live.level.same_world(level)), None)
         if document:
             self.watch(document)
@@ -216,9 +231,13 @@ class Routes:
         teach_demo(self._shell, document.live, demo)
 
     def demos(self, document: Document | None = None) -> None:
+        from game.ui.screens.demos import Demos
+
         self.show(Demos(self._shell, self, self.filing, self.recording, document))
 
     def player(self, demo: Demo, playback: Playback, name: str = "", alone: bool = False) -> None:
+        from game.ui.screens.demo_player import DemoPlayer
+
         if isinstance(self._shell.scene, DemoPlayer):
             self._shell.scene.close()
         screen = DemoPlayer(self._shell, self, demo, playback, name or demo.path.stem)

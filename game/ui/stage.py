@@ -5,7 +5,7 @@ from pygame import FRect
 from game.play.snapshot import Snapshot
 from game.ui.gui import Gui
 from game.ui.layout import columns, rows
-from game.ui.views.catalogue import VIEWS
+from game.ui.views.catalogue import view_of
 from game.ui.views.picker import Choose
 from game.ui.views.view import Hands, View
 from game.worlds.level import Level
@@ -23,7 +23,7 @@ class Stage:
             self._world, self._views = level.world, []
         while len(self._views) <= pane:
             leader = self._views[0] if self._views else None
-            self._views.append(VIEWS[level.world](f"board {len(self._views)}", leader))
+            self._views.append(view_of(level.world)(f"board {len(self._views)}", leader))
         return self._views[pane]
 
     def draw(

@@ -19,7 +19,6 @@ from game.play.training.run import Run
 from game.ui import clipboard
 from game.ui.dialogs.basic import Ask
 from game.ui.dialogs.browser import Browser
-from game.ui.dialogs.map_key import MapKey
 from game.ui.keys import Command, Key
 from game.ui.library.document import Document, Documents
 from game.ui.library.navigator import Navigator
@@ -110,6 +109,8 @@ class Filing:
 
     def show_key(self, drawing: Drawing, accept: Callable[[Opened], object]) -> None:
         """Every map is shown with its key before it opens, so that a wrong guess is seen."""
+        from game.ui.dialogs.map_key import MapKey
+
         self._shell.open(MapKey(self._shell, drawing, accept))
 
     def new_maze(self) -> None:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from game.files.demos.reader import Demo
 from game.files.levels import Opened
 from game.files.recovery import Draft
 from game.play.demos.playback import Playback
-from game.play.matches.match import Match
-from game.play.matches.modes import Terms
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.verdict import Verdict
 from game.play.slides.slide import Look
@@ -18,6 +16,10 @@ from game.ui.keys import Command
 from game.ui.library.document import Document
 from game.worlds.env import Move
 from game.worlds.level import Level
+
+if TYPE_CHECKING:
+    from game.play.matches.match import Match
+    from game.play.matches.modes import Terms
 
 OnSolved = Callable[[Attempt, Verdict], object]
 
@@ -59,7 +61,7 @@ class Navigator(Protocol):
 
     def watch(self, document: Document, look: Look | None = None) -> None: ...
     def edit(self, document: Document) -> None: ...
-    def match(self, match: Match, terms: Terms, tabs: Callable[[], list[Command]] = list) -> None: ...
+    def match(self, match: "Match", terms: "Terms", tabs: Callable[[], list[Command]] = list) -> None: ...
     def ghost(self, level: Level, moves: Sequence[Move], name: str) -> None:
         """Race one recorded episode."""
 

@@ -12,8 +12,6 @@ from game.files.levels import Opened, built_in, built_in_names, open_file, own_p
 from game.files.records import record_of
 from game.files.recovery import Draft, drafts
 from game.files.saved_agents import level_of_agent
-from game.play.matches.modes import match_type, record_name
-from game.play.matches.opponent import GRADES
 from game.worlds.catalogue import world_of
 
 UNSAVED, ELSEWHERE, OWN, COURSE = "Unsaved work", "Carry on", "Your levels", "A first course"
@@ -63,6 +61,9 @@ def arenas() -> list[Card]:
 
 def read_arenas() -> list[Card]:
     """With their first match and their stars. Slow, so not for the frame loop."""
+    from game.play.matches.modes import match_type, record_name
+    from game.play.matches.opponent import GRADES
+
     cards = []
     for card in arenas():
         assert card.opened
