@@ -81,7 +81,7 @@ def _read(level: BallLevel, copies: Copies, bodies: Floats) -> None:
         pose, ball = copies.pose[lane], bodies[lane, 0]
         pose[BALL_X], pose[BALL_Y], pose[VELOCITY_X], pose[VELOCITY_Y] = ball[X], ball[Y], ball[VX], ball[VY]
         dropped = max(abs(ball[X]), abs(ball[Y])) > level.plate_size / 2
-        far = min(math.hypot(ball[X], ball[Y]) / (level.plate_size / 2), 1.0)
+        far = min(np.hypot(ball[X], ball[Y]) / (level.plate_size / 2), 1.0)
         copies.reward[lane] = level.fall_reward if dropped else level.step_reward - level.distance_cost * far
         copies.terminated[lane] = dropped
 

@@ -99,7 +99,8 @@ def _read(level: HelicopterLevel, copies: Copies, bodies: Floats) -> None:
         pose, body = copies.pose[lane], bodies[lane, 0]
         pose[BODY_X], pose[BODY_Y], pose[VELOCITY_X], pose[VELOCITY_Y] = body[X], body[Y], body[VX], body[VY]
         pose[TILT], pose[ANGULAR_VELOCITY] = (math.pi - body[TURN]) % math.tau - math.pi, -body[SPIN]
-        squared_error = (body[X] - level.target_x) ** 2 + (body[Y] - level.target_y) ** 2 + pose[TILT] ** 2
+        across, up = body[X] - level.target_x, body[Y] - level.target_y
+        squared_error = across * across + up * up + pose[TILT] * pose[TILT]
         crashed = max(abs(body[X]), abs(body[Y])) > AREA
         far = min(squared_error / 3, 1.0)
         copies.reward[lane] = level.fall_reward if crashed else level.step_reward - level.distance_cost * far

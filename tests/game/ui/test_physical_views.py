@@ -1,5 +1,8 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from pygame import Surface, Vector2
 
 from agents.support.declare import knobs
@@ -115,3 +118,39 @@ def test_a_random_initial_q_is_shown_where_the_agent_has_never_been():
         return [text for text, _ in lines]
 
     assert "?" in words({}) and "?" not in words({"initial_q": "random"})
+
+
+@each_world
+def test_at_speed_the_actor_moves_in_every_frame_and_a_pause_shows_all_as_it_is(name):
+    level, canvas = level_from({"world": name}), Canvas.blank((940, 560), THEMES["dark"], 1.0)
+    thinking, gui, stage, pictures = pane(level), Gui(), Stage(), []
+
+    def drawn(gui, stage, seed, now, partial=False):
+        pose = world_of(level).env(seed).pose
+        moved = replace(thinking, actors=(Actor("", "agent", pose),))
+        if not partial:
+            canvas.surface.fill(canvas.theme.background)
+            gui.begin(canvas, now)
+        gui.now, gui.partial = now, partial
+        stage.draw(gui, canvas.area, Snapshot(level, (moved,), ("values", "policy")))
+        return rgb(canvas.surface)
+
+    for count in range(5):
+        pictures.append(drawn(gui, stage, count, count / 60, partial=count % 4 > 0))
+    assert all((earlier != later).any() for earlier, later in pairwise(pictures))
+    assert gui.animating  # so that there is one more frame
+    assert (drawn(gui, stage, 4, 1.0) == drawn(Gui(), Stage(), 4, 1.0)).all()
+
+
+def test_a_helicopter_at_the_edge_leaves_the_legend_and_the_key_clear():
+    level = level_from({"world": "helicopter"})
+    thinking, hovering = pane(level), (0.0,) * 10
+
+    def with_a_wreck_at(x, y):
+        wreck = replace(thinking, actors=(Actor("", "agent", hovering),), ghosts=((x, y, *hovering[2:]),))
+        return frame(shot(level, wreck), (1280, 720))
+
+    far_away = with_a_wreck_at(99, 99)
+    _, frame_columns = np.nonzero((far_away[:600] == THEMES["dark"].bad).all(axis=2))
+    rows, columns = np.nonzero((with_a_wreck_at(4, -2) != far_away).any(axis=2))
+    assert len(rows) and columns.max() <= frame_columns.max()

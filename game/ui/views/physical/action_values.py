@@ -7,7 +7,7 @@ from game.ui.layout import inset, rows, take_left, take_right, take_top
 from game.ui.numbers import count, fixed, rounded
 from game.ui.theme import SMALL, TINY, WHITE, Colour
 from game.ui.typeface import Weight
-from game.ui.views.physical.policy_marks import policy_mark
+from game.ui.views.physical.policy_marks import policy_marks
 from game.ui.views.physical.slices import Slice
 from game.ui.widgets.figures import size_to_fit
 from game.ui.widgets.tips import floating
@@ -44,7 +44,7 @@ def worth_bars(canvas: Canvas, rect: FRect, world: Physical, cut: Slice, colour:
             line = lines[2 - action // 3]
             cell = FRect(line.x + action % 3 * line.w / 3, line.y, line.w / 3 - 3, line.h - 6)
             bar = FRect(cell.x, cell.bottom, cell.w, 3)
-            policy_mark(canvas, take_left(cell, 13, 1).center, 15, [name], ink)
+            policy_marks(canvas, [(take_left(cell, 13, 1).center, 15, (name,), ink)])
         else:
             bar = lines[action]
             canvas.text(name, take_left(bar, 38).midleft, SMALL, ink)

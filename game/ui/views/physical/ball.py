@@ -14,7 +14,7 @@ from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.physical.effects import breeze, streaks
 from game.ui.views.physical.motion import FALL_SECONDS
 from game.ui.views.physical.plate import CORNERS, Plate
-from game.ui.views.physical.policy_marks import policy_mark
+from game.ui.views.physical.policy_marks import policy_marks
 from game.ui.views.physical.sight import Figure, Sight
 from game.ui.views.physical.view import PhysicalView
 from game.worlds.env import Move, Pose
@@ -53,6 +53,11 @@ def _centre(plate: Plate, edge: float, figure: Figure) -> Vector3:
     return plate.point(spot.x, spot.y, _RADIUS) - Vector3(0, 0, 3.5 * seconds**2)
 
 
+def _behind(edge: float, figure: Figure) -> bool:
+    """Whether it has dropped out of sight, behind the plate."""
+    return (figure.fallen or 0) > 0.2 and BallPose(*figure.pose).y > -edge
+
+
 def _draw_ball(canvas: Canvas, plate: Plate, edge: float, figure: Figure) -> None:
     centre = _centre(plate, edge, figure)
     at, radius = plate.project(centre), max(_RADIUS * plate.scale(centre), _SMALLEST)
@@ -71,36 +76,45 @@ def _draw_ball(canvas: Canvas, plate: Plate, edge: float, figure: Figure) -> Non
 def _draw_slab(canvas: Canvas, plate: Plate) -> None:
     theme, foot = canvas.theme, plate.project(Vector3(0, 0, _FLOOR))
     canvas.sprite(_oval(canvas.px(0.7 * plate.size), theme.raised, 1), foot)
-    canvas.line(foot, plate.at(0, 0), theme.line, 0.09 * plate.size)
+    half = 0.045 * plate.size  # a box, since a line so thick is slow
+    canvas.box(FRect(foot.x - half, top := plate.at(0, 0).y, 2 * half, foot.y + half - top), theme.line, half)
     for first, second, light in ((2, 3, 0.1), (1, 2, 0.1), (3, 0, 0.35), (0, 1, 0.25)):
         ends = CORNERS[first], CORNERS[second]
         face = [plate.at(*end) for end in ends] + [plate.at(*end, -_THICKNESS) for end in ends[::-1]]
-        canvas.polygon(face, mix(theme.line, theme.muted, light))
+        if (face[1] - face[0]).cross(face[3] - face[0]) > 0:  # it faces the viewer
+            canvas.polygon(face, mix(theme.line, theme.muted, light))
 
 
 class BallView(PhysicalView):
     painted = True
     panel_axes = (BALL_X, VELOCITY_X)
+    _plate: Plate  # as the last scenery has it...
+    _clear: FRect  # ...and what is clear of its legend
 
-    def paint(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> Vector2:
+    def paint_scenery(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> None:
         assert isinstance(level, BallLevel)
         key = take_right(area, LEGEND_WIDTH * sight.keyed)
         if sight.ground and sight.ground.scale:
             legend(canvas, inset(key, 0, 0.15 * key.h).move(8, 0), sight.ground.scale)
         plate, edge = Plate(area, sight.lead[TILT_X], sight.lead[TILT_Y]), level.plate_size / 2
         streaks(canvas, area, sight.wind, sight.drift)
-        behind = [one for one in sight.figures if (one.fallen or 0) > 0.2 and BallPose(*one.pose).y > -edge]
-        with canvas.clipped(FRect(0, 0, area.right + 6, canvas.area.h)):  # clear of the legend
-            for figure in behind:
-                _draw_ball(canvas, plate, edge, figure)
-            _draw_slab(canvas, plate)
-            self._draw_top(canvas, plate, level, sight)
+        self._plate, self._clear = plate, FRect(0, 0, area.right + 6, canvas.area.h)
+        with canvas.clipped(self._clear):
             for figure in sight.figures:
-                if figure not in behind:
+                if _behind(edge, figure):
+                    _draw_ball(canvas, plate, edge, figure)
+            _draw_slab(canvas, plate)
+            self._draw_top(canvas, plate, sight)
+
+    def paint_figures(self, canvas: Canvas, level: Level, sight: Sight) -> Vector2:
+        plate, edge = self._plate, level.setting("plate_size") / 2
+        with canvas.clipped(self._clear):
+            for figure in sight.figures:
+                if not _behind(edge, figure):
                     _draw_ball(canvas, plate, edge, figure)
         return plate.project(_centre(plate, edge, Figure(sight.lead, WHITE)))
 
-    def _draw_top(self, canvas: Canvas, plate: Plate, level: Level, sight: Sight) -> None:
+    def _draw_top(self, canvas: Canvas, plate: Plate, sight: Sight) -> None:
         theme, ground, rim = canvas.theme, sight.ground, [plate.at(*corner) for corner in CORNERS]
         if ground and ground.scale:
             plate.paint(canvas, ground.picture((128, 128)))
@@ -111,8 +125,10 @@ class BallView(PhysicalView):
                 canvas.line(plate.at(-1, line), plate.at(1, line), theme.line)
         for index, corner in enumerate(rim):
             canvas.line(rim[index - 1], corner, theme.muted, 3 if sight.labelled else 1)
-        for x, y, actions, ink in ground.arrows(self.world(level)) if ground else ():
-            policy_mark(canvas, plate.at(x, y), plate.size * (0.1 - 0.015 * y), actions, ink)
+        arrows, size = ground.arrows() if ground else (), plate.size
+        policy_marks(
+            canvas, ((plate.at(x, y), size * (0.1 - 0.015 * y), best, ink) for x, y, best, ink in arrows)
+        )
 
     def wind(self, level: Level, pose: Pose) -> Vector2:
         return breeze(pose[GUST_X], pose[GUST_Y], 1.5)

@@ -115,17 +115,18 @@ def _toppled(pose: CartPose, seconds: float | None) -> float:
 
 class CartPoleView(PhysicalView):
     sideways_only = True
+    _area: FRect  # of the last scenery
 
-    def paint(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> Vector2:
+    def paint_scenery(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> None:
         assert isinstance(level, CartPoleLevel)
-        track = Track(canvas, area, level, sight.labelled)
-        streaks(
-            canvas,
-            FRect(area.topleft, (area.w, track.rail - area.y - 4 * track.unit)),
-            sight.wind,
-            sight.drift,
-        )
+        self._area, track = area, Track(canvas, area, level, sight.labelled)
+        air = FRect(area.topleft, (area.w, track.rail - area.y - 4 * track.unit))
+        streaks(canvas, air, sight.wind, sight.drift)
         track.draw_rail(sight.labelled)
+
+    def paint_figures(self, canvas: Canvas, level: Level, sight: Sight) -> Vector2:
+        assert isinstance(level, CartPoleLevel)
+        track = Track(canvas, self._area, level, sight.labelled)
         for figure in (figure for figure in sight.figures if not figure.actor):
             track.draw_cart(figure)
         if level.target_x or level.distance_cost:

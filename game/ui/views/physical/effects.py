@@ -21,12 +21,12 @@ def arrow(canvas: Canvas, tail: Point, tip: Point, colour: Colour, thickness: fl
     canvas.polygon([tip, neck + barb, neck - barb], colour)
 
 
-def streaks(canvas: Canvas, area: FRect, wind: Vector2, drift: Vector2, colour: Colour | None = None) -> None:
+def streaks(canvas: Canvas, area: FRect, wind: Vector2, drift: Vector2) -> None:
     """`wind` is at most 1 long, with y down. `drift` is how far it has carried the air, in widths."""
     strength = wind.length()
     if strength < _CALM:
         return
-    ink = colour or mix(canvas.theme.panel, canvas.theme.muted, 0.2 + 0.5 * strength)
+    ink = mix(canvas.theme.panel, canvas.theme.muted, 0.2 + 0.5 * strength)
     with canvas.clipped(area):
         for index in range(_STREAKS):
             # Irrational steps scatter them evenly, with no random state to keep.

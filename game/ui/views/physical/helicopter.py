@@ -1,9 +1,9 @@
 """The helicopter, seen from the side, with its target and what its sensors say."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
-from pygame import FRect, Vector2
+from pygame import FRect, Surface, Vector2
 
 from game.ui import sprites
 from game.ui.canvas import Canvas
@@ -13,7 +13,7 @@ from game.ui.layout import centred, take_bottom, take_right
 from game.ui.theme import INK, TINY, WHITE, Colour, mix
 from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.physical.effects import breeze, streaks
-from game.ui.views.physical.policy_marks import policy_mark
+from game.ui.views.physical.policy_marks import policy_marks
 from game.ui.views.physical.sight import Figure, Sight
 from game.ui.views.physical.view import PhysicalView
 from game.ui.views.view import Hands
@@ -33,6 +33,12 @@ from game.worlds.physical.stick import lean_of
 
 _LENGTH, _TARGET_STEP = 2.3, 0.25  # metres: of its picture, and of one key press
 _ROTOR_SPEED = 23  # radians a second: any quicker would strobe
+_KEPT_TURN = 6  # degrees
+
+
+@lru_cache(maxsize=32)
+def _body(size: int, colour: Colour, degrees: float) -> Surface:
+    return sprites.turned(sprites.icon("helicopter", size, colour), -degrees)
 
 
 class HelicopterView(PhysicalView):
@@ -43,7 +49,7 @@ class HelicopterView(PhysicalView):
     def _at(self, x: float, y: float) -> Vector2:
         return Vector2(x, -y) * (self._sky.w / (2 * AREA)) + self._sky.center
 
-    def paint(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> Vector2:
+    def paint_scenery(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> None:
         assert isinstance(level, HelicopterLevel)
         theme, ground = canvas.theme, sight.ground
         if sight.labelled:
@@ -57,27 +63,31 @@ class HelicopterView(PhysicalView):
         if ground and ground.scale:
             canvas.surface.blit(ground.picture(canvas.pixels(sky).size), canvas.pixels(sky))
             legend(canvas, FRect(sky.right + 10, sky.y, LEGEND_WIDTH, sky.h), ground.scale)
-        for x, y, actions, ink in ground.arrows(self.world(level)) if ground else ():
-            policy_mark(canvas, self._at(x * AREA, y * AREA), sky.w / 28, actions, ink)
+        arrows = ground.arrows() if ground else ()
+        policy_marks(
+            canvas, ((self._at(x * AREA, y * AREA), sky.w / 28, best, ink) for x, y, best, ink in arrows)
+        )
         canvas.box(sky.inflate(4, 4), theme.bad, 4, 2)
         streaks(canvas, sky, sight.wind, sight.drift)
         if sight.labelled:
             _target(canvas, self._at(level.target_x, level.target_y), sky.w / 11)
-        # A wreck at the edge must not lie on the legend or the key.
-        clear = FRect(area.x - 16, sky.y - 10, sky.right + 24 - area.x, sky.h + 14)
-        with canvas.clipped(clear if sight.labelled else canvas.area):
+
+    def paint_figures(self, canvas: Canvas, level: Level, sight: Sight) -> Vector2:
+        assert isinstance(level, HelicopterLevel)
+        with canvas.clipped(self._sky):  # or a wreck at the edge would lie on the legend or the key
             for figure in sight.figures:
-                self._draw_craft(canvas, level, figure, sight.seconds)
+                self._draw_craft(canvas, level, figure, sight)
         return self._at(*sight.lead[:2])
 
-    def _draw_craft(self, canvas: Canvas, level: HelicopterLevel, figure: Figure, seconds: float) -> None:
-        pose, fallen = HelicopterPose(*figure.pose), figure.fallen or 0.0
+    def _draw_craft(self, canvas: Canvas, level: HelicopterLevel, figure: Figure, sight: Sight) -> None:
+        pose, fallen, seconds = HelicopterPose(*figure.pose), figure.fallen or 0.0, sight.seconds
         size, degrees = self._sky.w * _LENGTH / (2 * AREA), math.degrees(pose.tilt) + 200 * fallen
         at = self._at(pose.x, max(pose.y - 4 * fallen**2, min(pose.y, -AREA)))
+        if not figure.actor or sight.hurried:  # so that a few kept pictures serve
+            degrees = round(degrees / _KEPT_TURN) * _KEPT_TURN % 360
         if not figure.actor:
             size *= 0.6 if figure.fallen is None else 1
-            step = round(degrees / 6) * 6 % 360
-            canvas.icon("helicopter", at, size, figure.colour, step, min(2 * figure.opacity, 1))
+            canvas.icon("helicopter", at, size, figure.colour, int(degrees), min(2 * figure.opacity, 1))
             return
 
         def part(right: float, down: float) -> Vector2:
@@ -90,8 +100,8 @@ class HelicopterView(PhysicalView):
                 canvas.line(
                     part(right, top), part(1.1 * right, top + wash), mix(figure.colour, WHITE, 0.5), 1.5
                 )
-        body = sprites.icon("helicopter", canvas.px(size), canvas.theme.bad if fallen else figure.colour)
-        canvas.sprite(sprites.turned(body, -degrees), at, opacity=figure.opacity)
+        body = _body(canvas.px(size), canvas.theme.bad if fallen else figure.colour, degrees)
+        canvas.sprite(body, at, opacity=figure.opacity)
         turn = _ROTOR_SPEED * seconds
         span, tail = 0.42 * max(abs(math.cos(turn)), abs(math.sin(turn))), Vector2(0.075, 0).rotate_rad(turn)
         for ink, thickness in ((INK, 0.04), (WHITE, 0.02)):

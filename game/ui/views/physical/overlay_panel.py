@@ -1,6 +1,7 @@
 """What the agent thinks: a map over any two state variables, and the worth of each action right now."""
 
 from functools import partial
+from itertools import pairwise, product, repeat
 
 from pygame import FRect, Surface
 
@@ -12,7 +13,7 @@ from game.ui.numbers import fixed, rounded
 from game.ui.theme import INK, SMALL, TINY, WHITE, Colour
 from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.physical.action_values import sample_card, worth_bars
-from game.ui.views.physical.policy_marks import policy_mark
+from game.ui.views.physical.policy_marks import policy_marks
 from game.ui.views.physical.slices import Axes, Slice
 from game.worlds.env import Observation
 from game.worlds.physical.world import Physical
@@ -56,7 +57,7 @@ class OverlayPanel:
         self._chooser(
             gui, f"{name} across", FRect(area.x, board.bottom + 16, area.w, _LINE), world, cut.axes, 0
         )
-        canvas.surface.blit(self._layer(canvas, name, board, world, cut), canvas.pixels(board))
+        canvas.surface.blit(self._layer(canvas, name, board, cut), canvas.pixels(board))
         _ticks(canvas, board, world, cut.axes)
         _mark(canvas, board, world, cut.axes, state, colour)
         if cut.scale:
@@ -67,16 +68,18 @@ class OverlayPanel:
                 partial(sample_card, canvas, _cell(board, row, column), world, cut, row * SIDE + column)
             )
 
-    def _layer(self, canvas: Canvas, name: str, board: FRect, world: Physical, cut: Slice) -> Surface:
+    def _layer(self, canvas: Canvas, name: str, board: FRect, cut: Slice) -> Surface:
         wanted = cut, canvas.pixels(board).size
         if name not in self._layers or self._layers[name][0] != wanted:
             small = canvas.layer(wanted[1])
             small.surface.fill(canvas.theme.panel)
-            for sample, (red, green, blue) in enumerate(cut.colours[:-1].tolist()):
-                cell = _cell(small.area, *divmod(sample, SIDE))
-                small.surface.fill((red, green, blue), small.pixels(cell).inflate(-1, -1))
-                best = [world.actions[action] for action in cut.best[sample]]
-                policy_mark(small, cell.center, 0.9 * cell.w, best, cut.inks[sample])
+            size = small.area.w / SIDE
+            edges = [small.px(size * line) for line in range(SIDE + 1)]
+            cells = zip(product(pairwise(edges), repeat=2), cut.colours.tolist(), strict=False)
+            for ((top, bottom), (left, right)), colour in cells:
+                small.surface.fill(tuple(colour), (left, top, right - left - 1, bottom - top - 1))
+            middles = [(x, y) for y, x in product([size * (line + 0.5) for line in range(SIDE)], repeat=2)]
+            policy_marks(small, zip(middles, repeat(0.9 * size), cut.best, cut.inks))
             self._layers[name] = wanted, small.surface
         return self._layers[name][1]
 

@@ -11,6 +11,7 @@ from game.ui.shapes import Cells, depicting
 
 CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _ELEVATION, _DISTANCE = math.radians(38), 5.5  # of the camera
+_SINE, _COSINE = math.sin(_ELEVATION), math.cos(_ELEVATION)
 _COARSENESS = 5  # pixels to a sample of the painted picture, which is smooth anyway
 
 
@@ -30,16 +31,15 @@ class Plate:
 
     def _seen(self, point: Vector3) -> Vector3:
         """Right, down, and depth beyond the plate's middle as a share of the camera's distance."""
-        sine, cosine = math.sin(_ELEVATION), math.cos(_ELEVATION)
-        return Vector3(
-            point.x, -point.y * sine - point.z * cosine, (point.y * cosine - point.z * sine) / _DISTANCE
-        )
+        x, y, z = point
+        return Vector3(x, -y * _SINE - z * _COSINE, (y * _COSINE - z * _SINE) / _DISTANCE)
 
     def scale(self, point: Vector3) -> float:
         return self.size / (1 + self._seen(point).z)
 
     def project(self, point: Vector3) -> Vector2:
-        return self._middle + self._seen(point).xy * self.scale(point)
+        seen = self._seen(point)
+        return self._middle + seen.xy * (self.size / (1 + seen.z))
 
     def at(self, x: float, y: float, above: float = 0) -> Vector2:
         return self.project(self.point(x, y, above))

@@ -34,4 +34,5 @@ class Sight:
     drift: Vector2 = field(default_factory=Vector2)
     ground: Slice | None = None  # to be painted on the world itself
     keyed: bool = False  # whether some pane has a legend for that, so that all leave room for one
+    hurried: bool = False  # steps go by too quickly to be watched one by one
     labelled: bool = True  # thumbnails have no words

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 import pygame
@@ -31,6 +31,7 @@ class Slice:
     axes: Axes
     side: int  # samples along each axis, from one end of its range to the other
     states: Floats
+    actions: tuple[str, ...]
     estimates: Estimates  # a row for each sample
     overlays: tuple[str, ...]
     theme: Theme
@@ -87,26 +88,22 @@ class Slice:
         return [self.scale.colours.ink(shade) if known else self.theme.text for shade, known in pairs]
 
     @cached_property
-    def best(self) -> list[list[int]]:
+    def best(self) -> list[tuple[str, ...]]:
         """Each sample's greedy actions, or none where it has never been or the policy is not shown."""
-        best: list[list[int]] = [[] for _ in self.known]
-        if "policy" in self.overlays:
-            for sample, action in np.argwhere(self.estimates.greedy() & self.valued[:, None]).tolist():
-                best[sample].append(action)
-        return best
+        shown = self.estimates.greedy() & self.valued[:, None] & ("policy" in self.overlays)
+        return [tuple(compress(self.actions, row)) for row in shown.tolist()]
 
     def action_values(self, sample: int) -> Floats:
         """Each action's Q, or its probability."""
         q = self.estimates.q[sample]
         return softmax(q) if self.estimates.stochastic else q
 
-    def arrows(self, world: Physical) -> Iterator[tuple[float, float, list[str], Colour]]:
+    def arrows(self) -> Iterator[tuple[float, float, tuple[str, ...], Colour]]:
         """The policy at every other sample: x and y from −1 to 1, the best actions, and an ink."""
         half = (self.side - 1) / 2
         for row, column in product(range(1, self.side, 2), repeat=2):
             sample = row * self.side + column
-            actions = [world.actions[action] for action in self.best[sample]]
-            yield column / half - 1, 1 - row / half, actions, self.inks[sample]
+            yield column / half - 1, 1 - row / half, self.best[sample], self.inks[sample]
 
     def picture(self, size: tuple[int, int]) -> Surface:
         """The colours, blended smoothly."""
@@ -165,6 +162,8 @@ class Slicer:
                 return self._slice
         states, guesses = cut(world, state, axes, self._side), bool(snapshot.level.agent.initial_q)
         sampled, least_span = estimates.at(world.encode(states)), world.tuning.reward_size / 100
-        self._slice = Slice(axes, self._side, states, sampled, snapshot.overlays, theme, guesses, least_span)
+        self._slice = Slice(
+            axes, self._side, states, world.actions, sampled, snapshot.overlays, theme, guesses, least_span
+        )
         self._setting, self._content, self._made = setting, content, gui.now
         return self._slice

@@ -20,6 +20,7 @@ from game.ui.theme import LARGE, PADDING, SMALL
 from game.ui.views.physical.layout import take_overlay_panel
 from game.ui.views.physical.motion import FALL_SECONDS, Crowd, Motion
 from game.ui.views.physical.overlay_panel import SIDE, OverlayPanel
+from game.ui.views.physical.scenery import Scenery
 from game.ui.views.physical.shoving import Shoving
 from game.ui.views.physical.sight import Figure, Sight
 from game.ui.views.physical.slices import Axes, Slicer
@@ -53,7 +54,7 @@ class PhysicalView(View):
         self._views.append(self)
         self._world: Physical | None = None
         self._motions: list[Motion] = []
-        self._crowd = Crowd()
+        self._crowd, self._scenery = Crowd(), Scenery()
         self._drift, self._seconds = Vector2(), 0.0
 
     @property
@@ -64,8 +65,12 @@ class PhysicalView(View):
         self._overlay_panel.axes = viewpoint.axes
 
     @abstractmethod
-    def paint(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> Vector2:
-        """Draw the world. Returns the point at which a shove hits it."""
+    def paint_scenery(self, canvas: Canvas, area: FRect, level: Level, sight: Sight) -> None:
+        """Draw what lies behind the figures. At speed, one drawing serves a few frames."""
+
+    @abstractmethod
+    def paint_figures(self, canvas: Canvas, level: Level, sight: Sight) -> Vector2:
+        """On the scenery as it was last drawn. Returns the point at which a shove hits the world."""
 
     @abstractmethod
     def wind(self, level: Level, pose: Pose) -> Vector2: ...
@@ -92,20 +97,23 @@ class PhysicalView(View):
                 if not gui.partial:
                     self._overlay_panels(gui, place, snapshot, agents == 1)
             sight = replace(sight, keyed=self.painted)
-            if self.painted and pane.estimates:
-                ground = self._ground.slice(
-                    gui, snapshot, world, pane.estimates, _told(world, pane), world.map_axes
-                )
-                sight = replace(sight, ground=ground)
-        if gui.partial:
-            canvas.fill(rect, canvas.theme.background)
-        canvas.panel(rect)
-        area = inset(rect, PADDING, 10)
+        area, inside = inset(rect, PADDING, 10), inset(rect, 4)
+        if not gui.partial:
+            canvas.panel(rect)
         if min(area.size) < 2 * _HEADING:
             return
         heading = take_top(area, _HEADING)
-        with canvas.clipped(inset(rect, 4)):
-            body = self.paint(canvas, area, level, sight)
+        with canvas.clipped(inside):
+            if not self._scenery.lay(gui, inside):
+                if sight.keyed and pane.estimates:
+                    told = _told(world, pane)
+                    ground = self._ground.slice(gui, snapshot, world, pane.estimates, told, world.map_axes)
+                    sight = replace(sight, ground=ground)
+                if gui.partial:
+                    canvas.fill(inside, canvas.theme.panel)
+                self.paint_scenery(canvas, area, level, sight)
+                self._scenery.keep(gui, inside)
+            body = self.paint_figures(canvas, level, sight)
             if hands:
                 self.handle(gui, rect, body, hands)
         self._heading(canvas, heading, level, pane)
@@ -156,7 +164,7 @@ class PhysicalView(View):
         # The air moves by the world's clock, so it slows and stops with everything else.
         wind, passed = self.wind(snapshot.level, lead), min(max(seconds - self._seconds, 0), 0.1)
         self._drift, self._seconds = self._drift + wind * (passed * _WIND_SPEED), seconds
-        return Sight(figures, lead, seconds, wind, self._drift)
+        return Sight(figures, lead, seconds, wind, self._drift, hurried=self._scenery.hurried(gui))
 
     def _heading(self, canvas: Canvas, rect: FRect, level: Level, pane: Pane) -> None:
         theme, actor, right = canvas.theme, _lead(pane), rect.right
@@ -179,8 +187,10 @@ class PhysicalView(View):
         ghosts = [Figure(pose, theme.muted, 1.5 * _GHOST) for pose in poses[:-1]]
         actor = Figure(lead, theme.accent, actor=Actor("", "agent", lead))
         canvas.box(rect, theme.panel, 5)
+        sight = Sight([*ghosts, actor], lead, labelled=False)
         with canvas.clipped(rect):
-            self.paint(canvas, inset(rect, 4), level, Sight([*ghosts, actor], lead, labelled=False))
+            self.paint_scenery(canvas, inset(rect, 4), level, sight)
+            self.paint_figures(canvas, level, sight)
 
     def commands(self, gui: Gui, hands: Hands | None) -> list[Command]:
         return [Command(Key.NUDGE, hint="Shove", on_press=partial(self._nudge, hands))] if hands else []
