@@ -96,7 +96,9 @@ def _abridged(message: str) -> str:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     with blaming(path), path.open("rb") as file:
-        data = b"" if (large := os.fstat(file.fileno()).st_size > limit) else file.read(limit + 1)
+        # Windows takes memory for all that is asked for, so only a pipe, which has no size, gets the limit.
+        most = -1 if path.is_file() else limit + 1
+        data = b"" if (large := os.fstat(file.fileno()).st_size > limit) else file.read(most)
         if large or len(data) > limit:
             raise InputError(f"is larger than the limit of {limit // 2**20} MB")
         return data

@@ -1,5 +1,6 @@
 import os
 import threading
+import tracemalloc
 
 import pytest
 from hypothesis import given
@@ -80,3 +81,13 @@ def test_a_change_waits_for_a_reader(tmp_path, change):
         threading.Timer(0.2, reader.close).start()
         change(path)
     assert not path.exists() or path.read_bytes() == b"new"
+
+
+def test_a_small_file_takes_little_memory_however_high_its_limit(tmp_path):
+    (path := tmp_path / "small").write_bytes(b"S.G")
+    tracemalloc.start()
+    try:
+        assert storage.read_bytes(path, 2**28) == b"S.G"
+        assert tracemalloc.get_traced_memory()[1] < 2**26  # other threads count too
+    finally:
+        tracemalloc.stop()
