@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from agents.agent import Method
 from agents.support.errors import InputError
@@ -22,6 +23,7 @@ from game.files.storage import (
     writing,
 )
 from game.play.training.checkpoint import Checkpoint
+from game.play.training.curve import NO_BINS, Bins
 from game.play.training.run import Run
 from game.worlds.catalogue import data_of, level_from, world_of
 from game.worlds.level import Level
@@ -43,6 +45,7 @@ class _File(Versioned):
     epsilon: Share
     alpha: Share
     arrays: dict[str, Packed]
+    curve: Bins = NO_BINS
 
 
 def save_agent(path: Path, checkpoint: Checkpoint) -> None:
@@ -69,7 +72,9 @@ def agent_bytes(checkpoint: Checkpoint) -> bytes:
         raise InputError("the agent was not saved, because its values have diverged; lower α or γ")
     arrays = {name: pack(array) for name, array in checkpoint.arrays.items()}
     numbers = checkpoint.seed, checkpoint.steps, checkpoint.episodes, checkpoint.epsilon, checkpoint.alpha
-    return sealed(SIGNATURE, _File(AGENT_FORMAT, data_of(checkpoint.level), *numbers, arrays))
+    # The last digits of a sum depend on how training was cut up, and one run should give one file.
+    curve = replace(checkpoint.curve, sums=tuple(float(np.float32(each)) for each in checkpoint.curve.sums))
+    return sealed(SIGNATURE, _File(AGENT_FORMAT, data_of(checkpoint.level), *numbers, arrays, curve))
 
 
 def is_agent(path: Path) -> bool:
@@ -99,4 +104,6 @@ def checkpoint_from(data: bytes) -> Checkpoint:
     if sum(packed.size for packed in file.arrays.values()) > limit:
         raise InputError("is damaged: its tables are too large for its level")
     arrays = {name: unpack(packed, limit) for name, packed in file.arrays.items()}
-    return Checkpoint(level, file.seed, file.steps, file.episodes, file.epsilon, file.alpha, arrays)
+    return Checkpoint(
+        level, file.seed, file.steps, file.episodes, file.epsilon, file.alpha, arrays, file.curve
+    )

@@ -22,6 +22,7 @@ class Opening(Declaration, frozen=True, kw_only=True, omit_defaults=True):
     beside: str = ""  # "exact", or the name of a second agent
     plan: Plan | None = None
     notation: Notation | None = None
+    chart: Literal["return", "length"] = "return"  # of each episode
 
 
 class Level(Declaration, frozen=True, kw_only=True, tag_field="world"):

@@ -34,6 +34,8 @@ def chart_of(runs: list[Run], greedy: Iterable[Iterable[float]], best: float | N
                 Series(label, _points(run.curve_before_edit.points().tolist()), role, before_edit=True)
             )
         series.append(Series(label, _points(run.curve.points().tolist()), role))
+    if runs[0].level.view.chart == "length":
+        return Chart("Steps in each episode", tuple(series))
     if len(runs) == 1:
         series.append(Series("greedy", _points(greedy), greedy=True))
     discounted = runs[0].world.problem and runs[0].gamma < 1

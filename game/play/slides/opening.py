@@ -13,7 +13,7 @@ from game.play.planning.sweeps import Sweep
 from game.play.session.evaluator import Evaluation
 from game.play.session.live import Live
 from game.play.slides.checks import check_replay, check_screen, check_sweep
-from game.play.slides.slide import Bins, Planner, Progress, Slide
+from game.play.slides.slide import Planner, Progress, Slide
 from game.play.snapshot import Chart, Series
 from game.play.training.curve import Curve
 from game.play.training.run import Run
@@ -66,14 +66,8 @@ def _put(run: Run, progress: Progress) -> None:
     run.driver.put(actor.pose, actor.estimate or actor.pose[: len(run.world.variables)], pane.ghosts, over)
     if actor.move and pane.step_detail:
         run.last = _whole(actor.move, run.world), pane.step_detail
-    run.curve = _curve(progress.curve)
-    run.curve_before_edit = _curve(progress.curve_before_edit) if progress.curve_before_edit else None
-
-
-def _curve(bins: Bins) -> Curve:
-    curve = Curve.of_bins(bins.count, bins.sums, bins.last_episodes)
-    check_chart(Chart("", (Series("", tuple(map(tuple, curve.points().tolist()))),)))
-    return curve
+    run.curve = Curve.of_bins(progress.curve)
+    run.curve_before_edit = Curve.of_bins(progress.curve_before_edit) if progress.curve_before_edit else None
 
 
 def _refill(run: Run, arrays: dict[str, Array]) -> None:

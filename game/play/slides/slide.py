@@ -9,6 +9,7 @@ from agents.support.arrays import Array
 from game.play.demos.bounds import LARGEST
 from game.play.snapshot import Pane, Part, Points
 from game.play.training.checkpoint import Checkpoint
+from game.play.training.curve import Bins
 from game.play.workings import Count, Workings
 from game.worlds.env import Observation
 from game.worlds.level import Notation, Overlay, Plan
@@ -49,14 +50,6 @@ class Look(Part, frozen=True):
     notation: Notation | None = None
     blended: bool = False
     rewards_shown: bool = False
-
-
-class Bins(Part, frozen=True):
-    """Of a learning curve."""
-
-    count: Annotated[int, msgspec.Meta(ge=0, le=2**56)]
-    sums: tuple[float, ...]
-    last_episodes: tuple[Number, ...]
 
 
 class Progress(Part, frozen=True):

@@ -9,10 +9,9 @@ from agents.q_learning import Q_LEARNING
 from agents.support.arrays import Array
 from agents.support.declare import changed
 from game.play.session.live import Live
-from game.play.slides.slide import Bins, Evaluated, Look, Planner, Progress, Screen, Slide, Speed
+from game.play.slides.slide import Evaluated, Look, Planner, Progress, Screen, Slide, Speed
 from game.play.snapshot import Pane, Snapshot
 from game.play.training.checkpoint import Checkpoint
-from game.play.training.curve import Curve
 from game.play.training.run import Run
 
 
@@ -33,7 +32,7 @@ def take_slide(live: Live, look: Look) -> Slide:
             shown.workings.episode.discounted if past and shown.workings and not index else lane.discounted
         )
         greedy = tuple(point for point in live.evaluator.greedy_curve(run).points if point[0] <= episodes)
-        curves = _bins(run.curve, episodes), _bins(earlier, episodes) if earlier else None, greedy
+        curves = run.curve.bins(episodes), earlier.bins(episodes) if earlier else None, greedy
         progress.append(
             Progress(replace(pane, estimates=None), float(discounted), bool(lane.counted), *curves)
         )
@@ -72,11 +71,6 @@ def _as_it_was(run: Run, shown: Snapshot, pane: Pane, episodes: int) -> Checkpoi
     actor = pane.actors[0]
     epsilon = now.epsilon if actor.role == "partner" else shown.counters.epsilon
     return Checkpoint(level, now.seed, actor.serial, episodes, epsilon, now.alpha, arrays)
-
-
-def _bins(curve: Curve, episodes: int) -> Bins:
-    count, sums, last_episodes = curve.bins(episodes)
-    return Bins(count, tuple(sums.tolist()), tuple(last_episodes.tolist()))
 
 
 def _planner(live: Live) -> Planner | None:

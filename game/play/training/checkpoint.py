@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from agents.support.arrays import Array
+from game.play.training.curve import NO_BINS, Bins
 from game.worlds.level import Level
 
 
@@ -15,3 +16,4 @@ class Checkpoint:
     epsilon: float
     alpha: float
     arrays: dict[str, Array]
+    curve: Bins = NO_BINS

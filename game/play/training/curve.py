@@ -1,14 +1,27 @@
 """A learning curve of bounded size."""
 
-from collections.abc import Sequence
 from functools import cache
+from typing import Annotated
 
+import msgspec
 import numpy as np
 
 from agents.support.arrays import Floats, Ints
-from agents.support.errors import InputError
+from game.play.demos.bounds import check_chart, require
+from game.play.snapshot import Chart, Part, Series
 
 _GROWTH = 1.12
+
+
+class Bins(Part, frozen=True):
+    """A curve as files keep it."""
+
+    count: Annotated[int, msgspec.Meta(ge=0, le=2**56)]
+    sums: tuple[float, ...]
+    last_episodes: tuple[float, ...]
+
+
+NO_BINS = Bins(0, (), ())
 
 
 @cache
@@ -34,19 +47,20 @@ class Curve:
         self._latest[first:last], self._latest[last] = numbers[starts[1:] - 1], numbers[-1]
         self.count += len(returns)
 
-    def bins(self, until: int) -> tuple[int, Floats, Floats]:
-        """The count, sums and last episodes of those that were complete by some episode."""
+    def bins(self, until: int) -> Bins:
+        """Those that were complete by some episode."""
         kept = int(np.searchsorted(self._latest[: self._used], until, side="right"))
         count = min(int(_bin_ends()[kept - 1]), self.count) if kept else 0
-        return count, self._sums[:kept], self._latest[:kept]
+        return Bins(count, tuple(self._sums[:kept].tolist()), tuple(self._latest[:kept].tolist()))
 
     @classmethod
-    def of_bins(cls, count: int, sums: Sequence[float], last_episodes: Sequence[float]) -> "Curve":
+    def of_bins(cls, bins: Bins) -> "Curve":
         curve = cls()
-        curve.count = count
-        if not len(sums) == len(last_episodes) == curve._used:
-            raise InputError("is damaged: a curve has the wrong length")
-        curve._sums[: len(sums)], curve._latest[: len(sums)] = sums, last_episodes
+        curve.count = bins.count
+        require(len(bins.sums) == len(bins.last_episodes) == curve._used, "a curve's length")
+        curve._sums[: curve._used], curve._latest[: curve._used] = bins.sums, bins.last_episodes
+        charted = tuple((x, y) for x, y in curve.points().tolist() if not np.isnan(y))
+        check_chart(Chart("", (Series("", charted),)))
         return curve
 
     @property

@@ -22,7 +22,7 @@ from game.play.training.workings import workings_of
 from game.play.workings import Workings
 from game.worlds.catalogue import world_of
 from game.worlds.env import Move
-from game.worlds.episodes import DISCOUNTED, NUMBER, RETURN, new_episode_log
+from game.worlds.episodes import DISCOUNTED, LENGTH, NUMBER, RETURN, new_episode_log
 from game.worlds.level import Level
 from game.worlds.policies import given_policy
 
@@ -171,7 +171,9 @@ class Run:
     def checkpoint(self) -> Checkpoint:
         arrays = {name: array.copy() for name, array in self.learner.saved().items()}
         rates = float(self.settings.epsilon), float(self.settings.alpha)
-        return Checkpoint(self.level, self.seed, self.steps, self.episodes, *rates, arrays)
+        return Checkpoint(
+            self.level, self.seed, self.steps, self.episodes, *rates, arrays, self.curve.bins(self.episodes)
+        )
 
     @classmethod
     def resume(cls, saved: Checkpoint, seed: int | None = None, method: Method | None = None) -> "Run":
@@ -179,6 +181,7 @@ class Run:
         run.learner.restore(saved.arrays)
         run.episode_log.totals.episodes = saved.episodes
         run.settings.epsilon, run.settings.alpha = saved.epsilon, saved.alpha
+        run.curve = Curve.of_bins(saved.curve)
         return run
 
     def _restart_curve(self) -> None:
@@ -197,7 +200,10 @@ class Run:
             self._after_episode = None
         if self.episode_log.totals.logged:
             episodes = self.episode_log.take()
-            self.curve.add(episodes[:, DISCOUNTED if self.world.problem else RETURN], episodes[:, NUMBER])
+            returns = DISCOUNTED if self.world.problem else RETURN
+            self.curve.add(
+                episodes[:, LENGTH if self.level.view.chart == "length" else returns], episodes[:, NUMBER]
+            )
             self.recent.extend(episodes[-100:, RETURN].tolist())
             if self.on_episodes:
                 self.on_episodes(episodes)

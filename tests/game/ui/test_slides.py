@@ -16,8 +16,6 @@ from game.files.slides import read_slide
 from game.play.training.run import Run
 from game.ui.canvas import Canvas
 from game.ui.library.slides import opened_slide
-from game.ui.panels.chart import _rendered
-from tests.on_screen import texts
 from tests.slide_samples import lesson, saved, trained
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "slides"
@@ -205,12 +203,12 @@ def test_a_folder_from_the_command_line_never_shows_the_home_screen(player, lect
     assert player.scene.live.level.title == lesson("replay").title and "Skipped 0 empty" in said(player)
 
 
-def test_the_chart_of_a_saved_agent_does_not_deny_its_episodes(player, tmp_path):
+def test_a_saved_agent_opens_with_its_curve(player, tmp_path):
     (run := Run(lesson("replay"))).advance(5000)
     save_agent(path := tmp_path / "a.agent", run.checkpoint())
     player.drop(path)
-    _rendered.cache_clear()
-    assert player.live.run.episodes and "the next episode from the start" in texts(player)
+    exploring = player.live.snapshot().chart.series[0]
+    assert run.curve.count > 5 and np.allclose(exploring.points, run.curve.points())
 
 
 def test_the_gamblers_policy_is_plotted_as_a_stake(player):
