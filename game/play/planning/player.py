@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from typing import Final, Literal
 
 from game.play.evaluation.measures import Optimum, from_start, optimal_share
 from game.play.jobs import Job
@@ -13,6 +14,7 @@ from game.worlds.level import Plan
 _KEPT_CELLS = 2_000_000  # over all the sweeps that can be stepped back to
 _EVALUATED_CELLS = 40_000  # evaluating a bigger maze after every sweep would drop frames
 _CHARTED = 1000  # sweeps
+OWN: Final = "own"  # in place of a plan: the student's own planner
 
 
 class Planning:
@@ -28,6 +30,10 @@ class Planning:
         self._asked = 0
         self._shown: tuple[Sweep, Optimum | None, Counters, Chart] | None = None
         self._start_values = [0.0]  # after each sweep
+
+    @property
+    def choice(self) -> Plan | Literal["own"]:
+        return OWN if self.own else self.plan
 
     @property
     def sweep(self) -> Sweep:

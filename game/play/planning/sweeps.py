@@ -68,8 +68,12 @@ class Sweep(NamedTuple):
         return computed_estimates(self.q, self.values)
 
     @property
+    def name(self) -> str:
+        return self.own.title if self.own else PLANS[self.plan]
+
+    @property
     def title(self) -> str:
-        parts = [self.own.title if self.own else PLANS[self.plan], self.note or f"sweep {self.sweeps:,}"]
+        parts = [self.name, self.note or f"sweep {self.sweeps:,}"]
         if self.plan == "policy-iteration":
             just = self.improvements and not self.since_improvement
             parts.append(f"policy {self.improvements + 1}" + (", just improved" if just else ""))

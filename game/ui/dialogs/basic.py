@@ -21,7 +21,7 @@ from game.ui.widgets.scroll import scrolling
 from game.ui.widgets.slider import progress_bar
 from game.ui.widgets.text_field import TextField
 
-_PAD, _HEAD = 22, 42
+_PAD, _HEAD, _NOTE = 22, 42, 28
 
 
 class Dialog(Scene):
@@ -177,17 +177,22 @@ def option_row(gui: Gui, rect: FRect, name: str, option: Option, action: Callabl
 class Choose(Dialog):
     width = 560
 
-    def __init__(self, shell: Shell, title: str, options: Sequence[Option]) -> None:
+    def __init__(self, shell: Shell, title: str, options: Sequence[Option], note: str = "") -> None:
         super().__init__(shell, title)
-        self.options = options
+        self.options, self._note = options, note
         usable = [index for index, option in enumerate(options) if option.action]
         first = next((index for index in usable if options[index].current), usable[0] if usable else 0)
         self.gui.focus = f"option {first}"
 
     def height(self, width: float) -> float:
-        return sum(map(option_height, self.options)) + 2
+        return sum(map(option_height, self.options)) + 2 + _NOTE * bool(self._note)
 
     def body(self, rect: FRect) -> None:
+        if self._note:
+            canvas, row = self.gui.canvas, inset(take_bottom(rect, _NOTE), 12, 0)
+            canvas.text(
+                self._note, row.bottomleft, SMALL, canvas.theme.muted, anchor="bottomleft", width=row.w
+            )
         with scrolling(self.gui, "options", rect) as rest:
             for index, option in enumerate(self.options):
                 row = take_top(rest, option_height(option))

@@ -138,7 +138,7 @@ class Explainer:
             if page in (COACH, FAULT):
                 canvas.disc((place.right - 4, place.y + 4), 4, theme.gold if page == COACH else theme.bad)
         take_left(head, 12)
-        for command in onward if self._page == LESSON else ():
+        for command in onward if self._page == LESSON and not live.advice else ():
             place, tip = take_right(head, 112, 10), command.key.cap
             button(gui, place, command.hint, command.action, name="next lesson", tip=tip, size=SMALL)
         if self._page == LESSON and live.advice:  # beside the lesson, which may have asked for this trouble

@@ -88,6 +88,9 @@ class LevelScreen(Screen):
             self.shell.say("That is the earliest step still kept.")
 
     def forget(self) -> None:
+        if planning := self.live.planning:  # the agent behind it keeps what it knows
+            self.live.plan(planning.choice)
+            return
         self.live.restart("forgetting")
         self.shell.say(f"The agent starts again. {Key.UNDO.cap} brings back what it knew.", here=True)
 

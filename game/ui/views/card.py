@@ -29,7 +29,7 @@ class Card(NamedTuple):
 
 
 def _table(
-    estimates: Estimates, exact: Floats | None, about: Card, old_q: bool, digits: int
+    estimates: Estimates, exact: Floats | None, about: Card, digits: int
 ) -> list[tuple[list[str], bool]]:
     """Rows of text, and whether each is a greedy action."""
     number = about.state
@@ -39,7 +39,7 @@ def _table(
         (
             [
                 "",
-                "π(a|s)" if estimates.stochastic else "old Q" if old_q else "Q",
+                "π(a|s)" if estimates.stochastic else "Q",
                 "exact Q*" * (exact is not None),
                 "visits" * counted,
             ],
@@ -61,10 +61,12 @@ def _table(
 
 
 def draw_card(canvas: Canvas, near: FRect, floor: float, about: Card, pane: Pane, snapshot: Snapshot) -> None:
-    """It stays above `floor`, under which are the formula and the backup."""
+    """It stays above `floor`, under which are the formula and the notation."""
+    if snapshot.counters and snapshot.counters.sweeps is not None:
+        return  # a planner's backup gives these numbers, and sums the neighbours that a card would cover
     theme, number, estimates, digits = canvas.theme, about.state, pane.estimates, snapshot.digits
     exact = None if snapshot.level.agent.policy else snapshot.exact  # a given policy's is not Q*
-    table = _table(estimates, exact, about, pane.old_q, digits) if estimates and about.actions else []
+    table = _table(estimates, exact, about, digits) if estimates and about.actions else []
     names = max((canvas.measure(texts[0], SMALL, "Semibold") for texts, _ in table), default=0)
     wider = min(max(names - 40, canvas.measure(about.title, SMALL, "Semibold") - 90, 0), _MOST_WIDER)
     card = FRect(near.right + 8, near.y, _WIDTH + wider, 20 + _PITCH * (1 + bool(about.note) + len(table)))

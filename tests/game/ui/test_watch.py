@@ -9,6 +9,7 @@ from game.files.own_agent import load_method, template
 from game.files.preferences import load_preferences
 from game.play.training.run import Run
 from game.ui.theme import THEMES
+from tests.on_screen import texts
 
 
 def test_enter_on_the_home_screen_opens_the_first_puzzle_or_on_the_course_its_first_lesson(player):
@@ -172,3 +173,23 @@ def test_redrawing_only_the_boards_gives_the_same_picture_as_redrawing_everythin
         assert not partly or player.scene.draw_boards_only(player.scene.gui.now)
         pictures.append(pygame.surfarray.array3d(player.app.window.surface))
     assert np.array_equal(*pictures)
+
+
+def test_a_planner_is_named_covers_no_value_and_starts_again_without_the_agent(player):
+    live = player.open("teleports").live
+    (agent := live.run).advance(100)
+    player.press(".", "shift+right")
+    player.until(lambda: live.planning.sweep.sweeps == 1)
+    shown = set(texts(player))
+    assert {"Planner", "Value iteration", "Backup"} <= shown
+    assert not {"Q-learning", "Seed", "Visits", "Cell (4, 0)"} & shown
+    player.press("r")
+    assert live.planning.sweep.sweeps == 0 and live.run is agent
+
+
+def test_the_bias_lesson_charts_one_step_for_right_and_two_for_left(player):
+    live = player.open("maximisation-bias").live
+    for action in ("right", "left", "1"):
+        live.run.step(live.run.world.actions.index(action))
+    chart = live.snapshot().chart
+    assert (chart.title, chart.series[0].points) == ("Steps in each episode", ((1, 1), (2, 2)))

@@ -46,18 +46,7 @@ class Controls:
         scene, gui, live = self._scene, self._gui, self._live
         gui.canvas.panel(rect)
         area = inset(rect, PADDING, 8)
-        title, about = live.run.method.title, live.run.method.about
-        picker(gui, take_top(area, _ROW, 4), "Agent", title, self._menus.agent, self._menus.turn_agent, about)
-        if live.run.method.predicts:
-            given = "Random" if live.level.agent.policy == RANDOM else "Given"
-            picker(
-                gui,
-                take_top(area, _ROW, 4),
-                "Policy",
-                given,
-                self._menus.policy,
-                tip="The one that it evaluates",
-            )
+        self._pickers(area)
         self._buttons(take_top(area, BUTTON_HEIGHT, 12))
         if snapshot.counters:
             counters_row(gui.canvas, take_bottom(area, COUNTERS_HEIGHT + 2, 10), snapshot.counters)
@@ -72,6 +61,20 @@ class Controls:
             if not live.planning:
                 self._method_settings(rest)
             self._more(rest)
+
+    def _pickers(self, area: FRect) -> None:
+        gui, live, menus, method = self._gui, self._live, self._menus, self._live.run.method
+        row = take_top(area, _ROW, 4)
+        if live.planning:
+            picker(gui, row, "Planner", live.planning.sweep.name, menus.plan, tip="It knows the rules")
+            return
+        picker(gui, row, "Agent", method.title, menus.agent, menus.turn_agent, method.about)
+        if method.predicts:
+            given, tip = (
+                "Random" if live.level.agent.policy == RANDOM else "Given",
+                "The one that it evaluates",
+            )
+            picker(gui, take_top(area, _ROW, 4), "Policy", given, menus.policy, tip=tip)
 
     def _buttons(self, row: FRect) -> None:
         gui, live = self._gui, self._live
@@ -95,7 +98,7 @@ class Controls:
         settings = run.settings
         if not run.method.stochastic:
             decaying = settings.epsilon_decay < 1 and settings.epsilon > settings.epsilon_floor
-            text = f"{rate(settings.epsilon)} · decaying" if decaying else None
+            text = f"{rate(settings.epsilon)} · falling" if decaying else None
             self._setting(rest, "epsilon", settings.epsilon, text)
         self._setting(rest, "alpha", *alpha_shown(run, snapshot))
 
@@ -113,6 +116,8 @@ class Controls:
         run = self._live.run
         own = () if run.method.by_student else run.method.own_settings  # a student's is offered them all
         for name in (*own, "random_starts", "episode_limit", "adapt"):
+            if name == "replay_only" and not (run.settings.replay or run.level.agent.replay_only):
+                continue
             if title := switches(Settings).get(name):
                 on, tip = getattr(run.level.agent, name), helps(Settings)[name].capitalize()
                 switch(self._gui, take_top(rest, _ROW), title, on, partial(self._set, name), tip)
@@ -135,9 +140,9 @@ class Controls:
             self._automatic_speed,
             tip,
         )
-        picker(
-            gui, take_top(rest, _ROW), "Seed", str(live.run.seed), menus.seed, tip="One seed gives one run"
-        )
+        if not live.planning:
+            tip = "One seed gives one run"
+            picker(gui, take_top(rest, _ROW), "Seed", str(live.run.seed), menus.seed, tip=tip)
         picker(gui, take_top(rest, _ROW), "Save or load", "", menus.files)
         if self._scene.view.picks and not live.planning:
             tip = "The agent waits while you choose its actions on the board"

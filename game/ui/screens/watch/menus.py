@@ -118,13 +118,13 @@ class WatchMenus:
             choices.append(("exact", "The exact optimum", "Q* from the solver, on the same colour scale."))
         for method in (PREDICTORS if predicting else METHODS).values():
             if not self._declined(method):
-                choices.append((method.name, method.title, "Both start afresh, on the same level and seed."))
-        now = self._live.level.view.beside
+                choices.append((method.name, method.title, ""))
+        now, note = self._live.level.view.beside, "With a second agent, both start afresh, on the same seed."
         options = [
             Option(label, partial(self._show_beside, name), detail, name == now)
             for name, label, detail in choices
         ]
-        self._shell.open(Choose(self._shell, "Show beside the agent", options))
+        self._shell.open(Choose(self._shell, "Show beside the agent", options, note))
 
     def _show_beside(self, name: str) -> None:
         level = self._live.level
@@ -132,7 +132,7 @@ class WatchMenus:
 
     def plan(self) -> None:
         live = self._live
-        now = live.planning and (OWN if live.planning.own else live.planning.plan)
+        now = live.planning and live.planning.choice
         options = [Option("The learning agent", self._learn, current=now is None)]
         if live.own_planner:
             options.append(Option(live.own_planner.title, partial(live.plan, OWN), current=now == OWN))

@@ -70,14 +70,13 @@ class Watch(LevelScreen):
         live = self.live
         return [
             Command(Key.RUN, live.toggle_pause, "Run" if live.pacer.paused else "Pause"),
-            Command(Key.STEP_BACK, self.step_back, "Back" * live.pacer.paused),
+            Command(Key.STEP_BACK, self.step_back),
             Command(Key.STEP, live.step, "One sweep" if live.planning else "One step"),
             Command(Key.SLOWER, lambda: self.change_speed(-1), "Slower"),
             Command(Key.FASTER, lambda: self.change_speed(1), "Faster"),
             *self._wheel_commands(),
-            *([Command(Key.TEACH, self.menus.teach, "Teach")] if self._teachable else []),
-            self._recording.command(hinted=True),
-            Command(Key.FORGET, self.forget, "Forget"),
+            *([Command(Key.TEACH, self.menus.teach)] if self._teachable else []),
+            self._recording.command(hinted=self._recording.on),
             *([Command(Key.UNDO, lambda: self.travel(True), "Undo")] if live.undo.past else []),
             Command(Key.PANELS, self._toggle_panels),
             Command(Key.SAVE, self.menus.files),
@@ -125,7 +124,10 @@ class Watch(LevelScreen):
 
     def _chips(self, rect: FRect) -> None:
         live = self.live
-        chips = [*self.chips(), (Key.BESIDE, "Split", bool(live.level.view.beside), self.menus.beside)]
+        chips = [
+            chip for chip in self.chips() if not (live.planning and chip[0] is Key.VISITS and not chip[2])
+        ]
+        chips += [(Key.BESIDE, "Split", bool(live.level.view.beside), self.menus.beside)]
         if live.solvable:
             chips.append((Key.PLAN, "Plan", live.planning is not None, self.menus.plan))
         chips.append((Key.PANELS, "Hide panels", self._bare, self._toggle_panels))

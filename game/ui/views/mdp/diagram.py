@@ -32,6 +32,8 @@ from game.worlds.finite.table.level import TableLevel
 
 _KEY = 18  # the height of the line that explains the shapes
 _TRAVEL_SECONDS = 0.7
+_PERCHES = -1j * np.exp(1j * np.radians([0, 25, -25, 50, -50, 75, -75]))  # from the top of a state
+_CLEAR = 19  # of the agent's middle
 _DRAG = 4  # units that make a click a drag
 
 
@@ -51,6 +53,7 @@ class Diagram(Board):
         self._shifts: dict[tuple[str, str], complex] = {}
         self._corner = 0j
         self._paths: list[list[Points]] = []
+        self._tips: Points = np.empty(0, complex)
         self._pieces: list[tuple[Part, str, FRect]] = []
         self._moved: dict[int, tuple[int, float]] = {}  # each actor's last serial, and when it was first seen
         self._grabbed: tuple[Vector2, complex] | None = None
@@ -110,6 +113,11 @@ class Diagram(Board):
                     self.parts[Part(name(action.state), action.name, name(arrow.next_state))] = self._rect(
                         at, half
                     )
+        starts = zip(self.spec.starts, layout.starts, strict=True)
+        entries = [layout.states[state] + way * self.spec.radii[state] for (state, _), (way, _) in starts]
+        self._tips = np.append(
+            self._at(np.array(entries)), [path[-1] for paths in self._paths for path in paths[1:]]
+        )
 
     def _at(self, points: Points) -> Points:
         return self._corner + points * self.layout.zoom
@@ -186,9 +194,9 @@ class Diagram(Board):
                         for piece in draw_label(canvas, Vector2(place.center), arrow.lines, zoom)
                     ]
                     figures.append(place)
-        canvas.text(
-            _key(scene, reading), (rect.centerx, rect.bottom - 6), TINY, theme.muted, "", "center", rect.w
-        )
+        if scene.pane is scene.snapshot.panes[0]:
+            at = rect.centerx, rect.bottom - 6
+            canvas.text(_key(scene, reading), at, TINY, theme.muted, "", "center", rect.w)
         return figures
 
     def animate(self, gui: Gui, rect: FRect, scene: Scene) -> None:
@@ -234,13 +242,15 @@ class Diagram(Board):
                 _draw_mistake(canvas, box, cost, list(self.parts.values()), zoom)
 
     def _position(self, gui: Gui, scene: Scene, index: int, actor: Actor) -> tuple[complex, complex]:
-        """It stands on top of its state, and travels through its action and along the outcome's arrow."""
+        """It stands on its state, clear of arrowheads, and travels through its action to the outcome."""
 
         def perch(state: int) -> complex:
             aside = (index - (len(scene.pane.actors) - 1) / 2) * 0.8
-            return complex(
-                self._at(self.layout.states[state] - 1j * np.exp(1j * aside) * (self.spec.radii[state] + 4))
+            spots = self._at(
+                self.layout.states[state] + _PERCHES * np.exp(1j * aside) * (self.spec.radii[state] + 4)
             )
+            clear = abs(spots[:, None] - self._tips).min(axis=1, initial=_CLEAR * self.layout.zoom)
+            return complex(spots[clear.argmax()])
 
         move, pace, here = actor.move, scene.snapshot.pace, scene.state_of(actor)
         if self._moved.get(index, (None,))[0] != actor.serial:

@@ -118,9 +118,10 @@ class MdpView(View):
             self.picker.offer(actions, names)
 
     def _board(self, scene: Scene) -> Board:
-        """Whoever is choosing an action needs to see the actions, which a plot does not show."""
-        choosing = scene.snapshot.scoreboard or scene.snapshot.steered
-        return self._boards.get("Table" if choosing else self._leader._wanted) or next(
+        """A plot shows neither the actions, to whoever is choosing one, nor anything without values."""
+        snapshot = scene.snapshot
+        tabled = snapshot.scoreboard or snapshot.steered or not any(pane.estimates for pane in snapshot.panes)
+        return self._boards.get("Table" if tabled else self._leader._wanted) or next(
             iter(self._boards.values())
         )
 
