@@ -12,7 +12,7 @@ from game.api.python.play import play
 from game.api.python.solve import Solution, solve
 from game.api.python.train import TrainedAgent, load_agent, train
 from game.files.gradebook import Mark
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 
 __all__ = [
     "AgentError",

@@ -20,13 +20,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Generic, ParamSpec, TypeVar, cast, get_type_hints
 
 import numpy as np
 
 from agents.support.background import Background
 from agents.support.compile_cache import compiled, folder_for, is_sealed
-from agents.support.signatures import Kind, kind_of, modules_of, numba_type
+from agents.support.signatures import Kind, calls_python, kind_of, modules_of, numba_type
 from agents.support.uncompiled import entries_in, run_uncompiled
 
 P = ParamSpec("P")
@@ -111,23 +111,48 @@ def switch_point() -> None:
 def record(kind: type[T], compiled: bool = True) -> T:
     """A zeroed instance of a class of numbers, which kernels can change in place.
 
-    For code that is not compiled, a plain object is many times quicker than a numpy record.
+    For code that is not compiled, a plain object is quicker than a numpy record.
     """
+    fields = _fields(cast(Any, kind))
     if compiled:
-        return records(kind, 1)[0]
-    plain = kind()
-    for name, field_type in get_type_hints(kind).items():
-        setattr(plain, name, np.dtype(field_type).type(0).item())
+        return np.zeros(1, (_Record, fields))[0]
+    plain, zeros = kind(), cast(Any, np.zeros((), fields)).item()
+    vars(plain).update(zip(fields.names, zeros, strict=True))
     return plain
 
 
 def records(kind: type, count: int) -> Any:
     """An array of `count` records."""
-    return np.zeros(count, np.dtype(list(get_type_hints(kind).items()), align=True)).view(np.recarray)
+    return np.zeros(count, _fields(kind)).view(np.recarray)
+
+
+class _Record(np.void):  # type: ignore[misc]
+    """Has a property for each name of a field, which is several times quicker than `np.record`."""
+
+    __slots__ = ()
+
+
+@cache
+def _fields(kind: type) -> Any:
+    for name in (hints := get_type_hints(kind)):
+        setattr(_Record, name, _field(name))
+    return np.dtype(list(hints.items()), align=True)
+
+
+def _field(name: str) -> property:
+    def read(record: Any) -> Any:
+        try:
+            return record[name]
+        except ValueError:  # it is another kind's
+            raise AttributeError(name) from None
+
+    return property(read, lambda record, value: operator.setitem(record, name, value))
 
 
 class kernel(Generic[P, T]):
     """Compile a function for the arguments that it is given."""
+
+    brief = False
 
     def __init__(self, function: Callable[P, T]) -> None:
         self.python, self.__module__ = function, function.__module__
@@ -168,6 +193,12 @@ class kernel(Generic[P, T]):
     def _code(self, args: tuple[Any, ...]) -> "_Code":
         kind = kind_of(args)
         return self._by_kind.get(kind) or self._by_kind.setdefault(kind, _Code(self, kind))
+
+
+class brief_kernel(kernel[P, T]):
+    """Keeps the GIL, since getting it back from a busy thread would take far longer than the work."""
+
+    brief = True
 
 
 class _Code:
@@ -237,7 +268,8 @@ class _Code:
 
         _register()
         function, signature = self._kernel.python, tuple(numba_type(self._kind))
-        return compiled(lambda: numba.njit(function, nogil=True, **_OPTIONS), signature, self._folder)
+        nogil = not (self._kernel.brief or calls_python(self._kind))
+        return compiled(lambda: numba.njit(function, nogil=nogil, **_OPTIONS), signature, self._folder)
 
 
 @cache

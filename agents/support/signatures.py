@@ -1,9 +1,12 @@
 """The types of a kernel's arguments, as plain data that needs no numba and can go to another process."""
 
 from collections.abc import Iterator
+from types import MethodType
 from typing import Any
 
 import numpy as np
+
+from agents.support.callback import type_of_methods
 
 Kind = tuple[Any, ...]  # a class, and then what else sets the machine code
 
@@ -23,9 +26,15 @@ def numba_type(kind: Kind) -> Any:
     first, *rest = kind
     if first is np.ndarray:
         return numba.types.Array(numba.from_dtype(rest[0]), *rest[1:])
+    if first is MethodType:
+        return type_of_methods()
     if issubclass(first, tuple):
         return numba.types.BaseTuple.from_types(list(map(numba_type, rest)), first)
     return numba.from_dtype(rest[0]) if rest else numba.typeof(first())
+
+
+def calls_python(kind: Kind) -> bool:
+    return kind[0] is MethodType or (issubclass(kind[0], tuple) and any(map(calls_python, kind[1:])))
 
 
 def modules_of(kind: Kind) -> Iterator[str]:

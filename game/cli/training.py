@@ -14,7 +14,7 @@ from game.cli.options import notice
 from game.cli.progress import progress_bar
 from game.files.outputs import AGENT
 from game.files.saved_agents import agent_bytes
-from game.play.student.host import AgentError, blamed
+from game.play.student.guard import AgentError, blamed
 from game.play.training import chunks
 from game.play.training.run import Run
 

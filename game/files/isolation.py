@@ -22,7 +22,7 @@ from game.files.own_code import OwnCode
 from game.files.solutions import solution_in
 from game.files.storage import readable
 from game.play.exercises.catalogue import EXERCISES, Exercise, Result, check, in_words
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 from game.play.student.watchdog import give_up_sooner
 
 _POLL = 0.03  # seconds

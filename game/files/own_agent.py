@@ -15,7 +15,9 @@ from game.files.own_code import OwnCode
 from game.files.storage import readable
 from game.play.exercises.watching import with_learning
 from game.play.student.finding import agent_in
-from game.play.student.host import AgentError, Host
+from game.play.student.guard import AgentError
+from game.play.student.host import Host
+from game.play.student.hosted import Hosted
 from game.play.student.own_class import OwnClass
 from game.play.training.run import Run
 
@@ -35,8 +37,8 @@ _MARGIN, _AFFORDABLE_STEPS, _MOST_STEPS = 3, 1_000_000, 5_000_000
 
 
 class _Source(OwnCode):
-    def __call__(self, parts: Parts) -> Host:
-        return Host(str(self.path), self._define, parts)
+    def __call__(self, parts: Parts) -> Hosted:
+        return Host(str(self.path), self._define, parts).agent()
 
     def _define(self) -> type:
         names = vars(self.run())
@@ -60,7 +62,7 @@ def method_of_class(kind: type) -> Method:
     return _own_method(agent_in({"Agent": kind}, kind.__name__).__name__, kind.__name__, build)
 
 
-def _own_method(name: str, title: str, build: Callable[[Parts], Host]) -> Method:
+def _own_method(name: str, title: str, build: Callable[[Parts], Hosted]) -> Method:
     return Method(
         name,
         title,
@@ -70,7 +72,6 @@ def _own_method(name: str, title: str, build: Callable[[Parts], Host]) -> Method
         settings=EverySetting,
         suggest=every_suggestion,
         tune=_tune,
-        compiled=False,
         by_student=True,
     )
 
@@ -78,7 +79,7 @@ def _own_method(name: str, title: str, build: Callable[[Parts], Host]) -> Method
 def reload(run: Run) -> None:
     """Carry on with the files as they are now, keeping Q. After an error the earlier code stays."""
     source, agent = run.method.build, run.learner.agent
-    assert isinstance(source, _Source) and isinstance(agent, Host)
+    assert isinstance(source, _Source) and isinstance(agent, Hosted)
     earlier, source.texts = source.texts, {}
     try:
         agent.renew()

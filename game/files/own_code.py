@@ -16,7 +16,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from game.files.storage import read_bytes
-from game.play.student.host import AgentError, blamed
+from game.play.student.guard import AgentError, blamed
 from game.play.student.watchdog import OWN_MODULE, EndlessLoop
 
 _LARGEST_FILE = 2**20

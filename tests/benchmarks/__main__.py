@@ -15,6 +15,7 @@ _USUAL = {
     "maze_learning": None,
     "physical_learning": None,
     "methods": None,
+    "student": None,
     "window": None,
     "brush": None,
     "maps": None,

@@ -10,7 +10,7 @@ from linecache import getline
 from typing import ParamSpec, TypeVar
 
 from agents.support.errors import InputError
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 from game.play.student.seeding import borrowing_generators
 
 P = ParamSpec("P")

@@ -16,7 +16,7 @@ from game.play.exercises.planners import judge_evaluation, judge_greedy, judge_s
 from game.play.exercises.replay import judge_own_update, judge_replay
 from game.play.exercises.solution import Solution
 from game.play.exercises.updates import Q_LEARNING, SARSA, Rule, follows_settings, judge_updates
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 
 Part = Callable[[Solution, np.random.Generator], Finding]
 _BUILT_ON_THE_REST = judge_solving, judge_transfer  # so they are tried only once those are right

@@ -21,7 +21,7 @@ from game.play.exercises.diagnosis import (
     tenths,
 )
 from game.play.exercises.solution import ProbedAgent, Solution
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 
 # Episodes of two choices: to see what is always done, whether a thing happens, and how often.
 _SOME, _FEW, _MANY = 25, 100, 500

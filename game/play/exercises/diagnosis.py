@@ -11,7 +11,7 @@ import numpy as np
 
 from agents.support.arrays import Floats
 from game.play.coach.advice import figure
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 
 _MOST_MISTAKES = 3  # that are looked for together
 _TOLERANCE = 1e-5  # which lets single precision pass

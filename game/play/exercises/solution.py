@@ -12,12 +12,13 @@ from agents.support.arrays import Floats
 from agents.support.jit import record
 from agents.support.step import Shape, Step
 from game.play.student.finding import agent_in
-from game.play.student.host import AgentError, Host, accepts, guarded
-from game.play.student.seeding import OwnSeeds
+from game.play.student.guard import AgentError, Guard, accepts
+from game.play.student.host import Host
+from game.play.student.hosted import Hosted
 
 
 class ProbedAgent(NamedTuple):
-    host: Host
+    host: Hosted
     q: Floats  # its table, for the probe to fill and to read
     settings: Any
 
@@ -34,12 +35,12 @@ class Solution:
     """`run` runs the code afresh, and returns what it defines by name."""
 
     def __init__(self, file: str, run: Callable[[], Mapping[str, Any]]) -> None:
-        self.file, self._run, self._seeds = file, run, OwnSeeds(0)
+        self.file, self._run, self._guard = file, run, Guard(file, 0)
 
     @cached_property
     def names(self) -> Mapping[str, Any]:
-        with self._seeds.seeding_generators():
-            return self._call(self._run)
+        with self._guard.seeds.seeding_generators():
+            return self._guard.call(self._run)
 
     def afresh(self) -> "Solution":
         """For a probe that what the code remembers of earlier ones could spoil."""
@@ -48,7 +49,7 @@ class Solution:
     def function(self, name: str) -> Callable[..., Any]:
         if not callable(found := self.names.get(name)):
             raise AgentError(self.file, None, f"needs a function called {name}")
-        return partial(self._call, found)
+        return partial(self._guard.call, found)
 
     def fault(self, name: str, cause: str) -> AgentError:
         """Of what a function returned."""
@@ -74,7 +75,7 @@ class Solution:
         for name, value in ({"replay_size": 8, "episode_limit": 1000} | given).items():
             setattr(settings, name, value)
         parts, chosen = Parts(Shape(*q.shape), settings, q, None, seed, False), kind or self.agent_class()
-        agent = ProbedAgent(Host(self.file, lambda: chosen, parts), parts.policy.weights, settings)
+        agent = ProbedAgent(Host(self.file, lambda: chosen, parts).agent(), parts.policy.weights, settings)
         agent.q[:] = q  # its __init__ may have cleared the table
         return agent
 
@@ -85,9 +86,6 @@ class Solution:
     def hears_of_time_limits(self) -> bool:
         """Whether `learn` takes `truncated`."""
         return accepts(getattr(self.agent_class(), "learn"), 7)  # noqa: B009  (with `self`)
-
-    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        return guarded(self.file, self._seeds, function, arguments)
 
 
 def brief(value: object) -> str:

@@ -22,7 +22,7 @@ from game.play.exercises.diagnosis import (
     tenths,
 )
 from game.play.exercises.solution import ProbedAgent, Solution
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 
 _AGENTS, _STEPS_EACH = 8, 6
 

@@ -16,7 +16,7 @@ from game.play.exercises.features import Features, Linear, episodes, features_of
 from game.play.exercises.solution import Solution
 from game.play.exercises.tables import Tables, actions_of, tables_of
 from game.play.planning.sweeps import OwnPlanner, Sweep
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 from game.worlds.problem import Problem
 
 _MOST_OUTCOMES = 200_000  # that plain Python can sweep in about a second

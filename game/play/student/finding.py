@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from game.play.student.host import AgentError
+from game.play.student.guard import AgentError
 
 
 def agent_in(names: Mapping[str, Any], file: str, methods: tuple[str, ...] = ("act", "learn")) -> type:

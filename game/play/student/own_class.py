@@ -4,6 +4,7 @@ import inspect
 
 from agents.parts import Parts
 from game.play.student.host import Host
+from game.play.student.hosted import Hosted
 from game.play.student.watchdog import adopt
 
 
@@ -27,5 +28,5 @@ class OwnClass:
     def __init__(self, kind: type) -> None:
         self.file, self._kind = adopted(kind), kind
 
-    def __call__(self, parts: Parts) -> Host:
-        return Host(self.file, lambda: self._kind, parts)
+    def __call__(self, parts: Parts) -> Hosted:
+        return Host(self.file, lambda: self._kind, parts).agent()

@@ -14,22 +14,25 @@ class OwnSeeds:
     _holder: ClassVar["OwnSeeds | None"] = None
 
     def __init__(self, seed: int) -> None:
+        self.in_use = False
         self._states: tuple[Any, Any] = (
             random.Random(seed).getstate(),
             np.random.RandomState(seed).get_state(),
         )
 
     def take_over(self) -> None:
-        if OwnSeeds._holder is not self:
+        if not self.in_use:
             OwnSeeds._swap_in(self._states, self)
 
     @staticmethod
     def _swap_in(states: tuple[Any, Any], holder: "OwnSeeds | None") -> None:
         if OwnSeeds._holder:
-            OwnSeeds._holder._states = _present_states()
+            OwnSeeds._holder._states, OwnSeeds._holder.in_use = _present_states(), False
         random.setstate(states[0])
         np.random.set_state(states[1])
         OwnSeeds._holder = holder
+        if holder:
+            holder.in_use = True
 
     @contextmanager
     def seeding_generators(self) -> Iterator[None]:

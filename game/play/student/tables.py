@@ -1,20 +1,26 @@
 """The game's table as a student's agent sees it: `q[state][action]`, in every world."""
 
-import math
 import zlib
+from collections import deque
+from collections.abc import Callable
+from functools import cached_property
+from math import inf, isfinite
 from typing import Any
 
 import numpy as np
 
 from agents.support.arrays import Floats, Ints
+from agents.support.jit import brief_kernel, inline
+from agents.values.step_log import new_step_log
 from agents.values.values import Values
 
 PHYSICAL_STATES = 2**20
 _NOT_FINITE = "Q must stay a finite number, but this would make it {}"
+_assign = np.ndarray.__setitem__
 
 
-def _finite(value: Any) -> bool:
-    return math.isfinite(value) if isinstance(value, float) else bool(np.isfinite(np.float64(value)).all())
+def _all_finite(value: Any) -> bool:
+    return bool(np.isfinite(np.float64(value)).all())
 
 
 class _Array(np.ndarray[Any, Any]):
@@ -22,44 +28,55 @@ class _Array(np.ndarray[Any, Any]):
         """Arithmetic gives ordinary arrays and numbers."""
         return array[()] if return_scalar else array
 
+    def __iter__(self) -> Any:
+        """numpy's own ends by raising an IndexError, which takes longer than all the rest of `max(row)`."""
+        return self.flat if self.ndim == 1 else super().__iter__()
+
 
 class CellTable(_Array):
     """A view of a finite world's table that refuses NaN, so that the line at fault is the one reported."""
 
-    shared: Floats | None  # the real table. A copy is the student's own, and may use −∞ to rule moves out
-
-    def __array_finalize__(self, source: Any) -> None:
-        self.shared = getattr(source, "shared", None)
+    is_whole = False  # the very one that the student was given
 
     def actions(self, state: int) -> list[int]:
         """Those that are feasible there."""
         return list(range(self.shape[-1]))
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        if not _finite(value) and self.shared is not None and np.may_share_memory(self, self.shared):
+        if not (isfinite(value) if isinstance(value, float) else _all_finite(value)) and self._is_shared():
             raise ValueError(_NOT_FINITE.format(value))
-        super().__setitem__(key, value)
+        _assign(self, key, value)
+
+    def _track(self) -> Callable[[], Ints]:
+        """Returns a way to ask which rows have changed since. numpy has too many ways to write for a log."""
+        now, before = np.asarray(self), np.array(self)
+        return lambda: np.flatnonzero(now != before) // now.shape[1]
+
+    def _is_shared(self) -> bool:
+        """A copy is the student's own, and may use −∞ to rule moves out."""
+        return self.is_whole or (isinstance(self.base, CellTable) and self.base._is_shared())
 
 
 class _RaggedTable(CellTable):
     """Holds −∞ for each action that is not feasible, whatever is assigned to it."""
 
     def actions(self, state: int) -> list[int]:
-        return np.flatnonzero(self.view(np.ndarray)[state] > -np.inf).tolist()
+        return (np.asarray(self)[state] > -np.inf).nonzero()[0].tolist()
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        plain = self.view(np.ndarray)
-        ruled_out = plain[key] == -np.inf
-        if ruled_out.any() and self.shared is not None and np.may_share_memory(self, self.shared):
-            super().__setitem__(key, np.where(ruled_out, 0.0, value))
-            plain[key] = np.where(ruled_out, -np.inf, plain[key])
+        before = self[key]
+        lowest = before if isinstance(before, float) else before.min(initial=0)
+        if lowest == -inf and self._is_shared():
+            ruled_out = before == -np.inf
+            CellTable.__setitem__(self, key, np.where(ruled_out, 0.0, value))
+            _assign(self, key, np.where(ruled_out, -np.inf, self[key]))
         else:
-            super().__setitem__(key, value)
+            CellTable.__setitem__(self, key, value)
 
 
 def cell_table(table: Values, ragged: bool) -> CellTable:
     view = table.weights.view(_RaggedTable if ragged else CellTable)
-    view.shared = table.weights
+    view.is_whole = True
     return view
 
 
@@ -69,18 +86,38 @@ class Tiles(int):
     rows: Ints
 
 
-def tiles_of(rows: Ints) -> Tiles:
-    own = rows.copy()
-    state = Tiles(zlib.crc32(own.data) % PHYSICAL_STATES)
-    state.rows = own
-    return state
+@inline
+def _check_rows(weights: Floats, rows: Ints) -> None:
+    """A class in a notebook can remember states of an earlier run."""
+    for index in range(len(rows)):
+        if rows[index] >= len(weights):
+            raise IndexError("this state is from another world")
+
+
+@brief_kernel
+def _read(weights: Floats, rows: Ints, means: Floats) -> None:
+    _check_rows(weights, rows)
+    for action in range(len(means)):
+        total = 0.0
+        for index in range(len(rows)):
+            total += weights[rows[index], action]
+        means[action] = total / len(rows)
+
+
+@brief_kernel
+def _write(table: Values, rows: Ints, values: Floats) -> None:
+    for action in range(len(values)):
+        if values[action] != table[rows, action]:
+            table[rows, action] = values[action]
 
 
 class TileTable:
     """Reads the mean over a state's tiles and writes to all of them, so that nearby states learn too."""
 
-    def __init__(self, table: Values) -> None:
-        self._table = table
+    def __init__(self, table: Any, handed: Ints) -> None:
+        # The host reports the rows, since the agent's log belongs to the loop that is running.
+        self._table, self._weights = table._replace(log=new_step_log(compiled=True)), table.weights
+        self._handed, self._written = tuple(handed), deque[Ints](maxlen=0)
         self.shape = PHYSICAL_STATES, len(table.actions)
 
     def __len__(self) -> int:
@@ -89,24 +126,54 @@ class TileTable:
     def actions(self, state: int) -> list[int]:
         return list(range(self.shape[1]))
 
+    def handed_over(self, place: int) -> Tiles:
+        rows = self._handed[place].copy()
+        state = Tiles(zlib.crc32(rows) % PHYSICAL_STATES)
+        state.rows = rows
+        return state
+
     def __getitem__(self, key: Any) -> Any:
-        state, actions = _split(key)
-        row = self._values(state).view(_TileRow)
-        row.source = self, state
-        return row[actions] if isinstance(key, tuple) else row
+        if isinstance(key, tuple):
+            state, actions = key
+            return self._values(state)[actions]
+        row = self._values(key).view(_TileRow)
+        row.source = self, key
+        return row
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        state, actions = _split(key)
-        if not _finite(value):
+        state, actions = key if isinstance(key, tuple) else (key, slice(None))
+        values = self._values(state)
+        if not (isfinite(value) if isinstance(value, float) else _all_finite(value)):
             raise ValueError(_NOT_FINITE.format(value))
-        before = self._values(state)
-        after = before.copy()
-        after[actions] = value
-        for action in np.flatnonzero(after != before).tolist():
-            self._table[state.rows.tolist(), action] = float(after[action])
+        values[actions] = value
+        self._write(self._table, state.rows, values)
+        self._written.append(state.rows)
 
-    def _values(self, state: Tiles) -> Any:
-        return self._table.weights.take(state.rows, axis=0).sum(axis=0) / len(state.rows)
+    def _track(self) -> Callable[[], Ints]:
+        written = self._written = deque[Ints]()
+
+        def changed_rows() -> Ints:
+            self._written = deque(maxlen=0)
+            return np.array(written, np.int32)
+
+        return changed_rows
+
+    def _values(self, state: Tiles) -> Floats:
+        if not isinstance(state, Tiles):
+            raise TypeError(
+                "in a world with physics, q takes one state at a time, as act or learn received it"
+            )
+        values = np.empty(self.shape[1])
+        self._read(self._weights, state.rows, values)
+        return values
+
+    @cached_property
+    def _read(self) -> Callable[[Floats, Ints, Floats], None]:
+        return _read.unchecked(self._weights, self._handed[0], np.empty(0))
+
+    @cached_property
+    def _write(self) -> Callable[[Values, Ints, Floats], None]:
+        return _write.unchecked(self._table, self._handed[0], np.empty(0))
 
 
 class _TileRow(_Array):
@@ -116,11 +183,4 @@ class _TileRow(_Array):
         if self.source:
             table, state = self.source
             table[state, key] = value
-        super().__setitem__(key, value)
-
-
-def _split(key: Any) -> tuple[Tiles, Any]:
-    state, actions = key if isinstance(key, tuple) else (key, slice(None))
-    if not isinstance(state, Tiles):
-        raise TypeError("in a world with physics, q takes one state at a time, as act or learn received it")
-    return state, actions
+        _assign(self, key, value)

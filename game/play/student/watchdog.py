@@ -1,6 +1,7 @@
-"""Breaks out of a student's endless loop. One thread watches every call, so a call costs next to nothing."""
+"""Breaks out of a student's endless loop. One thread looks at the others' stacks, so a call costs nothing."""
 
 import ctypes
+import gc
 import math
 import sys
 import threading
@@ -9,9 +10,10 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import takewhile
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 PATIENCE = 10.0  # seconds of computing in one call
 OWN_MODULE = "own_agent_file"  # how the name of each of a student's modules begins
@@ -21,8 +23,7 @@ _TICK = 0.1
 _WAITING = 0.25  # what a second of sleeping, or of waiting for a busy processor, counts as
 _SLOW_BUT_FINITE = ("importlib", "_frozen_importlib", "numba.core", "bdb", "pydevd", "_pydev", "thonny")
 
-_calls: dict[int, object] = {}  # for each thread that is in a student's code, a token of that call
-_stopping = threading.Lock()
+_guards: set[int] = set()  # the ids of their code
 _patience_now = [math.inf]
 _adopted: dict[int, dict[str, Any]] = {}  # by id, the globals of students' code that we did not load
 
@@ -64,44 +65,53 @@ def keeping_patience() -> Iterator[None]:
         _patience_now[0] = earlier
 
 
-def watched(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    """Call it, and raise EndlessLoop inside it if it takes too long."""
-    _start()
-    thread = threading.get_ident()
-    try:
-        _calls[thread] = object()
-        return function(*arguments)
-    finally:
-        _calls.pop(thread, None)
-        if _stopping.locked():  # an exception that is on its way must arrive here, and not in the game
-            with _stopping:
-                pass
+def watched(guard: F) -> F:
+    """Marks a function that calls a student's. EndlessLoop is raised in one that takes too long."""
+    _guards.add(id(guard.__code__))
+    return guard
 
 
 @cache
-def _start() -> None:
+def start_watching() -> None:
     threading.Thread(target=_watch, daemon=True).start()
 
 
 def _watch() -> None:
     """Counts ticks and not the clock, so a laptop's sleep or a suspended process counts as nothing."""
-    spent: dict[object, float] = {}
+    spent: dict[FrameType, float] = {}  # by the frame of each guard that is running
     while True:
         before = time.process_time()
         time.sleep(_TICK)
         computed = min(time.process_time() - before, _TICK)
         earlier, spent = spent, {}
-        for thread, call in _calls.copy().items():
-            spent[call] = earlier[call] + _share_used(thread, computed) if call in earlier else 0.0
-            if spent[call] > 1:
-                _stop(thread, call)
+        for thread, (*stack, guard) in _calls().items():
+            spent[guard] = earlier[guard] + _share_used(stack, computed) if guard in earlier else 0.0
+            if spent[guard] > 1 and guard in _calls().get(thread, ()):  # it may have just returned
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop)
+                )
 
 
-def _share_used(thread: int, computed: float) -> float:
+def _calls() -> dict[int, list[FrameType]]:
+    """For each thread that is in one, its frames from the latest back to the guard's."""
+    collecting = gc.isenabled()
+    gc.disable()  # a collection during the next call can deadlock Python 3.11
+    tops = sys._current_frames()
+    if collecting:
+        gc.enable()
+    calls = {}
+    for thread, top in tops.items():
+        stack = []
+        for frame, _ in traceback.walk_stack(top):
+            stack.append(frame)
+            if id(frame.f_code) in _guards:
+                calls[thread] = stack
+                break
+    return calls
+
+
+def _share_used(stack: list[FrameType], computed: float) -> float:
     """How much of a call's allowance the last tick took."""
-    top = sys._current_frames().get(thread)
-    frames = (frame for frame, _ in traceback.walk_stack(top)) if top else ()
-    stack = list(takewhile(lambda frame: frame.f_code is not watched.__code__, frames))  # the call alone
     theirs = [frame for frame in stack if is_theirs(frame)]
     if not theirs:
         return 0.0
@@ -117,9 +127,3 @@ def _patience(frame: FrameType) -> float:
     if isinstance(wanted, int | float) and wanted > 0:
         return min(wanted, sys.float_info.max)
     return min(PATIENCE, _patience_now[0])
-
-
-def _stop(thread: int, call: object) -> None:
-    with _stopping:
-        if _calls.get(thread) is call:
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop))

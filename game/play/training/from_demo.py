@@ -147,10 +147,10 @@ def _study(run: Run, shown: Demonstration, report: Report | None) -> None:
     passes = [shown, shown._replace(truncated=~shown.terminated).at(slice(None, None, -1))] * _ROUNDS
     q, run.last = run.learner.stepper.tried, None
     with run.learner.studying(shown.state, shown.action) as agent:
-        feed = _feed.prepare(agent, q, shown.at(slice(1))) if run.method.compiled else _feed.python
         for number, order in enumerate(passes):
             for first in range(0, count, _CHUNK):
-                feed(agent, q, order.at(slice(first, first + _CHUNK)))
+                arguments = agent, q, order.at(slice(first, first + _CHUNK))
+                (_feed.unchecked(*arguments) if run.method.compiled else _feed.python)(*arguments)
                 if report:
                     report((number + min(1, (first + _CHUNK) / count)) / len(passes))
 

@@ -109,6 +109,28 @@ def test_a_fault_names_its_line_and_a_reload_mends_it(path, world, fault, messag
     assert run.steps >= 11 and np.isfinite(run.estimates().q).all()
 
 
+def test_an_agent_gets_plain_numbers_and_keeps_a_setting_that_it_assigns(path):
+    init = "self.settings = settings; settings.epsilon = 0.75; self.seen = Mine.seen = []"
+    facts = "state, action, reward, terminated, (s := self.settings).epsilon, s.alpha, s.gamma, s.n_steps"
+    write(path, init=init, learn=f"self.seen.append(({facts}))")
+    run = run_of(CLIFF, method=load_method(path), gamma=0.5, alpha=0.25, epsilon=0.1, n_steps=3)
+    run.advance(1)
+    (seen,) = sys.modules["own_agent_file"].Mine.seen
+    assert repr(seen) == "(36, 0, -1.0, False, 0.75, 0.25, 0.5, 3)" and run.settings.epsilon == 0.1
+
+
+@pytest.mark.parametrize("world", [NOISY, POLE])
+def test_the_template_learns_the_same_before_its_loop_is_compiled(path, world, monkeypatch):
+    path.write_bytes(template())
+    runs = [run_of(world, method=load_method(path)) for _ in range(2)]
+    for run in runs:
+        run.advance(192)
+        run.step()
+        monkeypatch.setattr("agents.support.jit._Code.postponed", lambda code: True)
+    assert np.array_equal(*(run.estimates().q for run in runs)) and runs[0].estimates().q.any()
+    assert np.array_equal(*(run.touched_rows() for run in runs))
+
+
 def test_nan_from_whole_table_arithmetic_is_caught(path):
     run = run_of(NOISY, method=load_method(write(path, learn="self.q += np.nan")))
     with pytest.raises(AgentError, match="line 7: Q must stay a finite"):
