@@ -75,4 +75,6 @@ def deleted() -> list[Path]:
 def restore(trashed: Path) -> Path:
     """Back among the own levels, under another name if its own has been taken since."""
     with blaming(trashed, "restored"):
+        if trashed.exists():
+            open_file(trashed, "level")  # the trash also holds damaged settings and progress
         return move_new(trashed, folder("levels"), trashed.stem, LEVEL_SUFFIX, built_in_names())

@@ -10,7 +10,7 @@ from game.files import library
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened, open_file, own_paths, save_level
-from game.files.storage import blaming, folder, write_bytes, write_new
+from game.files.storage import folder, write_bytes, write_new
 from game.worlds.level import Level
 
 _UNTITLED = "Puzzle"
@@ -50,9 +50,7 @@ def _origin_path(source: Path) -> Path:
 
 
 def note_origin(source: Path, kept: Level) -> None:
-    with blaming(path := _origin_path(source), "written"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        save_level(path, kept)
+    save_level(_origin_path(source), kept)
 
 
 def kept_from(source: Path) -> Level | None:
@@ -64,9 +62,7 @@ def kept_from(source: Path) -> Level | None:
 
 def save_proof(rules: Level, answer: Level) -> None:
     """The maker's answer is kept apart, so that no copy of the puzzle can give it away."""
-    with blaming(path := _path_for(rules, "solved"), "written"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        save_level(path, answer)
+    save_level(_path_for(rules, "solved"), answer)
 
 
 def proof_of(rules: Level) -> Level | None:
@@ -77,9 +73,7 @@ def proof_of(rules: Level) -> Level | None:
 
 
 def note_received(rules: Level) -> None:
-    with blaming(path := _path_for(rules, "received"), "written"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(path, b"")
+    write_bytes(_path_for(rules, "received"), b"")
 
 
 def is_draft(puzzle: Level, rules: Level) -> bool:

@@ -235,7 +235,7 @@ def main(each=1000, seed=1, first=0, *names):
     os.environ |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
     resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
     faulthandler.enable()
-    faults = 0
+    faults = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["QARCADE_HOME"] = scratch
         kinds, path = Kinds(), Path(scratch) / "input"
@@ -249,13 +249,14 @@ def main(each=1000, seed=1, first=0, *names):
                 outcome, fault = _outcome(partial(use, path))
                 outcomes[outcome] += 1
                 if fault:
-                    faults += 1
+                    faults[fault] += 1
+                if faults[fault] == 1:
                     print(
                         f"{fault}\nTo replay it: python -m tests.benchmarks.fuzz 1 {seed} {number} {name}\n"
                     )
             print(f"{name}: {dict(outcomes)} in {time.process_time() - began:.0f} CPU s", flush=True)
         kinds.player.close()
-    print(f"{faults} faults")
+    print(f"{faults.total()} faults")
     return int(bool(faults))
 
 

@@ -3,6 +3,7 @@ import pytest
 from agents.support.errors import InputError
 from game.files import library
 from game.files.levels import built_in, open_level, own_name, own_paths, save_level
+from game.files.storage import trash_copy
 from game.worlds.finite.maze.edits import new_level
 
 LEVEL = new_level(2, 3)
@@ -53,3 +54,10 @@ def test_a_failed_save_or_restore_leaves_nothing_behind(home):
     with pytest.raises(InputError, match="cannot be restored"):
         library.restore(home / "trash" / "gone.toml")
     assert own_paths() == []
+
+
+def test_what_is_no_level_stays_in_the_trash_when_it_is_opened():
+    trashed = trash_copy("crumbs", ".json", b'{"format":2}')
+    with pytest.raises(InputError, match=r"crumbs\.json"):
+        library.restore(trashed)
+    assert trashed.exists() and own_paths() == []
