@@ -22,6 +22,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+import tomli_w
 from openpyxl import Workbook
 
 from agents.support.errors import InputError
@@ -121,6 +122,19 @@ class Kinds:
 
     def toml(self, rng):
         return _toml(rng, self.mdps), self._open
+
+    def shapes(self, rng):
+        """Nothing is spoilt: these are small MDPs of odd shapes, with loops and twin actions."""
+        form = rng.choice(("s{}", "{}", "({}, 1)", "{0},{0}"))
+        names, rows = [form.format(number) for number in range(rng.choice((1, 2, 3, 5, 9, 30)))], []
+        for state in rng.sample(names, rng.randint(1, len(names))):
+            ends = []
+            for action in range(rng.choice((1, 1, 2, 3, 9))):
+                if not ends or rng.random() < 0.2:
+                    ends = rng.choices(names, k=rng.choice((1, 2, 4)))
+                rows += [[state, action, end, 1 / len(ends), rng.choice((0, 0, 1, -1e9))] for end in ends]
+        agent = {"gamma": rng.choice((0, 0.9, 1)), "name": rng.choice(("q-learning", "actor-critic"))}
+        return tomli_w.dumps({"world": "mdp", "transitions": rows, "agent": agent}).encode(), self._open
 
     def csv(self, rng):
         return _text(rng, _CSV.replace(",", rng.choice(",,;\t "))), self._open

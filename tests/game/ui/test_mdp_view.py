@@ -54,6 +54,13 @@ def test_no_part_of_a_diagram_is_over_another_or_off_the_board(name):
     assert not [(a, b) for a, b in combinations(parts, 2) if parts[a].inflate(-1, -1).colliderect(parts[b])]
 
 
+def test_actions_that_share_their_arrows_make_way_for_another():
+    rows = [["A", "left", "B", 1, 0], ["A", "right", "home", 1, 0], ["B", "back", "A", 1, 0]]
+    rows += [["B", bet, end, 0.5, 0] for bet in range(8) for end in ("won", "lost")]
+    parts = painted(level_from({"world": "mdp", "transitions": rows}))[0].diagram.parts
+    assert all(FRect(0, 0, 950, 480).contains(rect) for rect in parts.values())
+
+
 def test_a_chain_is_a_line_in_its_order():
     parts = painted(built_in("random-walk").level)[0].diagram.parts
     centres = [parts[Part(name)].center for name in ("left end", *"ABCDE", "right end")]

@@ -206,7 +206,7 @@ class _Draft:
                 pull = axis * 0.6 * dot(axis, hub - at)
                 first = bezier(at, at + 1.3 * pull, hub - 0.6 * pull, hub, samples // 2 + 1)
                 onward = bezier(hub, hub + 0.3 * pull, (hub + end) / 2, end, samples - samples // 2)
-                found.append(np.concatenate([first, onward[1:] + 0 * first[..., :1]], axis=-1))
+                found.append(np.concatenate([first, onward[..., 1:]], axis=-1))
             else:
                 end = self.states[target]
                 found.append(bowed(at, at + axis * 0.55 * dot(axis, end - at), end))
