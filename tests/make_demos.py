@@ -1,9 +1,8 @@
-"""Makes the bundled demos and the README's GIF: `python -m tests.make_demos`.
+"""Makes the bundled demos: `python -m tests.make_demos`.
 
 The clock is simulated and every seed is fixed, so one version of the game always makes the same demos.
 """
 
-import os
 import random
 from collections.abc import Iterator
 from pathlib import Path
@@ -137,9 +136,6 @@ def maze_race() -> Iterator[Snapshot]:
 
 
 def main() -> None:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    from game.ui.export.order import Order, export
-
     made = [
         write_demo(ROOT / "assets" / "demos" / (name + DEMO_SUFFIX), script(), FRAME_SECONDS)
         for name, script in (
@@ -148,9 +144,7 @@ def main() -> None:
             ("cart-pole-learning", cart_pole_learning),
         )
     ]
-    gif = ROOT / "docs" / "images" / "learning.gif"
-    export(Order(made[0], gif, end=18.9, force=True))
-    for path in (*made, gif):
+    for path in made:
         print(f"{path.stat().st_size / 1e3:8,.0f} kB  {path.relative_to(ROOT)}")
 
 
