@@ -18,7 +18,7 @@ def keys_for(puzzle, tiles=(), dials=(), moves="", arrows=(), guess=None):
         )
         at = row, column
     if attempt.dials and attempt.table.place:
-        keys += ["tab"] * (len(attempt.table.place) + 1)
+        keys.append("tab")
     for dial in attempt.dials:
         if dial.name in dials:
             stop = dial.stop_at(dials[dial.name])

@@ -51,13 +51,25 @@ def test_the_stored_answer_wins_every_medal_and_the_obvious_ones_lose(name):
 def test_under_a_tenth_of_random_answers_win(name):
     """Where there are few answers, all of them are tried."""
     attempt, rng = Attempt.begin(built_in_puzzle(name)), random.Random(0)
-    if attempt.dials:
+    if attempt.dials and not attempt.table.place:
         answers = list(with_dials(attempt))
-    elif sum(attempt.table.place.values()) == 1 and not attempt.table.play:
+    elif sum(attempt.table.place.values()) == 1 and not (attempt.table.play or attempt.dials):
         answers = list(with_tiles(attempt, 1))
     else:
         answers = [at_random(attempt, rng) for _ in range(50)]
     assert sum(map(solves, answers)) < len(answers) / 10
+
+
+@pytest.mark.parametrize("name", [name for name in FINITE if len(built_in_puzzle(name).puzzle.dials) == 1])
+def test_no_puzzle_is_won_just_by_turning_its_dial_to_an_end(name):
+    attempt = Attempt.begin(built_in_puzzle(name))
+    [dial] = attempt.dials
+    assert not any(solves(attempt.turn(dial.name, dial.stops[end])) for end in (0, -1))
+
+
+def test_a_walk_that_breaks_a_bound_stops_there_so_that_the_board_shows_it():
+    [walk] = judge(answered(built_in_puzzle("side-street"), **stored()["side-street"]["tempting"])).walks
+    assert walk.spoilt_at == len(walk.moves) - 1
 
 
 @pytest.mark.parametrize("name", FINITE)

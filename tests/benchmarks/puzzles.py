@@ -26,7 +26,8 @@ def main(names):
     for name in names or puzzle_names():
         puzzle, answers, rng = built_in_puzzle(name), stored()[name], random.Random(1)
         blank, won = Attempt.begin(puzzle), answered(puzzle, **answers["wins"])
-        tried = list(with_dials(blank)) if blank.dials else [at_random(blank, rng) for _ in range(SAMPLE)]
+        listed = blank.dials and not blank.table.place
+        tried = list(with_dials(blank)) if listed else [at_random(blank, rng) for _ in range(SAMPLE)]
         distinct = {repr(attempt.level): attempt for attempt in tried}
         winning = {key for key, attempt in distinct.items() if solves(attempt)}
         wins, began = sum(repr(attempt.level) in winning for attempt in tried), time.process_time()

@@ -44,11 +44,11 @@ class Goal:
         self.problem = problem_of(world)
         self.table, problem, mdp = table, self.problem, self.problem.mdp
         self.reach, self.avoid = places(problem, table.reach), places(problem, table.avoid)
-        forbidden = self._states(self.avoid)
+        self.astray = np.zeros(mdp.states, np.bool_)  # the states that are out of bounds
         variables = variables_of(world, problem) if table.keep else {}
         for name, (low, high) in table.keep.items():
-            forbidden |= (variables[name] < low) | (variables[name] > high)
-        self.spoils: Bools = np.append(forbidden, False)[problem.entered]
+            self.astray |= (variables[name] < low) | (variables[name] > high)
+        self.spoils: Bools = np.append(self._states(self.avoid) | self.astray, False)[problem.entered]
         self.arrives: Bools = mdp.ended & self._states(self.reach)[mdp.next_state]
 
     def _states(self, named: tuple[str, ...]) -> Bools:
@@ -177,6 +177,6 @@ class Prospects:
             outcomes.append(outcome)
             state, spoilt = int(mdp.next_state[outcome]), spoilt or bool(goal.spoils[outcome])
             carried_off = goal.spoils[outcome] and problem.entered[outcome] != state  # as from a cliff
-            if mdp.ended[outcome] or carried_off:
+            if mdp.ended[outcome] or carried_off or (spoilt and goal.astray[state]):
                 break
         return goal.walked(tuple(moves), outcomes, start)

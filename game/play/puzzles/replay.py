@@ -22,7 +22,8 @@ def replayed(attempt: Attempt, verdict: Verdict) -> Iterator[Snapshot]:
         score += move.reward if move else 0.0
         feeling = feeling_after(verdict) if steps == len(walk.moves) else None
         actor = Actor("", role, pose, move, steps, steps, score, feeling=feeling)
-        behind = walk.poses[max(steps - _LONGEST_TRAIL, 0) : steps] if attempt.level.shape else ()
+        drawn = steps + (steps == len(walk.moves))  # it follows the creature, and the last picture has it all
+        behind = walk.poses[max(steps - _LONGEST_TRAIL, 0) : drawn] if attempt.level.shape else ()
         pane = Pane(actors=(actor,), trails=(Trail(role, behind),) if behind else ())
         moves = (move,) if move else ()
         yield Snapshot(attempt.level, (pane,), pace=seconds_a_move(attempt), moves=moves, plain=True)

@@ -7,11 +7,12 @@ from pathlib import Path
 from game.files.demos.scripted import write_demo
 from game.files.own_puzzles import is_draft
 from game.files.storage import blaming, folder, scratch_for
+from game.play.jobs import Job, OnProgress
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.making import rules_of
 from game.play.puzzles.replay import replayed, seconds_a_move
 from game.play.puzzles.verdict import Verdict
-from game.ui.dialogs.basic import Choose, Option
+from game.ui.dialogs.basic import Choose, Option, Wait
 from game.ui.export.order import Order
 from game.ui.export.own_exports import export_own
 from game.ui.keys import Command, Key
@@ -24,7 +25,8 @@ _CLIP_SIZE = (800, 450)
 
 def sharing_commands(shell: Shell, attempt: Attempt, last: Judged | None, trial: bool) -> list[Command]:
     """`last` is the latest attempt whose verdict has been seen. A `trial` is shared from the editor."""
-    clip = Command(Key.EXPORT, partial(_export, shell, last), "Clip" if last and last[1].walks else "")
+    hinted = bool(last and last[1].walks and (trial or last[1].solved))  # otherwise Share offers it
+    clip = Command(Key.EXPORT, partial(_export, shell, last), "Clip" * hinted)
     if trial:
         return [clip]
     answered = attempt.level != attempt.puzzle
@@ -62,16 +64,14 @@ def _export(shell: Shell, last: Judged | None) -> None:
     if not (last and last[1].walks):
         shell.say("Run it first. The clip is of your last attempt.", here=True)
         return
-    shell.say("Making the clip…")
-    shell.errand(
-        partial(export_clip, *last, shell.preferences.theme), lambda path: shell.say(f"Saved {path}")
-    )
+    job = Job[Path](lambda job: export_clip(*last, shell.preferences.theme, job.report))
+    shell.open(Wait(shell, "Making the clip", job, lambda path: shell.say(f"Saved {path}")))
 
 
-def export_clip(attempt: Attempt, verdict: Verdict, theme: str) -> Path:
+def export_clip(attempt: Attempt, verdict: Verdict, theme: str, report: OnProgress) -> Path:
     """It waits for another process, so call it from a Job."""
     captions = attempt.table.goal, " ".join(["Solved!"] * verdict.solved + [*verdict.feedback[:1]])
     with blaming(exports := folder("exports"), "written"), scratch_for(exports / "attempt.demo") as demo:
         write_demo(demo, replayed(attempt, verdict), seconds_a_move(attempt))
         order = Order(demo, Path("attempt.gif"), _CLIP_SIZE, theme=theme, clip=captions)
-        return export_own(order, attempt.puzzle.title or "Puzzle", lambda share: None)
+        return export_own(order, attempt.puzzle.title or "Puzzle", report)

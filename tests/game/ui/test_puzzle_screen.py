@@ -119,7 +119,7 @@ def test_a_second_guess_is_judged_without_the_same_show_again(player):
     screen = play(player, "which-way")
     player.press("enter", "space")
     player.until(lambda: screen.judged)
-    player.click("guess left")
+    player.press("enter")  # the focus has gone to the answer
     player.until(lambda: screen.showing or screen.won)
     assert screen.won
 

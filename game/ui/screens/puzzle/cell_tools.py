@@ -46,9 +46,9 @@ class CellTools:
                 lambda: self._use(self.cursor),
                 "Turn its arrow" if painting else "Put down or pick up",
             ),
-            *([Command(Key.NUDGE, hint="Paint", on_press=self._paint_toward)] if painting else []),
+            *([Command(Key.NUDGE, on_press=self._paint_toward)] if painting else []),
             Command(Key.BRUSH, on_press=lambda press: self._take(int(press.chord) - 1)),
-            Command(Key.ERASE, lambda: self._erase(self.cursor), "Rub out" * painting),
+            Command(Key.ERASE, lambda: self._erase(self.cursor)),
         ]
 
     def _take(self, index: int) -> None:
@@ -151,9 +151,10 @@ class CellTools:
 
     def draw_tools(self, rest: FRect) -> None:
         gui, canvas, theme, attempt = self._gui, self._gui.canvas, self._gui.canvas.theme, self._work.attempt
+        several = len(self._brushes) > 1
         for index, symbol in enumerate(self._brushes):
             row, name, chosen = take_top(rest, 56, 8), f"tool {symbol or 'arrows'}", symbol == self._brush
-            hovered = gui.add(Control(name, row, partial(self._take, index)))
+            hovered = gui.add(Control(name, row, partial(self._take, index), focusable=several))
             canvas.box(row, mix(theme.raised, theme.text, 0.1 * hovered), CONTROL_RADIUS)
             if chosen:
                 canvas.box(row, theme.gold, CONTROL_RADIUS, 2)
@@ -170,6 +171,6 @@ class CellTools:
                 width=row.w - 96,
             )
             canvas.text(does, (row.x + 58, row.centery + 11), SMALL, theme.muted, width=row.w - 96)
-            if len(self._brushes) > 1 and index < len(Key.BRUSH.chords):
+            if several and index < len(Key.BRUSH.chords):
                 key_cap(canvas, str(index + 1), row.right - 34, row.centery)
             gui.ring(name, row)

@@ -47,7 +47,8 @@ def instructions(attempt: Attempt) -> Remark:
             text = "Press Run, or walk on to give it another lesson from the start."
         return Remark("It is watching you", text, "curious", ("Moves left", f"{attempt.moves_left:,}"))
     if table.play == "paint":
-        text = "It follows your arrows, and moves at random where there is none. Paint some, then press Run."
+        how = "Click a cell to paint one, and again to turn it" if attempt.level.shape else "Choose some"
+        text = f"It follows your arrows, and moves at random where there is none. {how}. Then press Run."
         return Remark("Show it the way", text)
     tools = " and ".join(
         ["Put tiles on the floor"] * bool(table.place) + ["change the settings"] * bool(table.dials)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from pygame import FRect, Vector2
@@ -136,7 +137,7 @@ class PuzzleScreen(Screen):
             return [
                 Command(Key.RUN, *onward),
                 Command(Key.USE, onward[0]),
-                *always,
+                *(replace(command, hint="") for command in always),
                 Command(Key.BACK, self._stop, "Stop"),
             ]
         leave = Command(Key.BACK, self.close, "Back" if self._on_solved else "Home")
@@ -167,7 +168,8 @@ class PuzzleScreen(Screen):
             back = Command(Key.ERASE, self._take_back, "Take a move back" * (self._table.play == "teach"))
             return [*moving, back, *(self.tools.commands() if self.tools else ())]
         if self.tools:
-            return self.tools.commands()
+            to_dial = bool(self.attempt.dials) and self.gui.focus in (None, BOARD)
+            return [*self.tools.commands(), *[Command(Key.NEXT, self._focus_dial, "Settings")] * to_dial]
         choosing = Command(Key.MOVE, self._focus_tools, "Choose" if self._question else "Change a setting")
         return [choosing, *([Command(Key.USE, self._focus_tools, "Guess")] if self._question else [])]
 
@@ -185,12 +187,17 @@ class PuzzleScreen(Screen):
             self.gui.focus = None  # the arrows walk
         elif self.tools:
             self.gui.focus = BOARD
-        elif dials := self.attempt.dials:
-            self.gui.focus = next(
-                (dial.title for dial in dials if dial.title == self._dial_in_use), dials[0].title
-            )
+        elif self.attempt.dials:
+            self._focus_dial()
+        elif self._question:
+            revealed = self.judged[1].right_guesses if self.judged else ()
+            self.gui.focus = f"guess {(revealed or self._question.options)[0]}"
         else:
-            self.gui.focus = f"guess {self._question.options[0]}" if self._question else _RUN
+            self.gui.focus = _RUN
+
+    def _focus_dial(self) -> None:
+        titles = [dial.title for dial in self.attempt.dials]
+        self.gui.focus = self._dial_in_use if self._dial_in_use in titles else titles[0]
 
     def _note(self) -> None:
         self._save_in = None
@@ -366,9 +373,11 @@ class PuzzleScreen(Screen):
         if self._verdict is None:
             now = instructions(self.attempt)
             return now if self._steers else now._replace(title="Last time", text=" ".join(verdict.feedback))
-        again = " Walk on, to start again." * (self._table.play == "walk" and not self.won)
-        title = "Well done" if self.won else "Not this time"
-        return Remark(title, " ".join(verdict.feedback) + again, feeling_after(verdict))
+        words = " ".join(verdict.feedback)
+        if not self.won:
+            words += " Walk on, to start again." * (self._table.play == "walk")
+            words += " Pick that, to go on." * bool(self._question)
+        return Remark("Well done" if self.won else "Not this time", words, feeling_after(verdict))
 
     def _won_panel(self, area: FRect) -> None:
         assert self._verdict
@@ -389,29 +398,15 @@ class PuzzleScreen(Screen):
 
     def _tools_panel(self, area: FRect) -> None:
         gui, canvas, table = self.gui, self.gui.canvas, self._table
+        top = len(gui.controls)
         if self.running and table.play != "walk":
-            action, label = self._onward()
-            button(
-                gui,
-                take_bottom(area, 52, 8),
-                label,
-                action,
-                primary=label == "Go on",
-                name="onward",
-                size=LARGE - 2,
-            )
+            (action, label), big = self._onward(), take_bottom(area, 52, 8)
+            button(gui, big, label, action, primary=label == "Go on", name="onward", size=LARGE - 2)
         elif self._has_run_button:
-            button(
-                gui,
-                take_bottom(area, 52, 8),
-                "Run",
-                self._run,
-                primary=True,
-                icon="play",
-                name=_RUN,
-                size=LARGE,
-            )
+            big = take_bottom(area, 52, 8)
+            button(gui, big, "Run", self._run, primary=True, icon="play", name=_RUN, size=LARGE)
         self._help_row(area)
+        buttons, gui.controls[top:] = gui.controls[top:], []  # Tab comes to them after the tools
         with scrolling(gui, "tools", area) as rest:
             first = len(gui.controls)
             self._tools(rest)
@@ -433,6 +428,7 @@ class PuzzleScreen(Screen):
                     f"Hint {number}", take_top(rest, 22).midleft, SMALL, canvas.theme.gold, "Semibold"
                 )
                 take_top(rest, canvas.paragraph(hint, rest, BODY + 1), 8)
+        gui.controls += buttons
 
     def _help_row(self, area: FRect) -> None:
         best = None if self._on_solved or self._question else self._career.of(self._name).best

@@ -55,7 +55,8 @@ def draw_victory(gui: Gui, rest: FRect, table: Puzzle, verdict: Verdict, age: fl
             34 * (1 + swell * (won and since >= 0)),
             won and since >= 0,
         )
-        words = against_par(table, name, verdict.spent.get(name, 0)) if index else "The goal is met"
+        met = "That is the answer" if table.guess else "The goal is met"
+        words = against_par(table, name, verdict.spent.get(name, 0)) if index else met
         canvas.text(words, row.midleft, BODY + 1, theme.text if won else theme.muted, width=row.w)
     take_top(rest, 12)
     if table.idea:
