@@ -164,9 +164,8 @@ class BlindDuel(Match):
         note = f"Return {figure(self.you.score)} against {figure(self.rival.score)}"
         if not self.playing:
             return note, (f"#{self.result()}", *filter(None, [self._reason]))
-        moves = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
-        now = f"{self._name} is still walking…" if self.you.finished else moves
-        return note, (f"#{self.goal}", now) if self.played else (f"#{self.goal}", self.rules, now)
+        now = f"{self._name} is still walking…" if self.you.finished else self._moves_left()
+        return note, (f"#{self.goal}", *filter(None, [self.rules * (not self.played), now]))
 
     def _tables(self) -> tuple[Table, ...]:
         def row(label: str, words: Callable[[int], str]) -> Row:

@@ -23,6 +23,7 @@ Phase = Literal["changing", "learning", "countdown", "playing", "review", "over"
 _BEAT = 0.6  # seconds to each number of the countdown
 _ROUND_BANNER, _MATCH_BANNER = 1.8, 3.0  # seconds; then the boards are left clear, to be studied
 _WARNING = 10.0  # seconds before a move is due
+_FEW_MOVES = 50
 _serials = count(1)
 
 
@@ -100,6 +101,7 @@ class Match(ABC):
         self.to_beat: float | None = None  # the person's best round in earlier matches
         self._clock = self._waited = 0.0
         self._timed_out = False
+        self.under_way = False  # somebody has moved in this round
         self.moves = MoveLog()  # of both sides
 
     @classmethod
@@ -141,6 +143,11 @@ class Match(ABC):
         left = math.ceil(self.patience - self._waited)
         return (f"{left} s left", left / _WARNING) if self.waiting and left <= _WARNING else None
 
+    def _moves_left(self) -> str:
+        """Nothing, until the limit is near enough to matter."""
+        left = self.world.episode_limit - len(self.you.moves)
+        return f"Moves left: {left:,}." * (left <= _FEW_MOVES)
+
     def _tables(self) -> tuple[Table, ...]:
         """By default, the rounds so far, with the latest first."""
         return (Table("Round", tuple(reversed(self.played))),) if self.played else ()
@@ -161,9 +168,14 @@ class Match(ABC):
         return self.phase not in ("review", "over")
 
     @property
+    def real_time(self) -> bool:
+        """Whether it goes on without waiting for the person's moves."""
+        return self.world.real_time
+
+    @property
     def waiting(self) -> bool:
         """For the person, whose clock is then running."""
-        return self.phase == "playing" and not self.world.real_time and not self.you.finished
+        return self.phase == "playing" and not self.real_time and not self.you.finished
 
     @property
     def moving(self) -> bool:
@@ -184,7 +196,7 @@ class Match(ABC):
 
     def _count_down(self) -> None:
         self._set_up(self.seed * 1000 + self.round)
-        self.phase, self._timed_out = "countdown", False
+        self.phase, self._timed_out, self.under_way = "countdown", False, False
         self._clock = self._waited = 0.0
         self.cues.append("count")
 
@@ -279,7 +291,7 @@ class Match(ABC):
 
     def _note(self, side: Side, move: Move) -> None:
         side.note(move)
-        self._waited = 0.0
+        self._waited, self.under_way = 0.0, True
         self.moves.add(move)
 
     def _end_round(self, yours: tuple[float, ...], theirs: tuple[float, ...], words: tuple[str, str]) -> None:

@@ -44,7 +44,7 @@ class Race(Match):
     title = "Race"
     goal = "Highest return wins"
     rules = (
-        "You move together, and share your luck. "
+        "Your return is all that you earn. You move together, and share your luck. "
         "Perfect play always takes the round; guessing or giving up never does."
     )
 
@@ -144,23 +144,24 @@ class Race(Match):
     def _words(self) -> tuple[str, tuple[str, ...]]:
         note = f"Return {figure(self.you.score)} against {figure(self.rival.score)}"
         if not self._reviews:
-            now = f"Move {len(self.you.moves):,} of at most {self.world.episode_limit:,}."
+            now = self._moves_left()
             if self._episodes > 1:
                 now = f"Episode {min(self.you.episode, self._episodes)} of {self._episodes}."
             rules = Race.rules if self.opponent else self.rules
-            return note, (f"#{self.goal}", rules, *filter(None, [self._problem.odds]), now)
+            about = self._problem.odds or self.level.summary
+            return note, (f"#{self.goal}", *filter(None, [about, rules, now]))
         return note, (f"#{self.result()}", *filter(None, [self._reason]), self._about_mistakes())
 
     def _about_mistakes(self) -> str:
-        """A maze tags them all, but other boards may not show the states in which they were made."""
+        """A maze tags the worst, but other boards may not show the states in which they were made."""
         problem, costs = self._problem, Trail("human", (), self._reviews[0].mistakes).costs()
         if not costs:
             return "Every move was optimal."
         if problem.is_grid:
-            return "Each mistake is priced at what it costs on average."
+            return "Red tags mark your worst mistakes, with what each costs on average."
         cell, action = max(costs, key=costs.__getitem__)
         state = problem.state_of(cell)
-        move = f"{problem.action_name(state, action)} in {problem.state_name(state)}"
+        move = f"“{problem.action_name(state, action)}” at “{problem.state_name(state)}”"
         return f"Your worst mistake was {move}, at an expected cost of {figure(costs[cell, action])} in all."
 
     @property

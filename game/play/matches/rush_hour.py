@@ -36,8 +36,8 @@ class RushHour(Race):
         return _TICK
 
     @property
-    def waiting(self) -> bool:
-        return False
+    def real_time(self) -> bool:
+        return True
 
     @property
     def _green(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
 from pygame import FRect
 
 from game.files.records import Record, add_result, record_of
@@ -46,15 +47,15 @@ class Versus(Screen):
         super().__init__(shell)
         self._recording = recording
         self._terms, self._tabs, self._stage = terms, tabs, Stage()
-        self._real_time = match.world.real_time
+        self._steered = match.world.real_time  # by keys that are held
         # In a maze the agent's arrows would give the answer away.
-        self._overlays: tuple[str, ...] = ("values", "policy") if self._real_time else ()
+        self._overlays: tuple[str, ...] = ("values", "policy") if self._steered else ()
         view = self._stage.view(match.level)
         shown = view.overlays if view.painted else ()
         self._offered = tuple(name for name in shown if name != "error")
         self._pad = ArrowPad(self._steer)
         self._begin(match)
-        self.paused = self._real_time and terms.after_training
+        self.paused = match.real_time and terms.after_training
         if mode := terms.mode:
             shell.errand(partial(record_of, mode.level, record_name(mode)), self._recalled)
 
@@ -85,6 +86,11 @@ class Versus(Screen):
         return self.match if isinstance(self.match, RebuiltRace) and self.match.phase == "changing" else None
 
     @property
+    def _first_move_due(self) -> bool:
+        """Until it is made the clock stands still, so that the rules can be read."""
+        return self.match.phase == "playing" and self.match.waiting and not self.match.under_way
+
+    @property
     def busy(self) -> bool:
         due = self.match.waiting and time.perf_counter() - self._updated >= _TICK
         return ((self.match.moving or due) and not self.paused) or bool(
@@ -92,7 +98,8 @@ class Versus(Screen):
         )
 
     def tabs(self) -> list[Command]:
-        return self._tabs()
+        """None during a match, since a click on one would end it without a question."""
+        return self._tabs() if self.match.phase == "over" else []
 
     def commands(self) -> list[Command]:
         match, changing = self.match, self._changing
@@ -110,7 +117,7 @@ class Versus(Screen):
         return [
             *own,
             *overlay_commands(self._offered, self._toggle_overlay),
-            *(Command(tab.key, tab.action) for tab in self.tabs() if not match.playing),
+            *(Command(tab.key, tab.action) for tab in self.tabs()),
             Command(Key.BACK, self._leave, "Back" if match.phase == "over" else "Give up"),
         ]
 
@@ -132,7 +139,7 @@ class Versus(Screen):
         pause = Command(Key.RUN, self._toggle_pause, "Go on" if self.paused else "Pause")
         if match.phase == "learning":
             return [Command(Key.MOVE, on_press=self._arrow), pause]
-        arrows = Command(Key.MOVE, hint="Steer" if self._real_time else "Move", on_press=self._arrow)
+        arrows = Command(Key.MOVE, hint="Steer" if self._steered else "Move", on_press=self._arrow)
         moving = view.choosing(self._choose, "Choose") if view.picks else [arrows]
         return [*moving, pause]
 
@@ -148,7 +155,7 @@ class Versus(Screen):
 
     def entered(self) -> None:
         # Coming back from a dialog into a falling pole would be unfair.
-        self.paused = self._real_time and (self.match.phase == "playing" or self.paused)
+        self.paused = self.match.real_time and (self.match.phase == "playing" or self.paused)
 
     def closed(self) -> None:
         if self._learning:
@@ -161,7 +168,7 @@ class Versus(Screen):
 
     def _leave(self) -> None:
         match = self.match
-        if match.phase == "over" or not (match.played or match.you.moves):
+        if match.phase == "over" or not (match.played or match.under_way):
             self.close()
         else:
             options = [Option("Play on", self.entered), Option("Give up", self._give_up)]
@@ -205,9 +212,9 @@ class Versus(Screen):
         self._updated, self._shown_phase = now, match.phase
         if was == "changing" != match.phase:
             self._stage, self.gui.focus = Stage(), None  # to put the cursor away
-        if self._real_time:
+        if self._steered:
             match.steer(*(self._pad.held or self.shell.window.held))
-        if not self.paused:
+        if not (self.paused or self._first_move_due):
             match.update(seconds)
         if match.phase in ("review", "over") and self._settled < match.round:
             self._settled = match.round
@@ -215,7 +222,7 @@ class Versus(Screen):
         if self._learning and self._learning.done:
             learned, self._learning = self._learning, None
             match.opponent = learned.result()
-            self.paused |= self._real_time and self._wants_next  # the person may have looked away
+            self.paused |= match.real_time and self._wants_next  # the person may have looked away
         if self._wants_next and not self._learning:
             self._wants_next = False
             match.next_round()
@@ -250,18 +257,29 @@ class Versus(Screen):
         width = rect.w - side_room(self._stage, snapshot)
         top, status = FRect(rect.x, rect.y, width, CHIP_HEIGHT), take_bottom(rect, PILL_ROOM)
         choose = self._choose if match.playing else None
+        if self.paused and match.phase == "countdown" and (board := snapshot.scoreboard):
+            snapshot = structs.replace(
+                snapshot, scoreboard=structs.replace(board, banner="")
+            )  # it looks hung
         spectate(gui, rect, self._stage, snapshot, CHIP_HEIGHT + GAP, choose, self._changing)
         self._buttons(top)
         if match.phase != "learning" and any(pane.estimates for pane in self.snapshot.panes):
             chip_row(gui, top, overlay_chips(self._offered, self._overlays, self._toggle_overlay))
-        if self.paused or self._learning:
-            words = "Paused. Space or an arrow goes on." if self.paused else "Your opponent is practising…"
-            if self.paused and match.phase == "countdown":
-                words = "Your opponent is ready. Space or an arrow begins."
+        if words := self._prompt():
             pill(gui.canvas, take_left(status, width), words, gui.canvas.theme.gold)
         for move in snapshot.moves:
-            if move.actor == "human" and not self._real_time:
+            if move.actor == "human" and not self._steered:
                 self.shell.sounds.play(self.view.sound(match.level, move))
+
+    def _prompt(self) -> str:
+        if self.paused and self.match.phase == "countdown":
+            return "Your opponent is ready. Space or an arrow begins."
+        if self.paused:
+            return "Paused. Space or an arrow goes on."
+        if self._first_move_due:
+            how = "Click one, or use the arrows and Enter" if self.view.picks else "Use the arrow keys"
+            return f"Your move. {how}."
+        return "Your opponent is practising…" * bool(self._learning)
 
     def _buttons(self, top: FRect) -> None:
         gui, match = self.gui, self.match

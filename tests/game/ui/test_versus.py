@@ -4,6 +4,7 @@ from game.ui.screens.home.cards import arenas, read_arenas
 from game.ui.screens.lobby import Lobby
 from game.ui.screens.versus import Versus
 from game.worlds.catalogue import level_from, world_of
+from tests.on_screen import texts
 
 CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})
 
@@ -48,6 +49,20 @@ def test_a_race_can_be_played_by_mouse(player):
     skip_countdown(player)
     player.click("pad right")
     assert scene.match.you.pose == (0, 1)
+
+
+def test_a_match_in_turns_asks_for_the_first_move_and_only_then_starts_its_clock(player):
+    player.open(CORRIDOR)
+    player.press("m", "enter")
+    scene = begin(player)
+    skip_countdown(player)
+    scene.match.patience = 0.0
+    player.press("v")
+    assert scene.match.phase == "playing" and "Your move. Use the arrow keys." in texts(player)
+    assert not scene.tabs()
+    player.press("right")
+    player.until(lambda: scene.match.phase == "review")
+    assert scene.match.wins == [0, 1]
 
 
 def test_a_held_arrow_pushes_the_cart_and_a_dialog_pauses_the_duel(player):

@@ -19,7 +19,7 @@ from game.worlds.env import Observation
 from game.worlds.finite.maze.grid import Grid
 
 _BRIGHT = THEMES["dark"]
-_MOST_UPDATES, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 40
+_MOST_UPDATES, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 6
 _MOST_PORTALS = 8
 _TAG_PLACES = ((0, -0.37), (0.15, -0.12), (0, 0.37), (-0.15, 0.12))  # each action on a line of its own
 _MOST_DOTS = 300
@@ -105,7 +105,7 @@ def draw_trails(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None
 
 def draw_mistakes(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None:
     for trail in trails:
-        for (cell, action), cost in list(trail.costs().items())[:_MOST_COSTS]:
+        for (cell, action), cost in sorted(trail.costs().items(), key=lambda each: each[1])[-_MOST_COSTS:]:
             _mistake(canvas, frame, cell, action, cost)
 
 
