@@ -22,7 +22,8 @@ def parse_number(knob: Knob, text: str) -> float:
 
 
 def ask_number(shell: Shell, knob: Knob, value: float, first: str, set_to: Callable[[float], object]) -> None:
-    note = f"{knob.help[:1].upper()}{knob.help[1:]}. From {plain(knob.low)} to {plain(knob.high)}."
+    about = f"{knob.help[:1].upper()}{knob.help[1:]}. " * bool(knob.help)
+    note = f"{about}From {plain(knob.low)} to {plain(knob.high)}."
     dialog = Ask(
         shell, knob.title, f"{value:.10g}", lambda text: set_to(parse_number(knob, text)), note, limit=24
     )

@@ -56,10 +56,11 @@ class LevelPage:
             text_box(self._gui, rest, name.capitalize(), text, lines, partial(self._ask, name))
         path, filing = self._own_path, self._filing
         save_as = partial(filing.save_level_as, self._document)
-        delete = partial(self._delete, path) if path else None
-        copying, moving = take_top(rest, BUTTON_HEIGHT, 6), take_top(rest, BUTTON_HEIGHT)
-        button_row(self._gui, copying, [("Save as…", save_as), ("Duplicate", self._duplicate)])
-        button_row(self._gui, moving, [("Rename…", self._rename), ("Delete", delete)])
+        copying = [("Save as…", save_as), ("Duplicate", self._duplicate)]
+        button_row(self._gui, take_top(rest, BUTTON_HEIGHT, 6), copying)
+        if path:
+            moving = [("Rename…", self._rename), ("Delete", partial(self._delete, path))]
+            button_row(self._gui, take_top(rest, BUTTON_HEIGHT), moving)
 
     def _ask(self, name: str) -> None:
         live = self._document.live

@@ -14,6 +14,7 @@ from game.ui.dialogs.basic import Ask, Choose, Option
 from game.ui.dialogs.form import Form
 from game.ui.gui import Gui
 from game.ui.layout import take_top
+from game.ui.numbers import plain
 from game.ui.screens.level_screen import LevelScreen
 from game.ui.theme import ROW_HEIGHT, SLIDER_HEIGHT
 from game.ui.widgets.buttons import picker, switch
@@ -60,8 +61,9 @@ class PuzzleForms:
 
         def rows(gui: Gui, rest: FRect) -> None:
             for symbol in stocked.tiles():
-                pay = stocked.knob(key := f"cells.{symbol}.reward") and f", pays {stocked.setting(key):g}"
-                title = f"{name_of(stocked, symbol).capitalize()} ({symbol}){pay or ''}"
+                key = f"cells.{symbol}.reward"
+                pay = f", pays {plain(stocked.setting(key), signed=True)}" if stocked.knob(key) else ""
+                title = _title(stocked, symbol) + pay
                 knob, count = Knob(symbol, title, "", 0, 1000, 1, (0, 8)), self.table.place.get(symbol, 0)
                 row, ask = take_top(rest, SLIDER_HEIGHT), self._screen.ask_number
                 slider(gui, row, knob, count, partial(allow, gui, symbol), ask, None if count else "none")
@@ -95,10 +97,11 @@ class PuzzleForms:
             if listed is None:
                 self._ask(title, "; ".join(self.named(key)), typed, f"{note} Put ; between states' names.")
                 return
-            label = "{0} ({1})" if level.tiles() else "{1}"
             every = dict.fromkeys((*listed, *self.named(key)))
-            titles = {place: label.format(name_of(level, place).capitalize(), place) for place in every}
+            titles = {place: _title(level, place) if level.tiles() else place for place in every}
             told = note if titles else "This level has no such place yet."
+            if key == "avoid" and level.tiles():
+                told += " For a vase, first paint a Reward of 0 that continues."
             self._switches(title, told, titles, partial(self.named, key), choose)
 
         self._shell.errand(partial(places_to_offer, world, key == "reach"), offer)
@@ -156,6 +159,13 @@ class PuzzleForms:
                 switch(gui, take_top(rest, ROW_HEIGHT), label, name in chosen(), partial(turn, name))
 
         self._shell.open(Form(self._shell, title, note, rows))
+
+
+def _title(level: Level, symbol: str) -> str:
+    """With its symbol on the map only where two kinds of tile have one name."""
+    name = name_of(level, symbol)
+    shared = sum(name_of(level, other) == name for other in level.tiles()) > 1
+    return name.capitalize() + f" ({symbol})" * shared
 
 
 def _range_in(text: str) -> tuple[float, float]:

@@ -94,7 +94,7 @@ class PuzzlePage:
         self._top(rest)
         text_box(gui, rest, "Goal", table.goal, 2, forms.goal)
         if level.tiles():
-            tiles = (f"{most} {name_of(level, symbol)}" for symbol, most in table.place.items())
+            tiles = (f"{name_of(level, symbol)} × {most}" for symbol, most in table.place.items())
             self._row(rest, "Tiles", ", ".join(tiles), forms.tiles)
         self._row(rest, "Dials", ", ".join(name.replace("_", " ") for name in table.dials), forms.dials)
         self._success(rest)

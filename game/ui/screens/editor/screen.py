@@ -54,8 +54,7 @@ class Edit(LevelScreen):
     def commands(self) -> list[Command]:
         return [
             *self.editor.commands(),
-            Command(Key.UNDO, partial(self.travel, True), "Undo"),
-            Command(Key.SAVE, partial(self.filing.save_level, self.document), "Save"),
+            Command(Key.SAVE, partial(self.filing.save_level, self.document)),
             Command(Key.RUN, self.live.toggle_pause, "Run" if self.live.pacer.paused else "Pause"),
             *self.editor.level_page.commands(),
             *self.puzzle_page.commands(),

@@ -105,8 +105,8 @@ class Home(Screen):
         return [
             *(self._card_commands(card) if card else [Command(Key.USE, self._use_first, "Play")]),
             Command(Key.MOVE, self._focus_first, "Choose"),
-            Command(Key.NEW, filing.new_maze, "New maze"),
-            Command(Key.OPEN, filing.browse, "Open a file"),
+            Command(Key.NEW, filing.new_maze),
+            Command(Key.OPEN, filing.browse),
             Command(Key.PASTE, filing.paste, "Paste a puzzle or map"),
             Command(Key.UNDO, self.shelf.restore),
             Command(Key.RUN, self._live.toggle_pause if self._live else None),

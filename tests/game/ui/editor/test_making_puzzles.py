@@ -63,9 +63,9 @@ def test_a_level_becomes_a_puzzle_that_is_shared_only_while_it_is_solved(player,
     assert status(player).startswith("Doing nothing solves it")
     player.click("Must avoid")
     player.settle()
-    for name in ("Marked cell (v)", "Done", "Tiles"):
+    for name in ("Marked cell", "Done", "Tiles"):
         player.click(name)
-    player.scene.gui.focus = "Mud (m), pays -1"
+    player.scene.gui.focus = "Mud, pays −1"
     player.press("right", "right", "escape")
     assert status(player).startswith("Try it") and copied(player, board).puzzle is None
 
@@ -76,7 +76,8 @@ def test_a_level_becomes_a_puzzle_that_is_shared_only_while_it_is_solved(player,
     player.scene.change(player.scene.attempt.place((0, 1), "m"))
     run(player)
     player.press("ctrl+e")
-    player.settle()
+    assert player.scene.title == "Making the clip"
+    player.until(lambda: not player.scene.dialog)
     with av.open(str(home / "exports" / "room.gif")) as clip:
         assert [frame.time for frame in clip.decode(video=0)][-1] == pytest.approx(9 / 4 + 2.5, abs=0.05)
     player.until(lambda: hasattr(player.scene, "puzzle_page") or player.press("escape"))
