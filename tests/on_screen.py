@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 from game.ui import typeface
 from game.ui.canvas import Canvas
+from game.ui.shapes import Label, shapes_of
 
 _PREFIXES = {"k": "e3", "M": "e6", "G": "e9"}
 
@@ -18,7 +19,7 @@ def read(text):
 @contextmanager
 def writing():
     """Yields a list that gets (text as shown, place) for each line that a canvas writes."""
-    lines, write = [], Canvas.text
+    lines, write, stamp = [], Canvas.text, Canvas.stamp
 
     def noting(canvas, text, at, size=15, colour=None, weight="", anchor="midleft", width=None, opacity=1.0):
         place = write(canvas, text, at, size, colour, weight, anchor, width, opacity)
@@ -27,7 +28,13 @@ def writing():
         lines.append((text, place))
         return place
 
-    with patch.object(Canvas, "text", noting):
+    def noting_many(canvas, pieces, middles):
+        places = stamp(canvas, pieces, middles)
+        for piece, place in zip(pieces, places, strict=True):
+            lines.extend((each.text, canvas.units(place)) for each in shapes_of(piece) if type(each) is Label)
+        return places
+
+    with patch.object(Canvas, "text", noting), patch.object(Canvas, "stamp", noting_many):
         yield lines
 
 

@@ -102,7 +102,7 @@ def play_slides(path: Path) -> None:
         presented_in(path)  # before the window opens
         app = App()
         app.presenting.start(path)
-        app.presenting.wait()  # or the audience would see the home screen first
+        app.presenting.cover()
     else:
         ready = opened_slide(path)
         app = App()

@@ -132,6 +132,7 @@ class Row(Part, frozen=True):
 class Table(Part, frozen=True):
     title: str
     rows: tuple[Row, ...]
+    first: Literal[0, 1] = 0  # the side whose column is on the left
 
 
 class Scoreboard(Part, frozen=True):

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Self
 
+import numpy as np
 import pygame
 from pygame import FRect, Rect, Surface, Vector2
 
+from agents.support.arrays import Floats
 from game.ui import sprites, typeface
 from game.ui.theme import BODY, DESIGN_SIZE, RADIUS, Colour, Theme
 from game.ui.typeface import Weight
@@ -70,6 +72,14 @@ class Canvas:
     def fill(self, rect: FRect, colour: Colour) -> None:
         sprites.fill(self.surface, colour, self.pixels(rect))
 
+    def fills(self, rects: Floats, colours: Sequence[Colour]) -> None:
+        """Many at once, from rows of x, y, width and height."""
+        edges = (np.hstack([rects[:, :2], rects[:, :2] + rects[:, 2:]]) * self.scale).round(6).round()
+        edges[:, 2:] -= edges[:, :2]
+        clip = self.surface.get_clip().clip
+        for area, colour in zip(edges.tolist(), colours, strict=True):
+            self.surface.fill(colour, clip(area))
+
     def veil(self, rect: FRect, colour: Colour, opacity: float) -> None:
         area = self.pixels(rect)
         strip = Surface((max(area.w, 0), 32), pygame.SRCALPHA)
@@ -101,6 +111,13 @@ class Canvas:
         place = sprite.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
         self._blit(sprite, place, anchor, opacity)
         return self.units(place)
+
+    def stamp(self, pieces: Sequence[Surface], middles: Floats) -> list[Rect]:
+        """Many sprites at once. Returns where they are, in pixels."""
+        pixels = (middles * self.scale).round().tolist()
+        places = [piece.get_rect(center=at) for piece, at in zip(pieces, pixels, strict=True)]
+        self.surface.fblits(list(zip(pieces, places, strict=True)))
+        return places
 
     def _blit(self, sprite: Surface, place: Rect, anchor: str, opacity: float) -> None:
         if opacity < 1:

@@ -113,6 +113,9 @@ class Problem(ABC):
         """The states that an agent can act in."""
         return row_max(self.mdp.feasible)
 
+    def prepare_edits(self) -> None:  # noqa: B027
+        """For a thread to call: do ahead whatever would make an edit outlast a frame."""
+
     def exists(self, state: int) -> bool:
         """Whether an agent may at least be shown there, as at the end of an episode."""
         return True

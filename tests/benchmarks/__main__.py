@@ -17,6 +17,7 @@ _USUAL = {
     "methods": None,
     "student": None,
     "window": None,
+    "screens": None,
     "brush": None,
     "maps": None,
     "demos": None,

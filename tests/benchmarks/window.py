@@ -25,7 +25,7 @@ def _level(name):
     return scattered_maze(int(name), 77) if name.isdigit() else open_level(name).level
 
 
-def _play(player, seconds, each_frame=lambda frame: None):
+def play(player, seconds, each_frame=lambda frame: None):
     """The game's own loop. Returns the work in each frame, in ms, and the frames a second."""
     import numpy as np
 
@@ -68,13 +68,13 @@ def frames(name):
     from game.play.training.run import Run
 
     player, live = _at_full_speed(name)
-    _play(player, 1.0)
+    play(player, 1.0)
     fills, before = [fill for fill in player.scene.view.overlays if fill != "policy"], live.run.steps
 
     def turn(frame):
         live.overlays = (fills[frame // 30 % len(fills)], "policy")
 
-    costs, rate = _play(player, SECONDS, turn)
+    costs, rate = play(player, SECONDS, turn)
     steps, memory, alone = live.run.steps - before, _peak_megabytes(), Run(live.level)
     live.evaluator.reset()
     alone.advance(before)
@@ -92,7 +92,7 @@ def frames(name):
 
 def changing_agent(name):
     player, _ = _at_full_speed(name)
-    costs, rate = _play(player, 12.0, lambda frame: frame % 80 == 40 and player.scene.menus.turn_agent(1))
+    costs, rate = play(player, 12.0, lambda frame: frame % 80 == 40 and player.scene.menus.turn_agent(1))
     return f"worst frame {costs.max():.0f} ms, {rate:.1f} frames a second"
 
 
@@ -105,7 +105,7 @@ def learning(name):
     live.pacer.chosen, live.pacer.paused, seconds = float("inf"), False, 0.0
     while seconds < 20 and (not seconds or shortfall(live.run) > 0.02):
         player.app._last_frame = time.perf_counter()
-        _play(player, 0.25)
+        play(player, 0.25)
         seconds += 0.25
     return f"{seconds:.2f} s, {live.run.steps / 1e6:.0f} M steps"
 
@@ -124,7 +124,7 @@ def unaided(name, seed):
         shown = live.evaluator.evaluation
         returns.append((time.perf_counter(), shown.returns[0] if shown else -np.inf))
 
-    costs, rate = _play(player, 20.0, note)
+    costs, rate = play(player, 20.0, note)
     best = live.evaluator.optimum.start_value
     short = [when for when, earned in returns if earned < best - 0.02 * abs(best)]
     since = "NOT" if short[-1] == returns[-1][0] else f"from {short[-1] - returns[0][0]:.1f} s"
@@ -136,9 +136,9 @@ def idling(name):
 
     player = Player(SIZE)
     player.open(_level(name))
-    _play(player, 2.0)
+    play(player, 2.0)
     began = time.process_time()
-    _play(player, SECONDS)
+    play(player, SECONDS)
     return f"{(time.process_time() - began) / SECONDS:.1%} of a core"
 
 

@@ -1,7 +1,7 @@
 """The two ways to play the endgame: as Black against the agent, and as White against par."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -77,10 +77,10 @@ class ChessMatch(Match):
         white.pose = self._game.pose
         return (Pane(title, (white.actor(),), estimates),)
 
-    def _move_table(self, cells: Callable[[Game], tuple[str, str]]) -> Table:
+    def _move_table(self, cells: Callable[[Game], tuple[str, str]], white: Literal[0, 1] = 0) -> Table:
         """The latest moves in play, and all of them afterward."""
         rows = [Row(str(number), cells(game)) for number, game in enumerate(self._games, 1)]
-        return Table("Move", tuple(rows[: -_MOVES_LISTED - 1 : -1] if self.playing else rows))
+        return Table("Move", tuple(rows[: -_MOVES_LISTED - 1 : -1] if self.playing else rows), first=white)
 
 
 class Hole(NamedTuple):
@@ -288,4 +288,4 @@ class Defence(ChessMatch):
         return note, (f"#{self.result()}", *[advice] * (self.played[-1].winner == 1))
 
     def _tables(self) -> tuple[Table, ...]:
-        return *super()._tables(), self._move_table(lambda game: game.notation[::-1])
+        return *super()._tables(), self._move_table(lambda game: game.notation[::-1], white=1)

@@ -100,6 +100,8 @@ class Live(Editing):
         if self._warming and self._warming.done:
             self._warming.result()
             self._warming = None
+            if problem := self.run.world.problem:
+                Job(lambda job: problem.prepare_edits())
         if not self.ready:
             return
         self.evaluator.update(self.runs)
@@ -135,7 +137,7 @@ class Live(Editing):
                 trainer.hurry(ticks, deadline)
         elif trainer.owed_history:
             trainer.settle(deadline)
-        elif not self.pacer.paused:
+        elif not self.pacer.paused and trainer.history.ready(self.runs, deadline):
             for _ in range(int(self.pacer.due(seconds, self.rate))):
                 trainer.watch()
                 if time.perf_counter() > deadline:

@@ -1,17 +1,22 @@
 """The latest watched steps, to step back through. Looking back never changes the run."""
 
+import dataclasses
+import math
+import time
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
 
 from agents.support.arrays import Array, Ints
-from agents.values.estimates import Estimates
+from agents.values.estimates import Estimates, Rows
 from game.play.snapshot import Snapshot
 from game.play.training.run import Run
 
 DEPTH = 256
+_ENTRIES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -30,12 +35,19 @@ def _tables(estimates: Estimates) -> list[Array]:
     return [estimates.q, estimates.visits, *([] if estimates.critic is None else [estimates.critic])]
 
 
+def _rows_of(estimates: Estimates, rows: Rows) -> list[Array]:
+    """As a copy holds them, with all visits in one table."""
+    return [estimates.q[rows], estimates.tries(rows), *(table[rows] for table in _tables(estimates)[2:])]
+
+
 class History:
     """Keeps one copy of each run's tables, and for each step only the rows that it changed."""
 
     def __init__(self) -> None:
         self._steps: deque[tuple[Snapshot, list[_Patch]]] = deque(maxlen=DEPTH + 1)
         self._copies: list[Estimates] = []
+        self._copying: Iterator[None] = iter(())
+        self._copied_at: object = None
         self.back = 0  # how many steps ago the one on show is
 
     def __len__(self) -> int:
@@ -43,23 +55,49 @@ class History:
 
     def clear(self) -> None:
         self._steps.clear()
-        self._copies, self.back = [], 0
+        self._copies, self._copying, self._copied_at, self.back = [], iter(()), None, 0
+
+    def ready(self, runs: list[Run], deadline: float = math.inf) -> bool:
+        """Copy their tables until the deadline. A big one takes frames, and any change starts it again."""
+        if not self._steps and (state := [(run.steps, run.level) for run in runs]) != self._copied_at:
+            self._copies, self._copying, self._copied_at = [], self._copy(runs), state
+        return all(time.perf_counter() < deadline for _ in self._copying)
+
+    def _copy(self, runs: list[Run]) -> Iterator[None]:
+        """Yields between one band of rows and the next."""
+        for run in runs:
+            now = run.estimates()
+            critic = None if now.critic is None else np.empty_like(now.critic)
+            copy = dataclasses.replace(
+                now,
+                q=np.empty_like(now.q),
+                visits=np.empty_like(now.visits),
+                earlier_visits=None,
+                critic=critic,
+            )
+            band = max(_ENTRIES_AT_ONCE // now.q.shape[1], 1)
+            for first in range(0, len(now.q), band):
+                if first:
+                    yield
+                rows = slice(first, first + band)
+                for table, contents in zip(_tables(copy), _rows_of(now, rows), strict=True):
+                    table[rows] = contents
+            self._copies.append(copy)
 
     def add(self, runs: list[Run], snapshot: Snapshot) -> None:
         """Note the present, just after a watched step. To be called before the first one too."""
         touched = [run.touched_rows() for run in runs]
-        if not self._copies or any(rows is None for rows in touched):
+        if self._steps and any(rows is None for rows in touched):
             self.clear()
-            self._copies = [run.estimates().copy() for run in runs]
+        if not self._steps:
+            self.ready(runs)
             self._steps.append((snapshot, []))
             return
         patches = []
         for run, rows, copy in zip(runs, touched, self._copies, strict=True):
             assert run.last is not None and rows is not None
             rows = np.union1d(rows, run.world.encode(np.array([run.last[0].state], float)))
-            now = run.estimates()
-            contents = [now.q[rows], now.tries(rows), *([] if now.critic is None else [now.critic[rows]])]
-            patches.append(_Patch(rows, contents))
+            patches.append(_Patch(rows, _rows_of(run.estimates(), rows)))
             patches[-1].swap(copy)
         self._steps.append((snapshot, patches))
 

@@ -48,7 +48,7 @@ class Trainer:
 
     def settle(self, deadline: float) -> None:
         """After full speed, take the last few hundred steps watched. At that speed nobody can tell."""
-        while self.owed_history:
+        while self.owed_history and self.history.ready(self.runs, deadline):
             self.owed_history -= 1
             self.watch()
             if time.perf_counter() > deadline:

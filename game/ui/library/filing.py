@@ -15,6 +15,7 @@ from game.files.maps.drawing import Drawing
 from game.files.saved_agents import is_agent, load_agent, save_own_agent
 from game.files.slides import is_slide
 from game.files.storage import folder, readable
+from game.play.jobs import Job
 from game.play.training.run import Run
 from game.ui import clipboard
 from game.ui.dialogs.basic import Ask
@@ -143,11 +144,14 @@ class Filing:
         self._shell.errand(write, saved)
 
     def save_agent(self, document: Document) -> None:
+        run = document.live.run
+        copying = Job(lambda job: run.checkpoint())  # while it stands still behind the dialog
+
         def save(title: str) -> None:
-            write = partial(save_own_agent, named(title), document.live.run.checkpoint())
+            write = partial(save_own_agent, named(title), copying.result())
             self._shell.errand(write, lambda path: self._shell.say(f"Saved {path}"))
 
-        suggestion = f"{document.title} {document.live.run.method.title}"[:200]
+        suggestion = f"{document.title} {run.method.title}"[:200]
         self._shell.open(
             Ask(self._shell, "Save the agent as", suggestion, save, "It is saved together with its level.")
         )

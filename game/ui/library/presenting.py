@@ -1,7 +1,6 @@
 """Plays a folder of slides, levels, puzzles, agents and demos, a click at a time."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,11 +16,13 @@ from game.play.jobs import Job
 from game.play.puzzles.attempt import Attempt
 from game.play.training.run import Run
 from game.ui.keys import Command, Key, Press
+from game.ui.layout import inset
 from game.ui.library.document import Document
 from game.ui.library.navigator import Navigator
 from game.ui.library.own_demos import cued
 from game.ui.library.slides import opened_slide
-from game.ui.shell import Shell
+from game.ui.shell import Scene, Shell
+from game.ui.theme import LARGE, MARGIN
 
 
 class _Ready(NamedTuple):
@@ -29,6 +30,20 @@ class _Ready(NamedTuple):
 
     show: Callable[[], object]
     document: Document | None = None
+
+
+class _Curtain(Scene):
+    def __init__(self, shell: Shell, folder: Path, give_up: Callable[[], object]) -> None:
+        super().__init__(shell)
+        self._words, self._give_up = f"Opening {readable(folder.absolute().name)}…", give_up
+
+    def draw(self) -> None:
+        canvas = self.gui.canvas
+        area = inset(canvas.area, MARGIN)
+        canvas.text(self._words, area.center, LARGE, canvas.theme.muted, anchor="center", width=area.w)
+
+    def commands(self) -> list[Command]:
+        return [Command(Key.BACK, self._give_up)]
 
 
 class Presenting:
@@ -44,6 +59,7 @@ class Presenting:
         self._document: Document | None = None
         self._skipped: list[str] = []
         self._went_home = False
+        self._curtain: _Curtain | None = None
 
     @property
     def waiting(self) -> bool:
@@ -59,17 +75,18 @@ class Presenting:
         self.paths = paths
         self.turn(1)
 
-    def wait(self) -> None:
-        """Until an item is on show, or all have been skipped. Only for before the first frame."""
-        while self._wanted is not None and not self._shell.scene.dialog:
-            with suppress(InputError, MemoryError):  # `tend` says why
-                self._load(self._wanted).result()
-            self.tend()
+    def cover(self) -> None:
+        """Hide the home screen from the audience until the first item is on show."""
+        if self.waiting:
+            self._curtain = _Curtain(self._shell, self.paths[0].parent, self._stop)
+            self._shell.open(self._curtain)
 
     def _stop(self) -> None:
         self.paths, self.place, self._wanted, self._loading = [], -1, None, {}
         self._document, self._skipped, self._went_home = None, [], False
         self._shell.stale = True
+        if self._curtain:
+            self._curtain.close()
 
     def commands(self) -> list[Command]:
         """None in a dialog, nor in an editor that has its own use for the keys."""

@@ -50,10 +50,10 @@ def choose_demo(shell: Shell, live: Live, demos: OwnDemos) -> None:
 
 def _teach(shell: Shell, live: Live, read: Callable[[Report], Sequence[Move]]) -> None:
     """A copy does the learning, so that it can be cancelled or undone."""
-    trained, method = live.run.checkpoint(), live.run.method
+    pupil = live.run  # which stands still behind the dialog
 
     def work(job: Job[tuple[Run, Taught]]) -> tuple[Run, Taught]:
-        run = Run.resume(trained, method=method)
+        run = Run.resume(pupil.checkpoint(), method=pupil.method)
         moves = read(lambda share: job.report(share / 2))
         return run, teach(run, moves, lambda share: job.report((1 + share) / 2))
 

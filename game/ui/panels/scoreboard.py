@@ -96,15 +96,15 @@ def _table(canvas: Canvas, rest: FRect, table: Table, board: Scoreboard) -> None
     theme, inks = canvas.theme, [canvas.theme.role(role) for role in board.roles]
     longest = max(canvas.measure(label, SMALL) for label in (table.title, *(row.label for row in table.rows)))
     labels = rest.w * (0.46 if longest > 0.2 * rest.w or len(board.tables) > 1 else 0.2)  # tables line up
-    head = take_top(rest, _ROW + 4, 3)
+    head, order = take_top(rest, _ROW + 4, 3), -1 if table.first else 1
     canvas.fill(FRect(head.x, head.bottom, head.w, 1), theme.line)
     canvas.text(table.title, take_left(head, labels).midleft, SMALL, None, "Semibold", width=labels)
-    for place, name, ink in zip(columns(head, 2, 6), board.names, inks, strict=True):
+    for place, name, ink in zip(columns(head, 2, 6)[::order], board.names, inks, strict=True):
         canvas.text(name, place.midright, SMALL, ink, "Semibold", "midright", place.w)
     for row in table.rows:
         line = take_top(rest, _ROW)
         canvas.text(row.label, take_left(line, labels).midleft, SMALL, theme.muted, width=labels)
-        for side, place in enumerate(columns(line, 2, 6)):
+        for side, place in enumerate(columns(line, 2, 6)[::order]):
             won = row.winner == side
             ink = inks[side] if won else theme.text
             canvas.text(

@@ -129,14 +129,15 @@ class Lobby(Screen):
 
     def _play(self) -> None:
         run, mode, seed = self.document.live.run, self._offer, secrets.randbelow(2**31)
-        rival: str | Entrant = self._rival
-        if rival == YOURS:
-            rival = Entrant(run.method.title, run.checkpoint(), run.method)
-        elif rival == SAVED and self._saved:
-            rival = self._saved
+        chosen, saved = self._rival, self._saved
+
+        def entrant() -> str | Entrant:
+            if chosen == YOURS:
+                return Entrant(run.method.title, run.checkpoint(), run.method)
+            return saved if chosen == SAVED and saved else chosen
 
         def prepare(job: Job[tuple[Callable[[int], Match], Match]]) -> tuple[Callable[[int], Match], Match]:
-            make = arrange(mode, rival, seed, job.report)
+            make = arrange(mode, entrant(), seed, job.report)
             return make, make(seed)
 
         def begin(ready: tuple[Callable[[int], Match], Match]) -> None:
@@ -144,7 +145,7 @@ class Lobby(Screen):
             terms = Terms(ready[0], mode, practises, self._following, training)
             self._go.match(ready[1], terms, self.tabs)
 
-        training = isinstance(rival, str) and match_type(mode).trains_rival
+        training = chosen not in (YOURS, SAVED) and match_type(mode).trains_rival
         self.shell.open(
             Wait(self.shell, "Training your opponent" if training else "Getting ready", Job(prepare), begin)
         )

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 from pygame import FRect, Rect, Surface, Vector2
 
-from agents.support.arrays import Array
+from agents.support.arrays import Array, Floats
 from game.ui.canvas import Canvas, Point
 from game.ui.shapes import Cells, Label, Markup, Mortar, Pasted, Turned, shapes_of
 from game.ui.theme import RADIUS, Colour, Theme
@@ -184,6 +184,10 @@ class Tracing(Canvas):
         """All but a thin rule is a little larger, or hairlines would show between the cells of a map."""
         area = self.pixels(rect)
         self.surface.fill(colour, area.inflate(2, 2) if min(area.size) > 4 * self.scale else area)
+
+    def fills(self, rects: Floats, colours: Sequence[Colour]) -> None:
+        for rect, colour in zip(rects.tolist(), colours, strict=True):
+            self.fill(FRect(rect), colour)
 
     def veil(self, rect: FRect, colour: Colour, opacity: float) -> None:
         self.surface.add(Outline(rectangle(self.pixels(rect)), paint_of(colour, opacity)))

@@ -11,7 +11,7 @@ from agents.support.schedule import Tuning
 from agents.support.step import Shape
 from game.worlds.env import Observation
 from game.worlds.finite.sampler import sampler_of
-from game.worlds.finite.tuning import Survey, depth_of, survey_of, tuning_of
+from game.worlds.finite.tuning import Survey, reward_size_of, survey_of, tuning_of
 from game.worlds.finite.world import FiniteWorld
 from game.worlds.level import Level
 from game.worlds.outline import Outline
@@ -44,30 +44,24 @@ class NumberedWorld(FiniteWorld):
         return sampler_of(self.mdp)
 
     def edited(self, level: Level) -> Self:
-        """It keeps what the edit leaves true, since a large MDP takes many frames to work out."""
-        if Level.same_world(level, self.level):  # to the letter, even where a subclass is more lenient
-            world = copy(self)
-            world.level, world.tuning = level, tuning_of(self._survey, level.agent.gamma)
-            return world
-        world = self._rebuilt(level)
-        if world.mdp.next_state is self.mdp.next_state and np.array_equal(world.starts, self.starts):
-            world._depth = self._depth
+        """With other settings it stays as it is, since a large MDP takes many frames to work out."""
+        if not Level.same_world(level, self.level):  # to the letter, even where a subclass is more lenient
+            return type(self)(level)
+        world = copy(self)
+        world.level, world.tuning = level, tuning_of(self._survey, self._reward_size, level.agent.gamma)
         return world
-
-    def _rebuilt(self, level: Level) -> Self:
-        return type(self)(level)
-
-    @cached_property
-    def _depth(self) -> int:
-        return depth_of(self)
 
     @cached_property
     def _survey(self) -> Survey:
-        return survey_of(self, self._depth)
+        return survey_of(self.mdp, self.starts)
+
+    @cached_property
+    def _reward_size(self) -> float:
+        return reward_size_of(self.mdp, self._survey)
 
     @cached_property
     def tuning(self) -> Tuning:
-        return tuning_of(self._survey, self.level.agent.gamma)
+        return tuning_of(self._survey, self._reward_size, self.level.agent.gamma)
 
     @cached_property
     def standing(self) -> Bools:

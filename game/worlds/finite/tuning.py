@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.exact.mdp import MDP
+from agents.support.arrays import Ints, row_max
 from agents.support.schedule import Tuning
-from game.worlds.problem import Problem
 
 _DEEPEST = 1000  # moves; the search for depth stops here
 _CROWD = 20  # actions in a state
 
 
 class Survey(NamedTuple):
-    """What tuning needs to know of an MDP. It takes a pass over every outcome, and γ plays no part."""
+    """What tuning needs to know of an MDP, apart from its rewards. It takes a pass over every outcome."""
 
     pairs: int
     acting: int  # states that have an action
@@ -24,29 +24,28 @@ class Survey(NamedTuple):
     ending: float  # the chance that a random move ends an episode
     ends: bool
     deterministic: bool
-    reward_size: float
 
 
-def depth_of(problem: Problem) -> int:
-    return max(_depth(problem.mdp, int(start)) for start in {*problem.starts[[0, -1]]})
-
-
-def survey_of(problem: Problem, depth: int) -> Survey:
-    mdp = problem.mdp
-    pairs, sizes = int(np.count_nonzero(mdp.layout.size)), np.abs(mdp.reward)
+def survey_of(mdp: MDP, starts: Ints) -> Survey:
+    pairs = int(np.count_nonzero(mdp.layout.size))
     return Survey(
         pairs,
-        len(problem.practice_starts),
-        depth,
+        acting=int(np.count_nonzero(row_max(mdp.feasible))),
+        depth=max(_depth(mdp, int(start)) for start in {*starts[[0, -1]]}),
         ending=float(mdp.probability[mdp.ended].sum()) / pairs,
         ends=bool(mdp.ended.any()),
         deterministic=int(np.count_nonzero(mdp.probability > 0)) == pairs,
-        # Along a route, rewards can add up to more than any one of them.
-        reward_size=float(max(sizes.max(), depth * (mdp.probability @ sizes) / pairs)) or 1.0,
     )
 
 
-def tuning_of(survey: Survey, gamma: float | None) -> Tuning:
+def reward_size_of(mdp: MDP, survey: Survey) -> float:
+    """Along a route, rewards can add up to more than any one of them."""
+    sizes = np.abs(mdp.reward)
+    total = np.einsum("i,i", mdp.probability, sizes)  # `@` would wake BLAS's threads, which then spin
+    return float(max(sizes.max(), survey.depth * total / survey.pairs)) or 1.0
+
+
+def tuning_of(survey: Survey, reward_size: float, gamma: float | None) -> Tuning:
     pairs, depth, ending = survey.pairs, survey.depth, survey.ending
     horizon = _horizon(ending, Tuning.gamma if gamma is None else gamma, depth)
     limit = round(max(200, 7 * horizon, 20 * depth))
@@ -76,7 +75,7 @@ def tuning_of(survey: Survey, gamma: float | None) -> Tuning:
         alpha=alpha,
         alpha_patience=patience,
         worth_remembering=min(max(2000, 10 * pairs), 200_000),
-        reward_size=survey.reward_size,
+        reward_size=reward_size,
     )
 
 

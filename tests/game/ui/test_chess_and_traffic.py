@@ -4,11 +4,13 @@ import pytest
 
 from game.files.demos.collection import own_paths
 from game.files.levels import built_in
+from game.play.matches.chess import Defence, Stage
 from game.play.matches.modes import Terms, arrange
+from game.play.training.run import Run
 from game.worlds.finite.chess.board import SQUARE_NAMES
 from game.worlds.finite.chess.pose import Game
 from game.worlds.finite.traffic.junction import MAIN, SIDE
-from tests.on_screen import texts
+from tests.on_screen import texts, written
 from tests.racing import offered, quiet
 
 
@@ -55,6 +57,18 @@ def test_the_editor_sets_the_start_and_the_defence(player):
     player.click("Start anywhere")
     player.click("Defence")
     assert (live.level.start, live.level.defence) == ("", "random")
+
+
+def test_whites_move_is_listed_before_blacks_reply(player):
+    level = built_in("chess").level
+    match = Defence(level, 0, "Rookie", [Stage("", Run(level).estimates())] * 4, 12)
+    player.app.go.match(match, Terms(lambda seed: match), list)
+    while not match.waiting:
+        match.update(0.5)
+    match.choose(min(Game.from_pose(match.snapshot().panes[0].actors[0].pose).replies()))
+    places = dict(written(player))
+    move, reply = Game.from_pose(match.rival.pose).notation
+    assert places[move].right < places[reply].left
 
 
 @pytest.mark.parametrize("by", ["keys", "mouse"])

@@ -16,6 +16,7 @@ from game.files.slides import read_slide
 from game.play.training.run import Run
 from game.ui.canvas import Canvas
 from game.ui.library.slides import opened_slide
+from tests.on_screen import texts
 from tests.slide_samples import lesson, saved, trained
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "slides"
@@ -200,6 +201,9 @@ def test_a_folder_from_the_command_line_never_shows_the_home_screen(player, lect
     monkeypatch.setattr("game.ui.app.App", lambda: player.app)
     monkeypatch.setattr("game.cli.play.play", lambda app: None)
     assert main([str(lecture)]) == 0
+    assert texts(player) == ["Opening lecture…"]
+    player.until(lambda: not player.app.presenting.waiting)
+    assert len(player.app.scenes) == 2
     assert player.scene.live.level.title == lesson("replay").title and "Skipped 0 empty" in said(player)
 
 

@@ -25,6 +25,7 @@ from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.tools import WallToggle
 from game.ui.views.maze.view import MazeView
 from game.ui.views.view import Hands
+from game.worlds.catalogue import world_of
 from game.worlds.finite.maze.brushes import with_treat_and_mud
 from game.worlds.finite.maze.diagnosis import Diagnosis, diagnose
 from game.worlds.finite.maze.level import MAX_SIDE, MazeLevel, Position
@@ -34,6 +35,13 @@ from game.worlds.level import Level
 
 _EDGES = {"home": "left", "end": "right", "pageup": "up", "pagedown": "down"}
 _SHORTEST_JUMP, _JUMPS_ACROSS = 5, 12
+_QUICK_TO_DIAGNOSE = 200_000  # cells
+
+
+def _diagnosis(level: MazeLevel) -> Diagnosis:
+    maze = world_of(level)  # and not kept with the answer, since the next edit needs its table's memory
+    assert isinstance(maze, Maze)
+    return diagnose(maze.grid, maze.moves)
 
 
 def _area(question: tuple[MazeLevel, Position]) -> Bools:
@@ -47,10 +55,7 @@ class MazeEditor(Editor):
         self.handling, self.tool = screen.view.handling, Tool()
         self.pen = Pen(self.tool, self._find_area, self._draw_marks)
         self._palette, self._maze_page = Palette(screen, self.pen), MazePage(screen)
-        self._diagnoses, self._areas = (
-            Latest[Maze, Diagnosis](lambda maze: diagnose(maze.grid, maze.moves)),
-            Latest(_area),
-        )
+        self._diagnoses, self._areas = Latest(_diagnosis), Latest(_area)
         self._heard = self.maze.level.map
         self.pages = {
             "Rules": RulesPage(screen).draw,
@@ -65,9 +70,9 @@ class MazeEditor(Editor):
 
     @property
     def diagnosis(self) -> Diagnosis | None:
-        """The latest, which during a stroke may be a frame or two behind."""
+        """The latest, which during a stroke may be behind."""
         answered = self._diagnoses.answered
-        return answered[1] if answered and answered[0].grid.shape == self.maze.grid.shape else None
+        return answered[1] if answered and answered[0].shape == self.maze.grid.shape else None
 
     @property
     def busy(self) -> bool:
@@ -93,7 +98,9 @@ class MazeEditor(Editor):
         if (painted := self.maze.level.map) != self._heard:
             self._heard = painted
             self.screen.shell.sounds.play("step")
-        self._diagnoses.ask(self.maze)
+        # A search of a large maze takes several frames, and would compete with the stroke for them.
+        if not (self.gui.dragging and self._diagnoses.answered and len(painted) > _QUICK_TO_DIAGNOSE):
+            self._diagnoses.ask(self.maze.level)
         cell = self.handling.chosen
         if self.tool.shape == "fill" and cell and self._area_around(cell) is None:
             self._areas.ask((self.maze.level, cell))

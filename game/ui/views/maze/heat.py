@@ -44,7 +44,7 @@ class Heat:
             # Keep the colours, or a big maze would flash blank with every brush stroke.
             self.surface: Surface = earlier.surface
             self._row: int = earlier._row
-            edited = np.flatnonzero(grid.symbols != earlier.grid.symbols)
+            edited = np.flatnonzero(grid.kind != earlier.grid.kind)
             self._pixels[np.divmod(edited, grid.shape[1])] = self._by_kind[grid.kind[edited]]
         else:
             self.surface, self._row = Surface(grid.shape[::-1], depth=32), 0

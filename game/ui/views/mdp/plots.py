@@ -1,11 +1,16 @@
 """Value and policy over the few numbers that make up a state, as in Sutton & Barto's figures 4.3 and 5.2."""
 
-from functools import partial
+import sys
+from functools import cache, lru_cache, partial
+from importlib import import_module
+from types import ModuleType
 
 import numpy as np
 from pygame import FRect, Vector2
 
 from agents.support.arrays import Floats, Ints, row_max
+from game.play.jobs import Job
+from game.ui import sprites, typeface
 from game.ui.canvas import Canvas
 from game.ui.colour_maps import VALUES, finite_range
 from game.ui.gui import Control, Gui
@@ -50,14 +55,32 @@ def plots_for(problem: Problem) -> "Plots | None":
     return (Curves if len(ticks) == 1 else Maps)(problem, ticks, grid)
 
 
-def _ticks(low: float, high: float, most: float, steps: list[float], whole: bool = False) -> list[float]:
-    from matplotlib.ticker import MaxNLocator  # too slow an import for the game's start
+@cache
+def _ticker() -> Job[ModuleType]:
+    """Importing matplotlib takes many frames, so the first plot is drawn without its ticks until then."""
 
-    return list(MaxNLocator(max(int(most), 2), steps=steps, integer=whole).tick_values(low, high))
+    def load(job: Job[ModuleType]) -> ModuleType:
+        import_module("matplotlib")  # first, or it could deadlock with a thread that is exporting a figure
+        return import_module("matplotlib.ticker")
+
+    imported, job = "matplotlib.ticker" in sys.modules, Job(load)
+    if imported:
+        job.result()
+    return job
 
 
-def _round_numbers(low: float, high: float, most: float, whole: bool = False) -> list[float]:
-    found = _ticks(low, high, most, [1, 2, 2.5, 5, 10], whole)
+def _ticks(low: float, high: float, most: float, whole: bool = False) -> list[float]:
+    return _located(low, high, max(int(most), 2), whole) if _ticker().done else []
+
+
+@lru_cache(maxsize=32)
+def _located(low: float, high: float, most: int, whole: bool) -> list[float]:
+    steps = [1, 2, 2.5, 5, 10] if whole else [1, 2, 5, 10]
+    return list(_ticker().result().MaxNLocator(most, steps=steps, integer=whole).tick_values(low, high))
+
+
+def _whole_numbers(low: float, high: float, most: float) -> list[float]:
+    found = _ticks(low, high, most, whole=True)
     return [float(f"{tick:.10g}") for tick in found if low - 1e-12 <= tick <= high + 1e-12]
 
 
@@ -68,6 +91,12 @@ class Plots(Board):
         self._titles = [axis.title[:1].upper() + axis.title[1:] for axis in problem.axes]
         self._where = {int(grid[tuple(at)]): at for at in np.argwhere(grid >= 0).tolist()}
         self._frames: list[tuple[int, FRect]] = []  # each plot's layer, and its inside
+
+    def prepare(self, gui: Gui, rect: FRect, scene: Scene) -> object:
+        if gui.still:
+            _ticker().result()
+        gui.animating |= not _ticker().done
+        return _ticker().done
 
     def _spot(self, frame: FRect, x: int, y: int) -> FRect:
         across, up, _ = self._grid.shape
@@ -128,7 +157,7 @@ class Plots(Board):
         canvas.text(title, take_top(frame, _ABOVE).midleft, SMALL, weight="Semibold", width=frame.w)
         below = take_bottom(frame, _BELOW if lowest else 16)
         every = frame.w / len(values) > 17
-        for value in values if every else _round_numbers(values[0], values[-1], frame.w / 70, whole=True):
+        for value in values if every else _whole_numbers(values[0], values[-1], frame.w / 70):
             x = frame.x + (np.interp(value, values, range(len(values))) + 0.5) * frame.w / len(values)
             canvas.text(
                 self._problem.axes[0].label(value), (x, below.y + 9), TINY, theme.muted, anchor="center"
@@ -170,8 +199,9 @@ class Curves(Plots):
             [numbers[shown], exact, [fill.scale.high] * (fill.name != "q" and bool(shown.any()))]
         )
         low, high = -finite_range(-finite)[1], finite_range(finite)[1]
-        ticks = _ticks(low, high + (low == high), frame.h / 30, [1, 2, 5, 10])
-        ends, heights = (ticks[0], ticks[-1]), (frame.bottom, frame.top + 4)
+        high += low == high
+        ticks = _ticks(low, high, frame.h / 30)
+        ends, heights = (ticks[0], ticks[-1]) if ticks else (low, high), (frame.bottom, frame.top + 4)
         for tick in ticks:
             text = count(tick, 1000) if tick >= 1000 else plain(float(f"{tick:.8g}"))
             _rule(canvas, frame, float(np.interp(tick, ends, heights)), text)
@@ -188,7 +218,7 @@ class Curves(Plots):
         numeric = all(map(is_whole, names))
         numbers = np.array([int(name) for name in names]) if numeric else np.arange(len(names))
         ends, heights = (numbers.min() - 0.5, numbers.max() + 0.5), (frame.bottom, frame.top + 2)
-        ticks = _round_numbers(numbers.min(), numbers.max(), frame.h / 24, whole=True)
+        ticks = _whole_numbers(numbers.min(), numbers.max(), frame.h / 24)
         for tick in ticks:
             _rule(
                 canvas,
@@ -205,13 +235,17 @@ class Curves(Plots):
         if fill and fill.name == "q" and not fill.estimates.stochastic:
             q = fill.estimates.q[states]
             shades = fill.scale.shades(q)
-            for x, y in np.argwhere(fill.estimates.learned(states) & np.isfinite(q))[
-                : 4 * _MOST_PLACES
-            ].tolist():
-                canvas.fill(FRect((xs[x], ys[y]) - size / 2, size), VALUES.colours[shades[x, y]])
+            x, y = np.argwhere(fill.estimates.learned(states) & np.isfinite(q))[: 4 * _MOST_PLACES].T
+            cells = np.column_stack([xs[x] - size.x / 2, ys[y] - size.y / 2, np.tile(size[:], (len(x), 1))])
+            canvas.fills(cells, [VALUES.colours[shade] for shade in shades[x, y].tolist()])
         colour = WHITE if fill and fill.name == "q" else canvas.theme.accent
-        for x, y in np.argwhere(reading.greedy(states))[: 4 * _MOST_PLACES].tolist():
-            canvas.disc((xs[x], ys[y]), min(max(size.x * 0.34, 1.5), 5), colour)
+        x, y = np.argwhere(reading.greedy(states))[: 4 * _MOST_PLACES].T
+        dot = sprites.disc(max(canvas.px(2 * min(max(size.x * 0.34, 1.5), 5)), 1), colour)
+        canvas.stamp([dot] * len(x), np.column_stack([xs[x], ys[y]]))
+
+
+def _middles(rects: Floats) -> Floats:
+    return rects[:, :2] + rects[:, 2:] / 2
 
 
 def _rule(canvas: Canvas, frame: FRect, y: float, text: str) -> None:
@@ -235,13 +269,15 @@ class Maps(Plots):
                 named = (
                     reading.fill.scale.label if reading.fill and reading.fill.name != "values" else "Value"
                 )
-                title = named if kind == "value" else "Policy"
+                title = named[0].upper() + named[1:] if kind == "value" else "Policy"
                 if len(self._ticks) > 2:
                     title += f" · {self._problem.axes[2].heading(self._ticks[2][layer])}"
                 frame = self._frame(canvas, place, title, layer, lowest)
                 self._side_axis(canvas, frame)
                 cells = np.argwhere(self._grid[:, :, layer] >= 0)
-                spots = [self._spot(frame, x, y) for x, y in cells.tolist()]
+                size = np.divide(frame.size, self._grid.shape[:2])
+                corners = frame.bottomleft + (cells * (1, -1) - (0, 1)) * size
+                spots = np.column_stack([corners, np.tile(size, (len(cells), 1))])
                 states = self._grid[cells[:, 0], cells[:, 1], layer]
                 figures += (self._policy if kind == "policy" else self._values)(
                     canvas, spots, states, reading
@@ -257,41 +293,43 @@ class Maps(Plots):
             canvas.text(self._problem.axes[1].label(values[y]), at, TINY, muted, anchor="midright")
         canvas.upright(self._titles[1], (frame.x - 35, frame.centery), TINY + 1, muted)
 
-    def _values(self, canvas: Canvas, spots: list[FRect], states: Ints, reading: Reading) -> list[FRect]:
-        looks, figures = reading.states(states), []
-        size = min(spots[0].h * 0.85, spots[0].w / 2.9, SMALL) if spots else 0
-        for spot, look in zip(spots, looks, strict=True):
-            canvas.fill(spot, look.ground)
-            if size >= 8.5 and look.text and canvas.measure(look.text, size) < spot.w:
-                figures.append(
-                    canvas.text(look.text, spot.center, size, look.ink, anchor="center").clip(spot)
-                )
-        return figures
+    def _values(self, canvas: Canvas, spots: Floats, states: Ints, reading: Reading) -> list[FRect]:
+        """`spots` has the x, y, width and height of each state's cell."""
+        looks, (width, height) = reading.states(states), spots[:, 2:].max(axis=0, initial=0)
+        canvas.fills(spots, [look.ground for look in looks])
+        if (size := min(height * 0.85, width / 2.9, SMALL)) < 8.5:
+            return []
+        labels = [typeface.label(look.text, canvas.px(size), look.ink) for look in looks]
+        fitting = [
+            at for at, label in enumerate(labels) if looks[at].text and label.width < width * canvas.scale
+        ]
+        places = canvas.stamp([labels[at] for at in fitting], _middles(spots[fitting]))
+        return [
+            canvas.units(place).clip(spot)
+            for place, spot in zip(places, spots[fitting].tolist(), strict=True)
+        ]
 
     def _marks(self) -> list[str]:
         names = self._problem.actions
         initials = [name[:1].upper() for name in names]
         return initials if len(set(initials)) == len(names) and not all(map(is_whole, names)) else list(names)
 
-    def _policy(self, canvas: Canvas, spots: list[FRect], states: Ints, reading: Reading) -> list[FRect]:
+    def _policy(self, canvas: Canvas, spots: Floats, states: Ints, reading: Reading) -> list[FRect]:
         """A tie is a stripe for each action."""
-        marks = self._marks()
-        for spot, greedy in zip(spots, reading.greedy(states), strict=True):
-            canvas.fill(spot, canvas.theme.floor)
-            best = np.flatnonzero(greedy).tolist()
-            for action, stripe in zip(best, columns(spot, max(len(best), 1), 0), strict=False):
-                colour, ink = self._colour(action)
-                canvas.fill(stripe, colour)
-                if min(stripe.size) >= 9:
-                    canvas.text(
-                        marks[action],
-                        stripe.center,
-                        min(spot.h * 0.8, SMALL),
-                        ink,
-                        "Semibold",
-                        "center",
-                        stripe.w,
-                    )
+        greedy, marks = reading.greedy(states), self._marks()
+        blank, (cell, action) = spots[~greedy.any(axis=1)], np.nonzero(greedy)
+        canvas.fills(blank, [canvas.theme.floor] * len(blank))
+        stripes, paints = spots[cell], list(map(self._colour, range(len(marks))))
+        stripes[:, 2] /= greedy.sum(axis=1)[cell]
+        stripes[:, 0] += stripes[:, 2] * (greedy.cumsum(axis=1)[cell, action] - 1)
+        canvas.fills(stripes, [paints[each][0] for each in action.tolist()])
+        roomy, labels = stripes[:, 2:].min(axis=1) >= 9, []
+        for each, (width, height) in zip(action[roomy].tolist(), stripes[roomy, 2:].tolist(), strict=True):
+            fitted = typeface.fitted(
+                marks[each], canvas.px(min(height * 0.8, SMALL)), "Semibold", canvas.px(width)
+            )
+            labels.append(typeface.label(*fitted, paints[each][1], "Semibold"))
+        canvas.stamp(labels, _middles(stripes[roomy]))
         return []
 
     def _colour(self, action: int) -> tuple[Colour, Colour]:

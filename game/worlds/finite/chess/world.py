@@ -1,7 +1,7 @@
 """The endgame as a world. The agent plays White, and Black's reply is part of each move's outcome."""
 
 from functools import cache, cached_property, lru_cache
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from game.worlds.finite.chess.board import FILES, KING_STEPS, RANKS, SQUARE_NAME
 from game.worlds.finite.chess.endgame import endgame, turns
 from game.worlds.finite.chess.pose import Game, position_named, position_of, state_of
 from game.worlds.finite.numbered import NumberedWorld
+from game.worlds.finite.tuning import Survey, reward_size_of, survey_of
 from game.worlds.level import Level
 from game.worlds.outline import Outline
 from game.worlds.world import MatchOffer
@@ -63,16 +64,27 @@ class Chess(NumberedWorld):
 
     @cached_property
     def mdp(self) -> MDP:
-        mdp, drawn = _rules(self.level.defence)
-        return mdp._replace(reward=np.where(drawn, self.level.draw_reward, mdp.reward))
+        return _paying(self.level.defence, self.level.draw_reward)[0]
 
     @cached_property
     def starts(self) -> Ints:
         start = self.level.start
         return np.array([state_of(position_named(start))]) if start else self.practice_starts
 
+    @cached_property
+    def _survey(self) -> Survey:
+        return _rules(self.level.defence)[2]
+
+    @cached_property
+    def _reward_size(self) -> float:
+        return _paying(self.level.defence, self.level.draw_reward)[1]
+
+    def prepare_edits(self) -> None:
+        for defence in get_args(Defence):
+            _paying(defence, self.level.draw_reward)
+
     def goal_outcomes(self) -> Bools:
-        mdp, drawn = _rules(self.level.defence)
+        mdp, drawn, _ = _rules(self.level.defence)
         return mdp.ended & ~drawn
 
     def matches(self) -> list[MatchOffer]:
@@ -117,9 +129,20 @@ def _move_names() -> list[list[str]]:
     return np.where(by_king, kings[after.king], rooks[after.rook]).tolist()
 
 
-@lru_cache(maxsize=2)
-def _rules(defence: Defence) -> tuple[MDP, Bools]:
-    """The MDP with every move costing the same, and which of its outcomes are draws."""
+@lru_cache(maxsize=3)
+def _paying(defence: Defence, draw_reward: float) -> tuple[MDP, float]:
+    """The MDP, and the size of its rewards."""
+    mdp, drawn, survey = _rules(defence)
+    mdp = mdp._replace(reward=np.where(drawn, draw_reward, MOVE_REWARD))
+    return mdp, reward_size_of(mdp, survey)
+
+
+@cache
+def _rules(defence: Defence) -> tuple[MDP, Bools, Survey]:
+    """The MDP with every move costing the same, which of its outcomes are draws, and its survey.
+
+    Practice begins anywhere, so that is taken from every start, whichever the level has.
+    """
     table = endgame()
     # With no legal reply this picks a stand-in, since the move that ends the game needs an outcome too.
     played = np.arange(len(KING_STEPS)) == table.resistance.argmax(axis=1, keepdims=True)
@@ -136,4 +159,4 @@ def _rules(defence: Defence) -> tuple[MDP, Bools]:
     mdp = mdp_of_columns(
         state, action, np.where(ended, state, landing), chance, reward, states, actions, ended
     )
-    return mdp, ended & ~table.mated[after].repeat(count)
+    return mdp, ended & ~table.mated[after].repeat(count), survey_of(mdp, np.arange(states))

@@ -1,7 +1,7 @@
 """A maze level's map as arrays. A cell's number is row × columns + column, walls included."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -22,10 +22,11 @@ class Kinds(NamedTuple):
     target: Ints  # the cell that it moves the agent to, or −1
 
 
-def symbols_of(level: MazeLevel) -> Ints:
+def symbols_of(level: MazeLevel, width: type[np.integer[Any]] = np.uint32) -> Ints:
     """The map as code points, shaped (rows, columns)."""
     rows, columns = level.shape
-    return np.frombuffer(level.map.encode("utf-32-le"), np.uint32).reshape(rows, columns + 1)[:, :-1]
+    encoded = level.map.encode("ascii" if width is np.uint8 else "utf-32-le")
+    return np.frombuffer(encoded, width).reshape(rows, columns + 1)[:, :-1]
 
 
 def map_of(symbols: Ints) -> str:
@@ -41,7 +42,7 @@ class Grid:
     def __init__(self, level: MazeLevel) -> None:
         self.level = level
         self.shape = level.shape
-        self.symbols = symbols_of(level).ravel()
+        self.symbols = symbols_of(level, np.uint8 if level.map.isascii() else np.uint32).ravel()
         legend = level.legend
         # What each kind is: None for floor, wall and start.
         self.cells: list[Cell | None] = [None, None, None, *legend.values()]
@@ -98,7 +99,7 @@ class Grid:
     def goal_kinds(self) -> list[bool]:
         """Special cells that pay or, on a map with none, the exits that are no worse than a step."""
         paying = [cell is not None and cell.reward > 0 for cell in self.cells]
-        if self._where(paying).any():
+        if np.take(paying, self.kind[self.special_cells]).any():
             return paying
         fair = min(self.level.step_reward, 0.0)
         return [cell is not None and cell.then == "end" and cell.reward >= fair for cell in self.cells]
@@ -121,10 +122,10 @@ class Grid:
     @cached_property
     def starts(self) -> Ints:
         """Where episodes begin. Never empty: mid-edit, anywhere will do."""
-        marked = self.kind == START_KIND
-        if self.level.start == "marked" and marked.any():
-            return np.flatnonzero(marked)
-        for candidates in (marked | (self.kind == FLOOR_KIND), self.standing):
+        marked = self._others[self.kind[self._others] == START_KIND]
+        if self.level.start == "marked" and len(marked):
+            return marked
+        for candidates in ((self.kind == START_KIND) | (self.kind == FLOOR_KIND), self.standing):
             if candidates.any():
                 return np.flatnonzero(candidates)
         return np.zeros(1, np.intp)

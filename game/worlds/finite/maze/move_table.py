@@ -2,6 +2,7 @@
 
 import weakref
 from collections import deque
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from agents.support.arrays import Array
 from game.worlds.finite.maze.grid import KIND, Grid
 from game.worlds.finite.maze.rules import OFFSETS, affected_states, outcomes_of, prices_of
 
-_COLUMNS = tuple(map(np.dtype, (np.float64, np.int32, KIND, np.bool_)))  # widest first, to stay aligned
-_ENDS = np.cumsum([column.itemsize for column in _COLUMNS]) * len(OFFSETS)  # in bytes for each cell
+_COLUMNS: tuple[Any, ...] = np.float64, np.int32, KIND, np.bool_  # widest first, to stay aligned
+_ENDS = np.cumsum([np.dtype(column).itemsize for column in _COLUMNS]) * len(OFFSETS)  # in bytes for each cell
 _BAND = 16_384  # cells worked out at once, whose arrays then stay in the processor's cache
 
 Spares = deque[tuple[Array, Grid]]  # memory that nobody reads any more, and the grid whose table it holds
@@ -34,6 +35,10 @@ class MoveTable:
         )
         self._update(holds)
         weakref.finalize(self._bytes, self._spares.append, (memory, grid))
+
+    def keep_a_spare(self) -> None:
+        if not self._spares:
+            self._spares.append(self._writable())
 
     def _writable(self) -> tuple[Array, Grid]:
         try:

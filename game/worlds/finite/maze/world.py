@@ -27,6 +27,7 @@ from game.worlds.world import MatchOffer, World
 
 T = TypeVar("T")
 _WALL_CHANGES = 3
+_NUMBERS = ("slip", "step_reward", "bump_reward")  # keys that leave the ways through a map as they are
 _MOST_CELLS_TO_REBUILD = 900  # a rival needs too long to learn more again
 
 
@@ -86,7 +87,12 @@ class Maze(FiniteWorld):
             rows, other_prices = affected_states(maze.grid, self.grid), repriced(maze.grid, self.grid)
             maze._table = MoveTable(maze.grid, self._table) if len(rows) or other_prices else self._table
             maze.edited_rows = None if other_prices or level.slip != self.level.slip else rows
+            if level.same_world(self.level.replace(**{key: getattr(level, key) for key in _NUMBERS})):
+                maze.practice_starts, maze._route = self.practice_starts, self._route
         return maze
+
+    def prepare_edits(self) -> None:
+        self._table.keep_a_spare()
 
     @property
     def shape(self) -> Shape:
@@ -96,7 +102,7 @@ class Maze(FiniteWorld):
     def tuning(self) -> Tuning:
         cells = max(int(np.count_nonzero(self.grid.standing)), 1)
         # Values must travel the whole route before α fades, and α must fade for them to settle.
-        route = _typical_route(self.grid.standing.reshape(self.grid.shape))
+        route = self._route
         return Tuning(
             budget=min(max(500_000, cells * max(15_000, 40 * route)), 2_000_000_000),
             alpha_patience=max(20.0, 3.0 * route),
@@ -106,6 +112,10 @@ class Maze(FiniteWorld):
             worth_remembering=min(max(2000, 40 * cells), 200_000),
             reward_size=self._reward_size(route),
         )
+
+    @cached_property
+    def _route(self) -> int:
+        return _typical_route(self.grid.standing.reshape(self.grid.shape))
 
     def _reward_size(self, route: float) -> float:
         """The prize or the cost of a step. Hazards are soon avoided, so they count only if alone."""

@@ -47,9 +47,9 @@ class Table(NumberedWorld):
         words = f"an MDP of {states:,} state{'s' * (states != 1)} (names {names})"
         return cls.outline_from(words, states, columns)
 
-    def _rebuilt(self, level: Level) -> Self:
+    def edited(self, level: Level) -> Self:
         assert isinstance(level, TableLevel)
-        world = type(self)(level)
+        world = super().edited(level)
         if level.transitions == self._table:
             world._built = self._built
         return world
@@ -150,7 +150,8 @@ class Table(NumberedWorld):
 
     def has_actions_of(self, level: Level) -> bool:
         assert isinstance(level, TableLevel)
-        return level.transitions.pairs_fingerprint == self._table.pairs_fingerprint
+        ours, theirs = self._table, level.transitions
+        return ours is theirs or ours.pairs_fingerprint == theirs.pairs_fingerprint
 
     def entries_kept_from(self, other: World) -> Ints:
         """Actions go by their names in each state, and one new name for one lost is a renaming."""

@@ -84,6 +84,19 @@ def test_stepping_back_shows_each_earlier_table_and_changes_nothing(method):
     assert np.array_equal(live.run.estimates().q, now)
 
 
+def test_a_big_table_is_copied_over_several_frames_before_steps_are_watched(monkeypatch):
+    monkeypatch.setattr("game.play.session.rewind._ENTRIES_AT_ONCE", 40)
+    live = live_on(MAZE)
+    live.run.advance(5000)
+    live.pacer.chosen, frames, before = 60.0, 0, live.run.estimates().copy()
+    while live.run.steps == 5000:
+        live.update(1 / 50, 0)
+        frames += 1
+    assert frames == math.ceil(len(before.q) / 10) and live.step_back()
+    shown = live.snapshot().panes[0].estimates
+    assert np.array_equal(shown.q, before.q) and np.array_equal(shown.tries(), before.tries())
+
+
 def test_pausing_from_full_speed_leaves_two_hundred_steps_to_go_back_through():
     live = live_on(MAZE)
     live.pacer.chosen = 1e5
