@@ -139,6 +139,10 @@ class World(ABC):
         """As `flaw`, why an agent that keeps ending its episodes early may be doing so on purpose."""
         return None
 
+    def obstacle(self) -> tuple[str, str] | None:
+        """As `flaw`, what in the level may be why an agent has fallen short."""
+        return None
+
     def needs_relearning(self, before: Level) -> bool:
         """Whether the edit that led here from another world can have made what an agent knows wrong."""
         return True

@@ -9,6 +9,7 @@ import numpy as np
 class Trouble(Enum):
     IMPOSSIBLE = auto()
     PIT_PAYS = auto()
+    DROWNED = auto()
     ENDLESS_PAYS = auto()
     SHORT_SIGHTED = auto()
     NEVER_REACHED = auto()

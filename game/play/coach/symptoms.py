@@ -292,4 +292,4 @@ def _far_from_usual(world: World, progress: Progress, returns: str) -> Advice | 
     if progress.epsilon is not None and progress.epsilon < tuning.epsilon_floor / 2:
         facts = f"Exploration ended too soon, with ε at {progress.epsilon:.2f}, leaving {returns}"
         return Advice(Trouble.STOPPED_EXPLORING, facts, "switch on Automatic ε and α")
-    return None
+    return Advice(Trouble.DROWNED, *obstacle) if (obstacle := world.obstacle()) else None

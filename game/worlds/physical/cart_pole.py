@@ -149,9 +149,7 @@ class CartPole(Physical):
         )  # fmt: skip
         level = self.level
         if level.step_seconds * math.sqrt(level.gravity / level.pole_length) > _SLOW_FALL:
-            if (
-                level.distance_cost
-            ):  # the way to the flag begins by pushing away from it, which takes more hope
+            if level.distance_cost:  # the way to the flag begins by pushing away, which takes more hope
                 return self._with_values(tuning, hope=1.0, room=0.1)
             # From the top, all moves would tie until too late, and the cart would drift off the track.
             return self._with_values(tuning, hope=0.5)

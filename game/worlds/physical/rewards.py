@@ -23,6 +23,10 @@ class Rewards(NamedTuple):
     worst_ending: float
     best_ending: float
 
+    @property
+    def step_size(self) -> float:
+        return max(abs(self.worst_step), abs(self.best_step))
+
     def values(self, horizon: float) -> tuple[float, float]:
         """Any discounted return is a blend of going on for ever, for `horizon` = 1/(1 − γ), and of ending."""
         return (

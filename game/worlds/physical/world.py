@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 _LONGEST_EVALUATION = 20_000  # steps, so that a good agent under a huge episode limit still gets its score
 _UNDISCOUNTED_HORIZON = 1000.0  # steps
 _GOOD_SHARE = 0.75  # of the way from the worst return to that of staying on target
+_DROWNING = 5  # times what steps are worth. Tiles spread a dearer fall over the way to the target
 _FOR_PEOPLE = "Physics that people can keep up with."
 _DUELS = {
     "Easy": "Gentle physics, with time to think.",
@@ -148,7 +149,10 @@ class Physical(World):
     @property
     def good_return(self) -> float:
         rewards, limit = self.level.rewards, self.episode_limit
-        return _GOOD_SHARE * rewards.best_step * limit + (1 - _GOOD_SHARE) * rewards.returns(limit)[0]
+        worst = rewards.returns(limit)[0]
+        if rewards.step_size:  # or a dear fall would make a good agent of any that merely stays up
+            worst = max(worst, (rewards.worst_step - rewards.step_size) * limit)
+        return _GOOD_SHARE * rewards.best_step * limit + (1 - _GOOD_SHARE) * worst
 
     @property
     def best_return(self) -> float:
@@ -183,6 +187,14 @@ class Physical(World):
 
     def temptation(self) -> tuple[str, str] | None:
         return self._against(self.level.rewards.worst_step, "far from the target")
+
+    def obstacle(self) -> tuple[str, str] | None:
+        rewards, fall = self.level.rewards, self.level.setting("fall_reward")
+        steps = _tidy(rewards.step_size * self._horizon, 3)
+        if rewards.worst_step == rewards.best_step or -fall <= _DROWNING * steps:
+            return None
+        facts = f"{self.falling} costs {-fall:,g}, which drowns the {steps:,g} that its steps are worth"
+        return facts, f"raise Fall reward to −{_DROWNING * steps:,g}"
 
     def _against(self, step: float, where: str) -> tuple[str, str] | None:
         """If ending is worth more than being paid `step` for ever."""

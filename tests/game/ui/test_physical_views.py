@@ -150,7 +150,7 @@ def test_a_helicopter_at_the_edge_leaves_the_legend_and_the_key_clear():
         wreck = replace(thinking, actors=(Actor("", "agent", hovering),), ghosts=((x, y, *hovering[2:]),))
         return frame(shot(level, wreck), (1280, 720))
 
-    far_away = with_a_wreck_at(99, 99)
-    _, frame_columns = np.nonzero((far_away[:600] == THEMES["dark"].bad).all(axis=2))
-    rows, columns = np.nonzero((with_a_wreck_at(4, -2) != far_away).any(axis=2))
+    inside = with_a_wreck_at(-2, -2)
+    _, frame_columns = np.nonzero((inside[:600] == THEMES["dark"].bad).all(axis=2))
+    rows, columns = np.nonzero((with_a_wreck_at(4, -2) != inside).any(axis=2))
     assert len(rows) and columns.max() <= frame_columns.max()

@@ -52,12 +52,12 @@ class Controls:
             counters_row(gui.canvas, take_bottom(area, COUNTERS_HEIGHT + 2, 10), snapshot.counters)
         with scrolling(gui, "controls", area) as rest:
             speed_slider(gui, take_top(rest, SLIDER_HEIGHT), live)
+            self._reward_terms(rest)
             if not live.planning:
                 self._learning(rest, snapshot)
             self._setting(rest, "gamma", live.run.gamma)
             for knob in live.level.knobs():
                 scene.world_slider(take_top(rest, SLIDER_HEIGHT), knob)
-            self._reward_terms(rest)
             if not live.planning:
                 self._method_settings(rest)
             self._more(rest)
@@ -103,7 +103,7 @@ class Controls:
         self._setting(rest, "alpha", *alpha_shown(run, snapshot))
 
     def _reward_terms(self, rest: FRect) -> None:
-        """One row, until they are asked for."""
+        """One row, until they are asked for. It comes early, so that they then fit without scrolling."""
         level, names = self._live.level, self._live.run.world.reward_keys
         if not names:
             return

@@ -4,6 +4,7 @@ import math
 from functools import lru_cache, partial
 
 from pygame import FRect, Surface, Vector2
+from pygame.math import clamp
 
 from game.ui import sprites
 from game.ui.canvas import Canvas
@@ -33,6 +34,7 @@ from game.worlds.physical.stick import lean_of
 
 _LENGTH, _TARGET_STEP = 2.3, 0.25  # metres: of its picture, and of one key press
 _ROTOR_SPEED = 23  # radians a second: any quicker would strobe
+_REBOUND = 0.8  # metres that a wreck bounces back from the edge, and so stays in sight
 _KEPT_TURN = 6  # degrees
 
 
@@ -82,7 +84,8 @@ class HelicopterView(PhysicalView):
     def _draw_craft(self, canvas: Canvas, level: HelicopterLevel, figure: Figure, sight: Sight) -> None:
         pose, fallen, seconds = HelicopterPose(*figure.pose), figure.fallen or 0.0, sight.seconds
         size, degrees = self._sky.w * _LENGTH / (2 * AREA), math.degrees(pose.tilt) + 200 * fallen
-        at = self._at(pose.x, max(pose.y - 4 * fallen**2, min(pose.y, -AREA)))
+        reach = AREA - _REBOUND * min(4 * fallen, 1)
+        at = self._at(*(clamp(metres, -reach, reach) for metres in (pose.x, pose.y - 4 * fallen**2)))
         if not figure.actor or sight.hurried:  # so that a few kept pictures serve
             degrees = round(degrees / _KEPT_TURN) * _KEPT_TURN % 360
         if not figure.actor:

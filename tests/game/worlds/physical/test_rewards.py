@@ -101,3 +101,13 @@ def test_the_coach_says_when_crashing_pays():
         "Crashing on purpose pays: it is worth 0, but staying up even at best is worth −20"
     )
     assert world_named("helicopter", step_reward=-1, fall_reward=-60).flaw() is None
+
+
+def test_the_coach_says_when_a_dear_crash_drowns_the_other_rewards():
+    run = trained(world_named("helicopter", fall_reward=-1000), 64)
+    run.driver.log.totals.steps = run.tuning.budget
+    assert advice_on(run, None, 60, (0, 0, 0)).sentence == (
+        "Crashing costs 1,000, which drowns the 20 that its steps are worth: raise Fall reward to −100."
+    )
+    assert advice_on(run, None, 180, (0, 0, 0)) is None
+    assert world_named("helicopter", fall_reward=-100).obstacle() is None
