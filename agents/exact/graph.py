@@ -32,7 +32,11 @@ class Links(NamedTuple):
 def onward_graph(mdp: MDP, allowed: Bools | None = None) -> Graph:
     """The outcomes of the allowed actions that can happen, and that do not end the episode."""
     mdp.check()
-    possible = mdp.chances(mdp.feasible if allowed is None else allowed) > 0
+    if allowed is None and (shared := mdp.shared_chances()) is not None:
+        mdp.check_layout()
+        possible = np.tile(shared.any(axis=0), mdp.states)
+    else:
+        possible = mdp.chances(mdp.feasible if allowed is None else allowed) > 0
     return Graph(mdp.layout.first_outcome, mdp.next_state, possible & ~mdp.ended)
 
 

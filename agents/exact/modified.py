@@ -11,11 +11,12 @@ import numpy as np
 from agents.exact.graph import Heartbeat
 from agents.exact.mdp import MDP
 from agents.support.arrays import Floats, Ints
-from agents.support.jit import inline, kernel, unsigned
+from agents.support.jit import inline, kernel, prefetch, unsigned
 
 LONGEST_HORIZON = 1e5  # steps; over more, the rounding that sweeps overlook could add up to something
 _NOISE = 2e-15  # of a backup, as a share of the size of its terms
 _MOST_SWEEPS = 40  # of one policy
+_AHEAD = 20  # entries of a list; the memory for one is asked for this much sooner
 _PATIENCE = 8  # rounds that may neither halve the residual nor switch clearly fewer actions
 
 
@@ -33,7 +34,8 @@ class _Policy(NamedTuple):
 class _Actions(NamedTuple):
     reward: Floats  # (states, actions): expected
     ceiling: Floats  # Q when it was last backed up, less the drift until then
-    rivals: Ints  # (actions,): room for those of one state that could have become the best
+    greedy: Ints  # (states,): −1 where there is none
+    rivals: Ints  # room to list each (state, action) that could have become the best
 
 
 def quick_values(mdp: MDP, gamma: float, tolerance: float, report: Heartbeat) -> Floats | None:
@@ -42,22 +44,27 @@ def quick_values(mdp: MDP, gamma: float, tolerance: float, report: Heartbeat) ->
         return None
     mdp.check()
     rewards, states = mdp.expected(mdp.reward), mdp.states
-    actions = _Actions(rewards, np.empty_like(rewards), np.empty(rewards.shape[1], np.uint32))
-    policy = _room_for_a_policy(mdp)
-    _begin(mdp, gamma := float(gamma), actions, policy)
-    (values, earlier, better, kept), ends = np.zeros((4, states)), bool(mdp.ended.any())
+    rivals = np.empty((rewards.size + 1, 2), np.uint32)
+    actions = _Actions(rewards, np.empty_like(rewards), np.empty(states, np.int64), rivals)
+    policy, gamma = _room_for_a_policy(mdp), float(gamma)
+    _begin(mdp, actions)
+    _switch(mdp, gamma, actions, policy)
+    (values, earlier, better, kept, terms), ends = np.zeros((5, states)), bool(mdp.ended.any())
     drift, least, fewest, failures, wanted = 0.0, np.inf, np.inf, 0, tolerance * (1 - gamma) / 2
     better[:], residual, switches = policy.reward, float(np.abs(policy.reward).max()), states
     while failures < _PATIENCE:
         earlier[:], values[:] = values, better
         # A policy that is still changing is not worth knowing well.
-        aim = max(residual * min(0.1, switches / states), wanted / 2)
+        aim = max(residual * min(0.1, (switches / states) ** 1.5), wanted / 2)
         _evaluate(policy, values, kept, switches > states / 10, aim)
         rise = float((values - earlier).max())
         drift += gamma * (max(rise, 0.0) if ends else rise)  # no Q has risen by more
-        residual, settled, switches = _improve(mdp, gamma, actions, policy, values, better, drift)
-        if settled or residual <= wanted:
+        rivals_listed = _back_up_policy(policy, actions, values, better, terms, drift)
+        _back_up_rivals(mdp, gamma, actions, rivals_listed, values, better, drift)
+        change = np.abs(better - values)
+        if (residual := float(change.max())) <= wanted or (change <= _NOISE * terms).all():
             return better.copy()
+        switches = _switch(mdp, gamma, actions, policy)
         report()
         failures += not (residual < least / 2 or switches < 0.8 * fewest)
         least, fewest = min(least, residual), min(fewest, switches)
@@ -67,9 +74,16 @@ def quick_values(mdp: MDP, gamma: float, tolerance: float, report: Heartbeat) ->
 def _room_for_a_policy(mdp: MDP) -> _Policy:
     first = np.zeros(mdp.states + 1, np.uint32)
     _widest(mdp.layout.size, first)
-    action, size = np.zeros(mdp.states, np.int64), np.zeros(mdp.states, np.uint32)
+    action, size = np.full(mdp.states, -1, np.int64), np.zeros(mdp.states, np.uint32)
     outcomes = np.empty(first[-1], np.uint32), np.empty(first[-1])
     return _Policy(action, first, size, *outcomes, np.zeros(mdp.states))
+
+
+def _switch(mdp: MDP, gamma: float, actions: _Actions, policy: _Policy) -> int:
+    """To the greedy actions. Returns how many states that changes."""
+    states = np.flatnonzero(actions.greedy != policy.action)
+    _copy_outcomes(mdp, gamma, actions, policy, states)
+    return len(states)
 
 
 @kernel
@@ -82,75 +96,83 @@ def _widest(size: Ints, first: Ints) -> None:
 
 
 @kernel
-def _begin(mdp: MDP, gamma: float, actions: _Actions, policy: _Policy) -> None:
+def _begin(mdp: MDP, actions: _Actions) -> None:
     """With every value at 0, the best action is the one that pays most."""
-    for state in range(len(policy.action)):
+    for state in range(len(actions.greedy)):
         best, chosen = -np.inf, -1
         for action in range(actions.reward.shape[1]):
             q = actions.reward[state, action] if mdp.layout.size[state, action] else -np.inf
             actions.ceiling[state, action], chosen, best = q, action if q > best else chosen, max(best, q)
-        if chosen >= 0:
-            _choose(mdp, gamma, actions, policy, state, chosen)
+        actions.greedy[state] = chosen
 
 
 @kernel
-def _improve(
-    mdp: MDP, gamma: float, actions: _Actions, policy: _Policy, values: Floats, better: Floats, drift: float
-) -> tuple[float, bool, int]:
-    """One greedy backup. The largest residual, whether each is just rounding, and the switches of action."""
-    residual, settled, switches, rivals = 0.0, True, 0, actions.rivals
+def _back_up_policy(
+    policy: _Policy, actions: _Actions, values: Floats, better: Floats, terms: Floats, drift: float
+) -> int:
+    """Into `better`, and the size of each sum into `terms`. Lists the rivals, and returns their number."""
+    count = 0
     for state in range(len(values)):
-        if not policy.size[state]:
-            continue
-        chosen = held = policy.action[state]
-        best, terms = policy.reward[state], abs(policy.reward[state])
+        held, q, size = policy.action[state], policy.reward[state], abs(policy.reward[state])
         for term in range(policy.first[state], policy.first[state] + policy.size[state]):
             worth = policy.chance[unsigned(term)] * values[policy.onward[unsigned(term)]]
-            best, terms = best + worth, terms + abs(worth)
-        actions.ceiling[state, held] = best - drift
-        floor, hopeful, count = best - drift - 1e-13 * (terms + abs(drift)), 0, 0
-        # These loops have no branch, which the processor could not foresee. The first is the quicker.
-        for action in range(actions.reward.shape[1]):
-            hopeful += actions.ceiling[state, action] >= floor
-        for action in range(actions.reward.shape[1] if hopeful > 1 else 0):
-            rivals[count] = action
-            count += (actions.ceiling[state, action] > floor) & (action != held)
-        for index in range(count):
-            action = rivals[index]
-            q = actions.reward[state, action] + gamma * _onward(mdp, state, action, values)
-            actions.ceiling[state, action], chosen, best = (
-                q - drift,
-                action if q > best else chosen,
-                max(best, q),
-            )
-        if chosen != held:
-            _choose(mdp, gamma, actions, policy, state, chosen)
-            switches += 1
-        change, better[state] = abs(best - values[state]), best
-        residual, settled = max(residual, change), settled & (change <= _NOISE * terms)
-    return residual, settled, switches
+            q, size = q + worth, size + abs(worth)
+        better[state], terms[state] = q, size
+        if held >= 0:
+            actions.ceiling[state, held] = -np.inf  # it is no rival of its own
+            floor, hopeful = q - drift - 1e-13 * (size + abs(drift)), False
+            # These loops have no branch, which the processor could not foresee. The first is the quicker.
+            for action in range(actions.reward.shape[1]):
+                hopeful |= actions.ceiling[state, action] > floor
+            for action in range(actions.reward.shape[1] if hopeful else 0):
+                actions.rivals[unsigned(count), 0], actions.rivals[unsigned(count), 1] = state, action
+                count += actions.ceiling[state, action] > floor
+            actions.ceiling[state, held] = q - drift
+    return count
+
+
+@kernel
+def _back_up_rivals(
+    mdp: MDP, gamma: float, actions: _Actions, count: int, values: Floats, better: Floats, drift: float
+) -> None:
+    for index in range(count):
+        later = unsigned(min(index + _AHEAD, count - 1))
+        _prefetch_outcomes(mdp, actions.rivals[later, 0], actions.rivals[later, 1])
+        state, action = actions.rivals[index, 0], actions.rivals[index, 1]
+        onward, (start, size, first) = 0.0, mdp.layout.span(state, action)
+        for offset in range(size):
+            outcome = unsigned(start + offset)
+            worth = mdp.probability[unsigned(first + offset)] * values[unsigned(mdp.next_state[outcome])]
+            onward += 0.0 if mdp.ended[outcome] else worth
+        q, best, greedy = actions.reward[state, action] + gamma * onward, better[state], actions.greedy[state]
+        actions.ceiling[state, action] = q - drift
+        better[state], actions.greedy[state] = max(best, q), action if q > best else greedy
+
+
+@kernel
+def _copy_outcomes(mdp: MDP, gamma: float, actions: _Actions, policy: _Policy, states: Ints) -> None:
+    for index in range(len(states)):
+        later = states[min(index + _AHEAD, len(states) - 1)]
+        _prefetch_outcomes(mdp, later, actions.greedy[later])
+        state, action = states[index], actions.greedy[states[index]]
+        start, size, first = mdp.layout.span(state, action)
+        for offset in range(size):
+            outcome, term = unsigned(start + offset), unsigned(policy.first[state] + offset)
+            chance = gamma * mdp.probability[unsigned(first + offset)]
+            policy.onward[term] = mdp.next_state[outcome]
+            policy.chance[term] = 0.0 if mdp.ended[outcome] else chance
+        policy.action[state], policy.size[state] = action, size
+        policy.reward[state] = actions.reward[state, action]
 
 
 @inline
-def _onward(mdp: MDP, state: int, action: int, values: Floats) -> float:
-    total, (start, size, first) = 0.0, mdp.layout.span(state, action)
-    for index in range(size):
-        outcome = unsigned(start + index)
-        worth = mdp.probability[unsigned(first + index)] * values[unsigned(mdp.next_state[outcome])]
-        total += 0.0 if mdp.ended[outcome] else worth
-    return total
-
-
-@inline
-def _choose(mdp: MDP, gamma: float, actions: _Actions, policy: _Policy, state: int, action: int) -> None:
+def _prefetch_outcomes(mdp: MDP, state: int, action: int) -> None:
     start, size, first = mdp.layout.span(state, action)
-    for index in range(size):
-        outcome, term = unsigned(start + index), unsigned(policy.first[state] + index)
-        chance = gamma * mdp.probability[unsigned(first + index)]
-        policy.onward[term] = mdp.next_state[outcome]
-        policy.chance[term] = 0.0 if mdp.ended[outcome] else chance
-    policy.action[state], policy.size[state] = action, size
-    policy.reward[state] = actions.reward[state, action]
+    prefetch(mdp.probability, first)
+    prefetch(mdp.probability, first + size - 1)
+    prefetch(mdp.next_state, start)
+    prefetch(mdp.next_state, start + size - 1)
+    prefetch(mdp.ended, start)
 
 
 @inline

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.exact.graph import Heartbeat
-from agents.exact.mdp import MDP
+from agents.exact.mdp import MDP, Layout
 from agents.support.arrays import Bools, Floats, Ints
 from agents.support.jit import inline, kernel, unsigned
 
@@ -44,6 +44,10 @@ class _OwnChances(NamedTuple):
         return self.size.shape[1]
 
     @inline
+    def span_in(self, layout: Layout, state: int, action: int) -> tuple[int, int, int]:
+        return layout.span(state, action)
+
+    @inline
     def backed_up(self, packed: _Packed, place: int, action: int) -> float:
         total, start, first = (
             packed.reward[place, action],
@@ -65,6 +69,11 @@ class _SharedChances(NamedTuple):
     @inline
     def action_count(self) -> int:
         return len(self.chance)
+
+    @inline
+    def span_in(self, layout: Layout, state: int, action: int) -> tuple[int, int, int]:
+        moves = len(self.chance[0])
+        return state * moves, moves, action * moves
 
     @inline
     def backed_up(self, packed: _Packed, place: int, action: int) -> float:
@@ -96,7 +105,7 @@ class Sweeper:
             np.arange(blocks + 1).repeat(2).reshape(-1, 2),
         )
         self.values, self.policy = self._packed.values[:-1], self._packed.policy
-        self.floor = _pack(self._packed, mdp, float(gamma), order, place_of, allowed)
+        self.floor = _pack(self._packed, self._chances, mdp, float(gamma), order, place_of, allowed)
 
     def settle(self, residual: float, sweeps: int, report: Heartbeat) -> bool:
         """Sweep until no backup would add more than `residual`. False if that takes over `sweeps` of work."""
@@ -128,7 +137,9 @@ def _chances_of(mdp: MDP, gamma: float, order: Ints) -> _Chances:
 
 
 @kernel
-def _pack(packed: _Packed, mdp: MDP, gamma: float, order: Ints, place_of: Ints, allowed: Bools) -> float:
+def _pack(
+    packed: _Packed, chances: _Chances, mdp: MDP, gamma: float, order: Ints, place_of: Ints, allowed: Bools
+) -> float:
     """Also picks a first policy, and returns a value that it never falls below at γ < 1."""
     layout, floor, filled = mdp.layout, np.inf, 0
     for place in range(len(order)):
@@ -143,9 +154,9 @@ def _pack(packed: _Packed, mdp: MDP, gamma: float, order: Ints, place_of: Ints, 
             read = onward // _BLOCK if onward < len(order) else len(packed.stale)
             packed.readers[read, 0] = min(packed.readers[read, 0], place // _BLOCK)
             packed.readers[read, 1] = max(packed.readers[read, 1], place // _BLOCK)
-        for action in range(allowed.shape[1]):
+        for action in range(chances.action_count()):
             reward = ending = moving = 0.0
-            start, size, first = layout.span(state, action)
+            start, size, first = chances.span_in(layout, state, action)
             for index in range(size):
                 outcome, chance = unsigned(start + index), mdp.probability[unsigned(first + index)]
                 reward += chance * mdp.reward[outcome]

@@ -20,6 +20,7 @@ class Leaders(NamedTuple):
     @inline
     def any_best(self, state: int) -> int:
         prefetch(self.weights, state * self.weights.shape[1])
+        prefetch(self.weights, (state + 1) * self.weights.shape[1] - 1)
         if not self.weights[state, self.leader[state]] >= self.rival[state]:
             _search(self, state)
         return self.leader[state]

@@ -47,13 +47,14 @@ def greedy(q: Values, state: State, rng: Stream) -> int:
     leader = q.leaders.sole_best(state)
     if leader != UNKNOWN:
         return leader
-    best = _highest(q, state)
-    choice, ties = 0, 0
-    for place in range(q.feasible_count(state)):
+    choice = q.action_at(state, 0)
+    best, ties = q[state, choice], 0
+    for place in range(1, q.feasible_count(state)):
         action = q.action_at(state, place)
-        is_best = q[state, action] == best
-        choice += action * is_best  # sums, not branches: which action wins is hard for a CPU to predict
-        ties += is_best
+        value = q[state, action]
+        choice, best = action if value > best else choice, value if value > best else best
+    for place in range(q.feasible_count(state)):
+        ties += q[state, q.action_at(state, place)] == best
     return choice if ties == 1 else _tied_action(q, state, best, below(rng, ties))
 
 
