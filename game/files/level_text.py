@@ -1,6 +1,5 @@
 """Levels to and from TOML."""
 
-import json
 import re
 import tomllib
 from contextlib import suppress
@@ -19,6 +18,7 @@ from game.worlds.level import Level
 
 _SECTIONS = ("cells", "agent", "view", "puzzle", "answer")
 _LONGEST_TEXT = 3 * MAX_SIDE**2
+_SLOW_TO_PARSE = 100_000  # characters
 _MAP_START = re.compile(r"""^[ \t]*["']?map["']?[ \t]*=[ \t]*(?:"{3}|'{3}|["'])\s*""", re.MULTILINE)
 IS_TABLE = re.compile(r"""^[ \t]*+world[ \t]*+=[ \t]*+["']mdp["']""", re.MULTILINE)
 _ROWS_START = re.compile(r"^[ \t]*+transitions[ \t]*+=[ \t]*+\[", re.MULTILINE)
@@ -28,7 +28,6 @@ _COMMENT_LINE = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
 _TOKEN = re.compile(r"""["](?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#.*|\[""")
 _MAIL_WIDTH = 70  # mail wraps at 72 or more, and a reply adds "> "
 _PIECE = re.compile(r".{1,56}(?: |\Z)|.{56}")
-_JSON = json.JSONEncoder(ensure_ascii=False)
 _TOML_PLACE = re.compile(r"(.*) \(at (?:(line \d+, column \d+)|end of document)\)", re.DOTALL)
 
 
@@ -52,15 +51,15 @@ def parse_level(text: str) -> Level:
 
 def _loaded(text: str) -> dict[str, Any]:
     """Rows of transitions are mostly JSON too, whose reader is a hundred times quicker."""
-    if len(text) > _LONGEST_TEXT and (start := _ROWS_START.search(text)):
+    if len(text) > _SLOW_TO_PARSE and (start := _ROWS_START.search(text)):
         check_count(text.count("],", start.end()))
         if end := _ROWS_END.search(text, start.end()):
             with suppress(msgspec.DecodeError, RecursionError):
                 rows = msgspec.json.decode(f"[{_COMMENT_LINE.sub('', text[start.end() : end.start()])}]]")
                 blanks = "\n" * text.count("\n", start.end(), end.end())
-                return tomllib.loads(f"{text[: start.end()]}{blanks}]{text[end.end() :]}") | {
-                    "transitions": rows
-                }
+                rest = tomllib.loads(f"{text[: start.end()]}{blanks}]{text[end.end() :]}")
+                if rest.get("transitions") == []:  # or they were an example in the lesson
+                    return rest | {"transitions": rows}
     return tomllib.loads(text)
 
 
@@ -90,13 +89,17 @@ def _entry(key: str, value: Any) -> str:
         return tomli_w.dumps({key: value}, multiline_strings=True)
     if key == "transitions" and isinstance(value, list):
         # As JSON, which is far quicker to write, and is TOML but for one character.
-        rows = "".join(f"  {_JSON.encode(row)},\n" for row in value).replace("\x7f", "\\u007f")
+        rows = "".join(f"  {_json_line(row)},\n" for row in value).replace("\x7f", "\\u007f")
         return f"{key} = [\n  # state, action, next state, probability, reward\n{rows}]\n"
     if key == "transitions":
         names = [f"{key}.{_pair(name, each)}\n" for name, each in value.items() if not isinstance(each, str)]
         columns = [f"{key}.{name} = '{each}'\n" for name, each in value.items() if isinstance(each, str)]
         return "".join(names + columns)
     return f"{_pair(key, value)}\n"
+
+
+def _json_line(row: list[object]) -> str:
+    return msgspec.json.format(msgspec.json.encode(row), indent=0).decode()
 
 
 def _narrow_entry(key: str, value: Any) -> str:

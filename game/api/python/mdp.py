@@ -48,7 +48,7 @@ def _read(table: Any, rewards: Any) -> Imported:
         table = np.asarray(table)
     if isinstance(table, str | bytes) or not isinstance(table, Iterable) or getattr(table, "ndim", 1) == 0:
         raise refusal("P", "arrays, Gymnasium's table or rows (`load` opens a file)", table)
-    entries = list(table)
+    entries = table.tolist() if isinstance(table, np.ndarray) and table.ndim == 2 else list(table)
     first = entries[0] if entries else ()
     if isinstance(first, Mapping) or _depth(first) == 3:
         return from_table(entries, None)

@@ -54,7 +54,8 @@ class Values(ABC):
 
     def action_values(self, observation: object) -> Floats:
         """(actions,), for Gymnasium's observation, a state's name, or a maze's (row, column)."""
-        return self._estimates.q[encoded(self.level._world, observation)].mean(axis=0)
+        rows = encoded(self.level._world, observation)
+        return self._estimates.q.take(rows, axis=0).sum(axis=0) / len(rows)
 
     def act(self, observation: object) -> int:
         """A greedy action. Ties are broken at random, from the seed."""

@@ -31,7 +31,7 @@ from game.files.levels import Opened
 from game.files.outputs import AGENT
 from game.files.storage import readable
 from game.play.coach.advice import counted
-from game.play.coach.assessment import Assessment, assess
+from game.play.coach.assessment import Assessment, assess, greedy_if_known
 from game.play.coach.symptoms import Counts, counts_of
 from game.play.session.trainer import pane_of
 from game.play.snapshot import Pane
@@ -53,10 +53,10 @@ class TrainedAgent(Values):
         self._run, self._since = run, since
         self._learned = run.estimates().copy()
 
-    @property
+    @cached_property
     def greedy_return(self) -> float | None:
         """Exact and discounted in a finite world, and else the mean of 100 episodes. None if not known."""
-        return self._assessment.greedy
+        return greedy_if_known(self._run)
 
     @property
     def optimal_return(self) -> float | None:
@@ -91,7 +91,7 @@ class TrainedAgent(Values):
 
     def _summary(self) -> str:
         exact = "Exact value of the start" if self._run.method.predicts else "Best possible"
-        returns = {"Greedy return": self.greedy_return, exact: self.optimal_return}
+        returns = {"Greedy return": self._assessment.greedy, exact: self.optimal_return}
         lines = [f"{label}: {value:z.6g}" for label, value in returns.items() if value is not None]
         return "\n".join([repr(self), *lines, *([f"Coach: {self.advice}"] if self.advice else [])])
 

@@ -60,11 +60,18 @@ class Analysis:
         """
         mdp = self.problem.mdp
         turnover = policy_values(mdp._replace(reward=np.abs(mdp.reward)), self.gamma, self.best_policy)
-        largest = float(np.abs(row_max(self.best.q[self.route])).max())
-        return min(largest, from_start(self.problem, turnover) or largest)
+        return min(self._largest, from_start(self.problem, turnover) or self._largest)
+
+    @cached_property
+    def _largest(self) -> float:
+        return float(np.abs(row_max(self.best.q[self.route])).max())
 
     def falls_short(self, greedy: float) -> bool:
         best = self.best.start_value
+        if (
+            greedy >= best or greedy < best - _SHORTFALL * self._largest
+        ):  # with no need to solve for the stake
+            return greedy < best
         # Where a prize barely pays for the walk, a small loss is still much of what is left.
         return greedy < best - np.clip(_MUCH * abs(best), _LEAST * self.stake, _SHORTFALL * self.stake)
 

@@ -1,6 +1,7 @@
 """How well a finished run has learned, as far as that can be worked out."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple, TypeVar
 
@@ -51,14 +52,23 @@ def assess(run: Run, since: Counts, report: Heartbeat | None = None) -> Assessme
             return Assessment(None, None, None, None, obstacles[0])
         error = rms(errors(problem, run.estimates(), best))
         return Assessment(None, None, best.start_value, advice_on(run, best, error, since), None, error)
-    greedy = attempt(
-        lambda: greedy_return(run.world, run.estimates(), run.gamma, run.seed, report=_rationed(report))
-    )
+    greedy = attempt(lambda: _greedy_return(run, report))
     advice = None if greedy is None or obstacles else attempt(lambda: advice_on(run, best, greedy, since))
     estimate = _sampled_return(run) if greedy is None else None
     return Assessment(
         greedy, estimate, best.start_value if best else None, advice, next(iter(obstacles), None)
     )
+
+
+def greedy_if_known(run: Run) -> float | None:
+    """An assessment's `greedy` alone, for a third of the work."""
+    with suppress(InputError, MemoryError):
+        return None if run.method.predicts else _greedy_return(run, None)
+    return None
+
+
+def _greedy_return(run: Run, report: Heartbeat | None) -> float:
+    return greedy_return(run.world, run.estimates(), run.gamma, run.seed, report=_rationed(report))
 
 
 def _rationed(report: Heartbeat | None) -> Callable[[], None]:

@@ -1,6 +1,7 @@
 """The level of `world = "mdp"`."""
 
 import difflib
+from functools import cache
 from typing import Any, ClassVar, Self
 
 import msgspec
@@ -52,9 +53,9 @@ class TableLevel(Level, frozen=True, kw_only=True, tag="mdp"):
         table = self.transitions
         if len(table) > _MOST_ROWS_WRITTEN:
             return {}
-        rows = list(table.rows())
+        rows, typed = list(table.rows()), cache(_typed)
         implied = in_order([row.state for row in rows] + [row.next_state for row in rows])
-        listed = [[*map(_typed, row[:3]), *map(_short, row[3:5]), *[True] * row.ends] for row in rows]
+        listed = [[*map(typed, row[:3]), *map(_short, row[3:5]), *[True] * row.ends] for row in rows]
         states = {} if tuple(implied) == table.states else {"states": list(map(_typed, table.states))}
         return states | {"transitions": listed}
 

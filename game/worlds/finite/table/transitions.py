@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -222,15 +222,19 @@ def from_rows(
 ) -> Transitions:
     """From rows as a level file has them. Any `states` come first, in that order, even if in no row."""
     check_count(len(rows))
-    clean = []
-    for index, row in enumerate(rows):
-        try:
-            clean.append(_row_of(row))
-        except InputError as error:
-            raise InputError(f"{place(index)}: {error}") from None
-    if not clean:
+    if not rows:
         raise InputError("has no transitions")
-    state, action, next_state, probability, reward, ends = zip(*clean, strict=True)
+    try:
+        state, action, next_state, probability, reward, ends = _fields(
+            rows, lru_cache(None, typed=True)(name_of)
+        )
+    except (InputError, TypeError):  # the cache takes no list for a name
+        for index, row in enumerate(rows):
+            try:
+                _fields([row], name_of)
+            except InputError as error:
+                raise InputError(f"{place(index)}: {error}") from None
+        raise
     given = [name_of(name, "each of states") for name in states]
     names, actions = list(dict.fromkeys(given + in_order(state + next_state))), in_order(action)
     numbers = _numbered(state, names), _numbered(action, actions), _numbered(next_state, names)
@@ -238,11 +242,21 @@ def from_rows(
     return transitions_of(names, actions, columns, place)
 
 
-def _row_of(row: Sequence[object]) -> Row:
-    if not isinstance(row, list | tuple) or len(row) < 5 or list(row[5:]) not in ([], [True], [False]):
+def _fields(rows: Sequence[Any], name: Callable[[object, str], str]) -> list[list[Any]]:
+    """A column at a time, which is several times quicker than a row at a time."""
+    listed = all(issubclass(kind, list | tuple) for kind in set(map(type, rows)))
+    if not (listed and all(len(row) == 5 or list(row[5:]) in ([True], [False]) for row in rows)):
         raise InputError("a transition must be [state, action, next state, probability, reward]")
-    names = name_of(row[0], "the state"), name_of(row[1], "the action"), name_of(row[2], "the next state")
-    return Row(*names, number_of(row[3], "the probability"), number_of(row[4], "the reward"), any(row[5:]))
+    names = enumerate(("the state", "the action", "the next state"))
+    numbers = enumerate(("the probability", "the reward"), 3)
+    return [
+        *([name(row[at], what) for row in rows] for at, what in names),
+        *(
+            [row[at] if type(row[at]) is float else number_of(row[at], what) for row in rows]
+            for at, what in numbers
+        ),
+        [len(row) > 5 and bool(row[5]) for row in rows],
+    ]
 
 
 def _numbered(column: Sequence[str], names: Sequence[str]) -> Ints:

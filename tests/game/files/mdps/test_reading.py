@@ -88,8 +88,22 @@ def test_a_table_reads_the_same_however_it_was_saved(opened, way):
 def test_a_large_file_is_read_in_blocks_with_the_same_result(opened, monkeypatch, way):
     monkeypatch.setattr("game.files.levels._LARGEST_FILE", 10)
     monkeypatch.setattr("game.files.level_text._LONGEST_TEXT", 10)
+    monkeypatch.setattr("game.files.level_text._SLOW_TO_PARSE", 10)
     monkeypatch.setattr("game.files.mdps.detection._BLOCK", 100)
     assert rows_of(opened(SAVED[way])) == ROWS
+
+
+def test_rows_quoted_in_a_large_levels_lesson_stay_text(monkeypatch):
+    monkeypatch.setattr("game.files.level_text._SLOW_TO_PARSE", 10)
+    example, own = (f'transitions = [["a", "go", "a", 1, {reward}]]' for reward in (7, 2))
+    level = parse_level(f"world = 'mdp'\nlesson = '''\n{example}'''\n{own}")
+    assert (level.lesson, level.transitions.columns.reward.tolist()) == (example, [2])
+
+
+@pytest.mark.parametrize("name", ["true", "[1]"])
+def test_a_bad_name_is_found_after_a_good_one_that_equals_it(name):
+    with pytest.raises(InputError, match="transition 2: the state must be text or a whole number"):
+        parse_level(f'world = "mdp"\ntransitions = [[1, "go", 1, 1, 0], [{name}, "stay", 1, 1, 0]]')
 
 
 def test_semicolons_make_a_comma_decimal(opened):
