@@ -55,11 +55,11 @@ class Background:
     def _work(self) -> None:
         while waiting := self._waiting():
             code = max(waiting, key=lambda code: (code.cached, code.urgency))
-            if not code.cached:
-                with suppress(OSError, ValueError):  # with no child, loading compiles it here
+            with suppress(Exception):  # with no child, loading compiles it here
+                if not code.cached:
                     self._compile(code)
-            if not self._closed:
-                with suppress(Exception):  # whoever calls it next will meet the same error
+            with suppress(Exception):  # whoever calls it next will meet the same error
+                if not self._closed:
                     code.load()
             self._wanted[code].set()
 

@@ -11,12 +11,18 @@ from agents.support.callback import type_of_methods
 Kind = tuple[Any, ...]  # a class, and then what else sets the machine code
 
 
+class _Method:
+    """Stands for the class of bound methods, which cannot be pickled."""
+
+
 def kind_of(value: Any) -> Kind:
     if isinstance(value, np.ndarray):
         layout = "C" if value.flags.c_contiguous else "F" if value.flags.f_contiguous else "A"
         return np.ndarray, value.dtype, value.ndim, layout, not value.flags.writeable
     if isinstance(value, tuple):
         return type(value), *map(kind_of, value)
+    if isinstance(value, MethodType):
+        return (_Method,)
     return (np.generic, value.dtype) if isinstance(value, np.generic) else (type(value),)
 
 
@@ -26,7 +32,7 @@ def numba_type(kind: Kind) -> Any:
     first, *rest = kind
     if first is np.ndarray:
         return numba.types.Array(numba.from_dtype(rest[0]), *rest[1:])
-    if first is MethodType:
+    if first is _Method:
         return type_of_methods()
     if issubclass(first, tuple):
         return numba.types.BaseTuple.from_types(list(map(numba_type, rest)), first)
@@ -34,7 +40,7 @@ def numba_type(kind: Kind) -> Any:
 
 
 def calls_python(kind: Kind) -> bool:
-    return kind[0] is MethodType or (issubclass(kind[0], tuple) and any(map(calls_python, kind[1:])))
+    return kind[0] is _Method or (issubclass(kind[0], tuple) and any(map(calls_python, kind[1:])))
 
 
 def modules_of(kind: Kind) -> Iterator[str]:

@@ -10,7 +10,6 @@ from game.cli.level_keys import given_keys
 
 # Everything else is imported on use, so that --help answers at once.
 if TYPE_CHECKING:
-    from agents.agent import Method
     from game.files.levels import Opened
     from game.worlds.level import Level
 
@@ -115,9 +114,3 @@ def policy_name(level: "Level", args: Namespace) -> str:
 
     known = {"": "optimal", "random": "random"}
     return known.get(level.agent.policy) or readable(args.policy or "the level's own")
-
-
-def with_agent(level: "Level", agent: str | None) -> "tuple[Level, Method]":
-    from game.api.settings import with_method
-
-    return with_method(level, agent, notice)

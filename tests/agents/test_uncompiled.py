@@ -1,6 +1,7 @@
 """Until its machine code is there, a kernel runs as plain Python, and must give the same bits."""
 
 import math
+import pickle
 import sys
 from contextlib import contextmanager
 from functools import cache
@@ -12,8 +13,10 @@ from agents.catalogue import METHODS, PREDICTORS
 from agents.exact.solution import solve
 from agents.support import jit
 from agents.support.jit import compiling_in_background, kernel, seconds_uncompiled, uncompiled_for
+from agents.support.signatures import kind_of
 from game.files.campaign import built_in_puzzle
 from game.files.levels import built_in
+from game.files.own_agent import load_method, template
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.showing import Showing
 from game.play.training.run import Run
@@ -124,6 +127,13 @@ def test_a_puzzle_is_judged_and_shown_with_no_machine_code(monkeypatch):
     with uncompiled():
         showing = Showing(attempt)
     assert (showing.verdict.share, showing.now().kind) == (share, "practice")
+
+
+def test_a_students_agent_learns_the_same_and_can_be_ordered_from_another_process(tmp_path):
+    (path := tmp_path / "mine.py").write_bytes(template())
+    check_switch(lambda: run_of(NOISY, method=load_method(path)), 100)
+    kind = kind_of(run_of(NOISY, method=load_method(path)).learner.stepper)
+    assert pickle.loads(pickle.dumps(kind)) == kind
 
 
 @kernel

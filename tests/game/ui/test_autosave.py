@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from agents.support.declare import changed
-from game.cli.options import with_agent
+from game.api.settings import with_method
 from game.files import kept_agents as store
 from game.files import library
 from game.files.kept_agents import kept_agents
@@ -318,7 +318,7 @@ def test_a_level_is_known_again_by_whichever_way_it_is_opened():
     levels = [built_in(name).level for name in built_in_names()]
     levels += [resize(CLIFF.level, 6, 14).replace(step_reward=-2)]
     for level in levels:
-        ways = level, with_agent(level, None)[0], open_file(library.save_as(level, "Copy").path).level
+        ways = level, with_method(level, None, print)[0], open_file(library.save_as(level, "Copy").path).level
         assert len(set(map(store.key_of, ways))) == 1
     assert len(set(map(store.key_of, levels))) == len(levels)
 
