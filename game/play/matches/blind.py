@@ -93,10 +93,6 @@ class BlindDuel(Match):
     def pace(self) -> float:
         return _STEP_SECONDS / _HURRY**self._alone if self.phase == "playing" else _STEP_SECONDS
 
-    @property
-    def moving(self) -> bool:
-        return not self.waiting and super().moving
-
     def _beats(self) -> int:
         return 3 if self.round == 1 else 1
 

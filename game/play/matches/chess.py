@@ -47,10 +47,6 @@ class ChessMatch(Match):
     def pace(self) -> float:
         return _MOVE_SECONDS
 
-    @property
-    def moving(self) -> bool:
-        return not self.waiting and super().moving
-
     def _beats(self) -> int:
         return 1
 

@@ -180,7 +180,7 @@ class Match(ABC):
     @property
     def moving(self) -> bool:
         """Whether anything changes without a key press."""
-        return self.playing or self._clock < self.aftermath or bool(self._banner())
+        return not self.waiting and (self.playing or self._clock < self.aftermath or bool(self._banner()))
 
     @property
     def _just_won(self) -> Winner:

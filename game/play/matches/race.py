@@ -77,10 +77,6 @@ class Race(Match):
     def pace(self) -> float:
         return _STEP_SECONDS / _HURRY**self._alone if self.phase == "playing" else _STEP_SECONDS
 
-    @property
-    def moving(self) -> bool:
-        return not self.waiting and super().moving
-
     def _set_up(self, seed: int) -> None:
         # One seed gives both the same start, and makes the k-th move of each slip alike.
         self.you, self.rival = self._side(self.your_name, "human", seed), self._new_rival(seed)

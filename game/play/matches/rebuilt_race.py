@@ -65,10 +65,6 @@ class RebuiltRace(Race):
         return 0.0 if self.phase == "learning" else super().pace
 
     @property
-    def moving(self) -> bool:
-        return self.phase != "changing" and super().moving
-
-    @property
     def waiting(self) -> bool:
         return self.phase == "changing" or super().waiting
 
