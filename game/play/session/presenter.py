@@ -75,7 +75,8 @@ class Presenter:
         now, runs, best = time.perf_counter(), self._trainer.runs, self._evaluator.optimum
         if self._chart is None or paused or now - self._chart[0] > _CHART_SECONDS:
             curves = [self._evaluator.greedy_curve(run).points for run in runs]
-            target = best.start_value if best else _bound(runs[0].world)
+            world = runs[0].world
+            target = best.start_value if best else None if world.problem else _bound(world)
             chart = (
                 error_chart(runs, curves) if runs[0].method.predicts else chart_of(runs, curves[0], target)
             )

@@ -8,7 +8,7 @@ from game.worlds.catalogue import outline_of
 from game.worlds.level import Level
 
 _MOST_BYTES = 400 * 2**20
-_BYTES_A_ROW = 200  # a run's tables and its world's, roughly
+_BYTES_A_ROW = 350  # a run's tables and its world's, roughly
 
 
 @dataclass(frozen=True)

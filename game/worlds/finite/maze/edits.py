@@ -50,7 +50,8 @@ def paint(level: MazeLevel, cells: Cells, brush: Brush) -> MazeLevel:
         if not brush.several:
             return _move_start(level, (int(inside[-1, 0]), int(inside[-1, 1])))
     symbol, cell = symbol_for(level, brush)
-    symbols = symbols_of(level).copy()
+    before = symbols_of(level)
+    symbols = before.astype(np.promote_types(before.dtype, np.min_scalar_type(ord(symbol))))
     symbols[inside[:, 0], inside[:, 1]] = ord(symbol)
     added = {symbol: cell} if cell and level.legend.get(symbol) != cell else {}
     return _rebuilt(level, symbols, level.cells | added)

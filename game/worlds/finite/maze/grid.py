@@ -1,7 +1,8 @@
 """A maze level's map as arrays. A cell's number is row × columns + column, walls included."""
 
+from copy import copy
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -22,18 +23,19 @@ class Kinds(NamedTuple):
     target: Ints  # the cell that it moves the agent to, or −1
 
 
-def symbols_of(level: MazeLevel, width: type[np.integer[Any]] = np.uint32) -> Ints:
-    """The map as code points, shaped (rows, columns)."""
-    rows, columns = level.shape
-    encoded = level.map.encode("ascii" if width is np.uint8 else "utf-32-le")
-    return np.frombuffer(encoded, width).reshape(rows, columns + 1)[:, :-1]
+def symbols_of(level: MazeLevel) -> Ints:
+    """The map as code points, shaped (rows, columns). They are single bytes if it is all ASCII."""
+    (rows, columns), narrow = level.shape, level.map.isascii()
+    codes = np.frombuffer(level.map.encode("ascii" if narrow else "utf-32-le"), "u1" if narrow else "<u4")
+    return codes.reshape(rows, columns + 1)[:, :-1]
 
 
 def map_of(symbols: Ints) -> str:
     """The inverse of `symbols_of`."""
-    lines = np.full((symbols.shape[0], symbols.shape[1] + 1), ord("\n"), "<u4")
+    narrow = symbols.itemsize == 1
+    lines = np.full((symbols.shape[0], symbols.shape[1] + 1), ord("\n"), "u1" if narrow else "<u4")
     lines[:, :-1] = symbols
-    return str(lines.data, "utf-32-le")
+    return str(lines.data, "latin-1" if narrow else "utf-32-le")
 
 
 class Grid:
@@ -42,7 +44,7 @@ class Grid:
     def __init__(self, level: MazeLevel) -> None:
         self.level = level
         self.shape = level.shape
-        self.symbols = symbols_of(level, np.uint8 if level.map.isascii() else np.uint32).ravel()
+        self.symbols = symbols_of(level).ravel()
         legend = level.legend
         # What each kind is: None for floor, wall and start.
         self.cells: list[Cell | None] = [None, None, None, *legend.values()]
@@ -147,10 +149,18 @@ class Grid:
     def _fenced(self) -> Bools:
         return np.pad(self.walls.reshape(self.shape), 1, constant_values=True)
 
-    def blocked(self, down: int, right: int) -> Bools:
-        """For each cell, whether that neighbour is a wall or beyond the edge."""
-        rows, columns = self.shape
-        return self._fenced[1 + down : 1 + down + rows, 1 + right : 1 + right + columns].ravel()
+    def blocked(self, cells: Ints, down: int, right: int) -> Bools:
+        """For each of some cells, whether that neighbour is a wall or beyond the edge."""
+        stride = self.shape[1] + 2
+        return self._fenced.take(cells + 2 * (cells // self.shape[1]) + (1 + down) * stride + 1 + right)
+
+    def with_numbers(self, level: MazeLevel) -> "Grid":
+        """For a level that differs only in its slip and the rewards of its steps. They share their arrays."""
+        grid = _in_use[id(level)] = copy(self)
+        grid.level = level
+        for of_rewards in ("goal_kinds", "goals", "goal_cells"):
+            vars(grid).pop(of_rewards, None)
+        return grid
 
     def number(self, position: tuple[float, ...]) -> int:
         return int(position[0]) * self.shape[1] + int(position[1])

@@ -12,6 +12,7 @@ from game.worlds.finite.maze.rules import OFFSETS, affected_states, outcomes_of,
 
 _COLUMNS: tuple[Any, ...] = np.float64, np.int32, KIND, np.bool_  # widest first, to stay aligned
 _ENDS = np.cumsum([np.dtype(column).itemsize for column in _COLUMNS]) * len(OFFSETS)  # in bytes for each cell
+_SPARES = 2
 _BAND = 16_384  # cells worked out at once, whose arrays then stay in the processor's cache
 
 Spares = deque[tuple[Array, Grid]]  # memory that nobody reads any more, and the grid whose table it holds
@@ -25,7 +26,7 @@ class MoveTable:
 
     def __init__(self, grid: Grid, earlier: "MoveTable | None" = None) -> None:
         self.grid, cells = grid, len(grid.kind)
-        self._spares: Spares = earlier._spares if earlier else deque(maxlen=2)
+        self._spares: Spares = earlier._spares if earlier else deque(maxlen=_SPARES)
         memory, holds = earlier._writable() if earlier else (np.empty(cells * _ENDS[-1], np.uint8), None)
         # Every array that is made from this one keeps it alive, which a plain view would not ensure.
         self._bytes = np.frombuffer(memory.data, np.uint8)
@@ -36,9 +37,10 @@ class MoveTable:
         self._update(holds)
         weakref.finalize(self._bytes, self._spares.append, (memory, grid))
 
-    def keep_a_spare(self) -> None:
-        if not self._spares:
-            self._spares.append(self._writable())
+    def keep_spares(self) -> None:
+        """Two edits in a row take turns with them, while a solver may still hold this table."""
+        for _ in range(_SPARES - len(self._spares)):
+            self._spares.append((self._bytes.copy(), self.grid))
 
     def _writable(self) -> tuple[Array, Grid]:
         try:

@@ -87,7 +87,7 @@ def outcomes_of(grid: Grid, states: Ints) -> tuple[Ints, Ints, Bools]:
 def landing_of(grid: Grid, states: Ints, move: int) -> tuple[Ints, Bools]:
     """The cell that a move and then the wind lead to, and whether the move itself was blocked."""
     columns = grid.shape[1]
-    blocked = grid.blocked(*OFFSETS[move])[states] & (move != STAY)
+    blocked = grid.blocked(states, *OFFSETS[move]) & (move != STAY)
     landing = np.where(blocked, states, states + (OFFSETS[move][0] * columns + OFFSETS[move][1]))
     if grid.wind.any() and len(states):
         above, below = grid.headroom(landing)
@@ -97,6 +97,8 @@ def landing_of(grid: Grid, states: Ints, move: int) -> tuple[Ints, Bools]:
 
 def affected_states(grid: Grid, earlier: Grid) -> Ints:
     """The cells for which `outcomes_of` may differ between two grids of one shape."""
+    if grid.kind is earlier.kind:
+        return np.empty(0, np.int32)
     changed = grid.kind != earlier.kind
     for kind, (ours, theirs) in enumerate(zip(grid.cells, earlier.cells, strict=False)):
         if ours and theirs and (ours.on, ours.then) != (theirs.on, theirs.then):

@@ -27,7 +27,6 @@ from game.worlds.world import MatchOffer, World
 
 T = TypeVar("T")
 _WALL_CHANGES = 3
-_NUMBERS = ("slip", "step_reward", "bump_reward")  # keys that leave the ways through a map as they are
 _MOST_CELLS_TO_REBUILD = 900  # a rival needs too long to learn more again
 
 
@@ -82,17 +81,20 @@ class Maze(FiniteWorld):
             maze = copy(self)
             maze.level = level
             return maze
-        maze = Maze(level)
-        if maze.grid.shape == self.grid.shape:
-            rows, other_prices = affected_states(maze.grid, self.grid), repriced(maze.grid, self.grid)
-            maze._table = MoveTable(maze.grid, self._table) if len(rows) or other_prices else self._table
+        numbers = {key: getattr(level, key) for key in ("slip", "step_reward", "bump_reward")}
+        same_map = level.same_world(self.level.replace(**numbers))
+        grid = self.grid.with_numbers(level) if same_map else grid_of(level)
+        maze = Maze(level)  # which finds that grid
+        if same_map:
+            maze.practice_starts, maze._route = self.practice_starts, self._route
+        if grid.shape == self.grid.shape:
+            rows, other_prices = affected_states(grid, self.grid), repriced(grid, self.grid)
+            maze._table = MoveTable(grid, self._table) if len(rows) or other_prices else self._table
             maze.edited_rows = None if other_prices or level.slip != self.level.slip else rows
-            if level.same_world(self.level.replace(**{key: getattr(level, key) for key in _NUMBERS})):
-                maze.practice_starts, maze._route = self.practice_starts, self._route
         return maze
 
     def prepare_edits(self) -> None:
-        self._table.keep_a_spare()
+        self._table.keep_spares()
 
     @property
     def shape(self) -> Shape:

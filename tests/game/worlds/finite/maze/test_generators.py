@@ -54,7 +54,10 @@ def test_a_perfect_maze_is_a_tree_and_a_braided_one_has_no_dead_end(size):
     floor = ~Maze(generate("perfect", *size, 0)).grid.walls.reshape(size)
     assert (floor[1:] & floor[:-1]).sum() + (floor[:, 1:] & floor[:, :-1]).sum() == floor.sum() - 1
     grid = Maze(generate("braided", *size, 0)).grid
-    shut = sum(grid.blocked(*offset).astype(int) for offset in [(0, 1), (1, 0), (0, -1), (-1, 0)])
+    shut = sum(
+        grid.blocked(np.arange(len(grid.kind)), *offset).astype(int)
+        for offset in [(0, 1), (1, 0), (0, -1), (-1, 0)]
+    )
     assert shut[~grid.walls].max() == 2
 
 
