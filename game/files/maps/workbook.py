@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 from zipfile import ZipFile
 
+import numpy as np
+
 from agents.support.errors import InputError
 from game.files.maps import table
 from game.files.maps.grid import SymbolGrid
@@ -17,6 +19,8 @@ from game.worlds.finite.maze.level import MAX_SIDE
 SIGNATURE = b"PK\x03\x04"
 _LARGEST_SHEETS, _LARGEST_REST = 64 * 2**20, 4 * 2**20  # unpacked; a full 1024×1024 sheet takes about 40 MB
 _TAGS_A_CELL, _OTHER_TAGS = 8, 2**16
+_LONGEST_TAG = 2**18  # bytes, with the text after it. A cell holds at most 32,767 characters.
+_CLOSINGS = {b"<!--": b"-->", b"<?": b"?>"}
 _MOST_PASSED = 2 * MAX_SIDE**2  # cells and rows, empty ones included
 _TOO_BIG = f"the limit is {MAX_SIDE}×{MAX_SIDE} cells"
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
@@ -72,8 +76,19 @@ def _check_package(package: ZipFile) -> None:
         most = min((MAX_SIDE + 64) ** 2, MOST_CELLS * (sheet.count(b"<row") + 1))
         if cells > most or sheet.count(b"<") > _TAGS_A_CELL * cells + _OTHER_TAGS:
             raise InputError(f"has a sheet with too many cells; {_TOO_BIG}")
+        if _has_endless_tag(sheet):
+            raise InputError("is a damaged .xlsx workbook (a sheet has a tag that runs on and on)")
         if len(sheets) == 1 and b't="str"' not in sheet and _UNCALCULATED.search(sheet):
             raise InputError("has formulas that were never worked out; open it in a spreadsheet and save it")
+
+
+def _has_endless_tag(sheet: bytes) -> bool:
+    """The XML parser's time grows as the square of a tag's or a comment's length."""
+    openings = np.flatnonzero(np.frombuffer(sheet, np.uint8) == ord("<"))
+    return bool(np.diff(openings, prepend=0, append=len(sheet)).max() > _LONGEST_TAG) or any(
+        sheet.find(_CLOSINGS[found[0]], found.end(), found.end() + _LONGEST_TAG) < 0
+        for found in re.finditer(rb"<(?:!--|\?)", sheet)
+    )
 
 
 def _filled_cells(sheet: Any) -> tuple[dict[int, dict[int, str]], bool]:

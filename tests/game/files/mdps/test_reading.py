@@ -1,6 +1,7 @@
 """Every way to give an MDP reads the same one, and each mistake gets its place and its cause."""
 
 import io
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -122,6 +123,19 @@ def test_an_archive_that_has_lost_some_bytes_is_called_damaged(opened):
     whole = npz(P=np.ones((1, 1, 1)), R=np.ones(1))
     with pytest.raises(InputError, match=r"damaged \.npz"):
         opened(whole[:60] + whole[68:])
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [b"<a" + b" " * 2**19 + b"/>", b"<!--" + (b"<" + b" " * 999) * 500 + b"-->"],
+    ids=["tag", "comment"],
+)
+def test_a_workbook_whose_parsing_would_crawl_is_refused_unparsed(opened, tag):
+    with ZipFile(io.BytesIO(xlsx([["S", "G"]]))) as sound, ZipFile(data := io.BytesIO(), "w") as swollen:
+        for name in sound.namelist():
+            swollen.writestr(name, sound.read(name).replace(b"<sheetData>", tag + b"<sheetData>"))
+    with pytest.raises(InputError, match="runs on and on"):
+        opened(data.getvalue())
 
 
 def test_a_refusal_stays_short_however_long_the_value_that_it_quotes(opened):
