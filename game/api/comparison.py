@@ -67,6 +67,7 @@ def summary_of(results: Results, measure: str) -> dict[str, Any]:
         lack = "that state was not visited" if experiment.pair else "no episode from the level's start ended"
         more = f"more --{experiment.unit}s would bring those in"
         notes.append(f"A figure leaves out each seed in which {lack} in that stretch; {more}.")
+    notes += filter(None, [results.interruption])
     length = {f"{experiment.unit}s": experiment.length}
     return {"measure": measure, "seeds": len(experiment.seeds), **length, "agents": agents, "notes": notes}
 

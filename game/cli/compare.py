@@ -74,6 +74,10 @@ def run(args: Namespace) -> None:
         with progress_bar("Comparing") as report:
             results = conduct(experiment, args.jobs or os.cpu_count() or 1, report)
         seconds = time.perf_counter() - began
+        for kind, output in list(delivery.outputs.items()):
+            if results.interruption and output.path.exists():  # Ctrl+C may have been meant to save it
+                options.notice(f"{output.path} is left as it was, since this comparison is incomplete.")
+                del delivery.outputs[kind]
         delivery.write(CURVES, lambda: curves_csv(results))
         delivery.write(
             FIGURE,
@@ -83,7 +87,7 @@ def run(args: Namespace) -> None:
         )
         summary = summary_of(results, args.measure)
         if args.json:
-            print_json(summary | {"seconds": seconds})
+            print_json(summary | {"seconds": seconds, "interrupted": bool(results.interruption)})
             for note in summary["notes"]:
                 options.notice(note)
         else:

@@ -118,7 +118,7 @@ def compare(
 
     With `against`, the figure shows each whole run's mean against that varied number.
     `measure` is return, discounted, length, error, or the share of moves that are `of=(state, action)`.
-    Other keywords set the agents' settings and the level's keys.
+    Other keywords set the agents' settings and the level's keys. Ctrl+C keeps the seeds that are finished.
     """
     only_one(steps=steps, episodes=episodes)
     length = (
@@ -142,7 +142,10 @@ def compare(
     for flaw in flaws_in(experiment):
         warn(f"{found.name}: {flaw}")
     inputs = [*found._inputs, *files_read(None, found._opened, (each.own for each in contenders))]
-    return Comparison(found, conduct(experiment, cores), against, inputs)
+    results = conduct(experiment, cores)
+    if results.interruption:
+        warn(results.interruption)
+    return Comparison(found, results, against, inputs)
 
 
 def _methods(agents: object) -> list[str | Method]:

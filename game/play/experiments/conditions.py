@@ -25,7 +25,7 @@ class Conditions:
         return level.replace(agent=changed(level.agent, random_starts=self.random_starts))
 
     def set_limit(self, run: Run) -> None:
-        """Call it before the run, and now and then during it."""
+        """Call it before the run, and now and then once it has taken `wait` steps."""
         run.settings.episode_limit = self.wait if self.wait and not cut_off(run) else self.limit
 
     def departures(self, episodes: int, cut: int, runs_cut: int) -> list[str]:

@@ -15,9 +15,9 @@ from concurrent.futures import (
 )
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import islice, product
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -33,15 +33,18 @@ from game.play.jobs import Cancelled
 from game.play.processes import WORKERS
 from game.play.student.own_class import OwnClass
 from game.play.training.run import UNLIMITED, Run
-from game.worlds.catalogue import WORLDS
+from game.worlds.catalogue import WORLDS, world_of
 from game.worlds.episodes import DISCOUNTED, ENDED_AT, LENGTH, RETURN
 from game.worlds.level import Level
+from game.worlds.world import World
 
 MEASURES = {"return": RETURN, "discounted": DISCOUNTED, "length": LENGTH}
 _STEP_POINTS = 100
 _MOST_POINTS = 2_000_000  # over all curves; beyond this, episodes share a point
 _MOST_PROBES = 1000  # of a run, which has to stop for each
 _SLICE = 20_000  # steps between looks at whether to stop
+_SHARED_OUTCOMES = 2_000_000  # of all the worlds that are kept from one seed to the next
+_WAITING_EPISODES = 2000  # in the log, since taking a few costs as much as taking many
 _MOST_ASSESSED = 10  # seeds of a contender, or fewer...
 _ASSESSED_ROWS = 200_000  # ...so that their tables have about this many rows in all
 
@@ -72,7 +75,7 @@ class Experiment:
     def unit(self) -> str:
         return "step" if self.in_steps else "episode"
 
-    @property
+    @cached_property
     def ends(self) -> Ints:
         """The last episode or step that each point of a curve covers."""
         room = max(_STEP_POINTS, _MOST_POINTS // (len(self.contenders) * len(self.seeds)))
@@ -93,6 +96,12 @@ class Experiment:
         runs = (Run(each.level, self.seeds[0], each.own) for each in self.contenders)
         return [probe_of(self.measure, self.pair, run) for run in runs]
 
+    def first(self, count: int) -> "Experiment":
+        """With only that many of its seeds, and the same points."""
+        fewer = replace(self, seeds=self.seeds[:count])
+        vars(fewer).update(ends=self.ends, conditions=self.conditions)
+        return fewer
+
 
 class _Outcome(NamedTuple):
     totals: Floats  # (points, 1 + measures): the count of episodes, and the sum of each measure
@@ -110,7 +119,8 @@ class Results:
     episodes: Ints  # (contenders, seeds): all that trained the agent...
     cut: Ints  # ...and those of them that ran out of time
     assessments: list[list[Assessment]]  # for each contender, of its first few seeds
-    probed: Floats | None = None  # (contenders, seeds, points, 2)
+    probed: Floats | None  # (contenders, seeds, points, 2)
+    interruption: str | None  # in words, if Ctrl+C left the experiment fewer seeds than were asked for
 
     def departures(self, contender: int) -> list[str]:
         """What keeps its curve from meaning what a book's does."""
@@ -133,36 +143,78 @@ class Results:
 def conduct(
     experiment: Experiment, jobs: int = 1, report: Callable[[float], object] | None = None
 ) -> Results:
-    """Run every contender on every seed. `report` is told, a few times a second, the share of runs done."""
-    conditions, probes, ends = experiment.conditions, experiment.probes, experiment.ends
-    size = len(experiment.contenders), len(experiment.seeds)
-    totals = np.zeros((*size, len(ends), 1 + len(MEASURES)))
-    probed = np.zeros((*size, len(ends), 2)) if experiment.measure in PROBED else None
-    episodes, cut = np.zeros((2, *size), np.int64)
-    assessed: list[dict[int, Assessment]] = [{} for _ in conditions]
+    """Run every contender on every seed. `report` is told, a few times a second, the share of runs done.
+
+    After Ctrl+C, the results are those of the first seeds that every contender has finished, if any are.
+    """
+    size, points = (len(experiment.contenders), len(experiment.seeds)), len(experiment.ends)
+    totals = np.zeros((*size, points, 1 + len(MEASURES)))
+    probed = np.zeros((*size, points, 2)) if experiment.measure in PROBED else None
+    (episodes, cut), done = np.zeros((2, *size), np.int64), np.zeros(size, np.bool_)
+    assessed: list[dict[int, Assessment]] = [{} for _ in experiment.contenders]
+
+    def keep(contender: int, seed: int, outcome: _Outcome) -> None:
+        place = contender, seed
+        totals[place], readings, episodes[place], cut[place], assessment = outcome
+        if probed is not None:
+            probed[place] = readings
+        if assessment:
+            assessed[contender][seed] = assessment
+        done[place] = True
+
+    try:
+        _run_all(experiment, min(jobs, done.size), keep, lambda: report and report(float(done.mean())))
+    except KeyboardInterrupt:
+        if not done[:, 0].all():
+            raise
+    count = int(done.all(axis=0).cumprod().sum())
+    totals, episodes, cut = totals[:, :count], episodes[:, :count], cut[:, :count]
+    return Results(
+        experiment.first(count),
+        totals[..., 0],
+        totals[..., 1:],
+        episodes,
+        cut,
+        [[each[seed] for seed in sorted(each) if seed < count] for each in assessed],
+        None if probed is None else probed[:, :count],
+        f"Interrupted after {count:,} of {size[1]:,} seeds." if count < size[1] else None,
+    )
+
+
+def _run_all(
+    experiment: Experiment,
+    jobs: int,
+    keep: Callable[[int, int, _Outcome], None],
+    report: Callable[[], object],
+) -> None:
+    contenders = [
+        replace(each, level=conditions.applied_to(each.level))
+        for each, conditions in zip(experiment.contenders, experiment.conditions, strict=True)
+    ]
+    _worlds = _small_worlds(contenders)  # held, so that their runs find them built
     # Seed by seed, so that progress is even, and every contender's code is tried early.
-    waiting = ((contender, seed) for seed, contender in product(range(size[1]), range(size[0])))
+    waiting = product(range(len(experiment.seeds)), range(len(contenders)))
     running: dict[Future[_Outcome], tuple[int, int]] = {}
-    jobs, done = min(jobs, size[0] * size[1]), 0
+    common = experiment.seeds, experiment.ends, experiment.in_steps
     with _workers(experiment, jobs) as (pool, stop):
-        while done < size[0] * size[1]:
-            for contender, seed in islice(waiting, 4 * jobs - len(running)):
-                who = experiment.contenders[contender], conditions[contender], probes[contender]
-                work = partial(_curve, *who, experiment.seeds, seed, ends, experiment.in_steps, stop)
-                running[_done_here(work) if who[0].stays_here else pool.submit(work)] = contender, seed
-            # Windows delivers Ctrl+C only between waits.
-            for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                place = contender, seed = running.pop(future)
-                totals[place], readings, episodes[place], cut[place], assessment = future.result()
-                if probed is not None:
-                    probed[place] = readings
-                if assessment:
-                    assessed[contender][seed] = assessment
-                done += 1
-            if report:
-                report(done / (size[0] * size[1]))
-    assessments = [[each[seed] for seed in sorted(each)] for each in assessed]
-    return Results(experiment, totals[..., 0], totals[..., 1:], episodes, cut, assessments, probed)
+        for seed, index in waiting:
+            who = contenders[index], experiment.conditions[index], experiment.probes[index]
+            work = partial(_curve, *who, seed, *common, stop)
+            running[_done_here(work) if who[0].stays_here else pool.submit(work)] = index, seed
+            last = (seed, index) == (len(experiment.seeds) - 1, len(contenders) - 1)
+            while len(running) > (0 if last or who[0].stays_here else 4 * jobs):
+                # Windows delivers Ctrl+C only between waits.
+                wait(running, 0.1, FIRST_COMPLETED)
+                for future in list(filter(Future.done, running)):
+                    keep(*running.pop(future), future.result())
+                report()
+
+
+def _small_worlds(contenders: list[Contender]) -> list[World]:
+    """Building one can take longer than a short run in it."""
+    problem = world_of(contenders[0].level).problem
+    small = not problem or len(problem.mdp.reward) * len(contenders) <= _SHARED_OUTCOMES
+    return [world_of(each.level) for each in contenders if small]
 
 
 def _done_here(work: Callable[[], _Outcome]) -> Future[_Outcome]:
@@ -175,48 +227,50 @@ def _curve(
     contender: Contender,
     conditions: Conditions,
     probe: Probe | None,
-    seeds: range,
     index: int,
+    seeds: range,
     ends: Ints,
     in_steps: bool,
     stop: threading.Event | None,
 ) -> _Outcome:
-    totals, counted = np.zeros((len(ends), 1 + len(MEASURES))), 0
-    logged: list[Floats] = []
+    sums, taken = np.zeros((len(ends), 1 + len(MEASURES))), 0
 
     def add(episodes: Floats) -> None:
-        nonlocal counted
-        logged.append(episodes)
-        counted += len(episodes)
-        if not probe or len(episodes) > 1:  # single ones, between probes, are quicker summed together
-            sum_logged()
-
-    def sum_logged() -> None:
-        episodes = np.concatenate(logged)
-        when = episodes[:, ENDED_AT] if in_steps else counted + 1 - np.arange(len(episodes), 0, -1)
-        columns = np.column_stack([np.ones(len(episodes)), episodes[:, list(MEASURES.values())]])
-        np.add.at(totals, np.searchsorted(ends, when), columns)
-        logged.clear()
+        nonlocal taken
+        when = episodes[:, ENDED_AT] if in_steps else taken + 1 + np.arange(len(episodes))
+        points, taken = np.searchsorted(ends, when), taken + len(episodes)
+        span = sums[points[0] : points[-1] + 1]
+        for column, weights in enumerate([None, *(episodes[:, each] for each in MEASURES.values())]):
+            span[:, column] += np.bincount(points - points[0], weights)
 
     def heed_stop() -> None:
         if stop and stop.is_set():
             raise Cancelled
 
-    run = Run(conditions.applied_to(contender.level), seeds[index], contender.own)
-    run.on_episodes, since = add, counts_of(run)
-    readings = []
+    run = Run(contender.level, seeds[index], contender.own)
+    run.on_episodes, since, estimates, totals = add, counts_of(run), run.estimates(), run.episode_log.totals
+    conditions.set_limit(run)
+    readings, steps, logged = [], 0, 0
     for end in (ends if probe else ends[-1:]).tolist():
-        while (left := end - (run.steps if in_steps else counted)) > 0:
+        while (left := end - (steps if in_steps else taken + logged)) > 0:
             heed_stop()
-            conditions.set_limit(run)
-            run.advance(min(left, _SLICE) if in_steps else _SLICE, UNLIMITED if in_steps else left)
-        readings += [probe.read(run)] if probe else []
-    if logged:
-        sum_logged()
+            if conditions.wait and steps >= conditions.wait:
+                conditions.set_limit(run)
+            if in_steps:
+                run.drive_to(steps + min(left, _SLICE), UNLIMITED)
+            else:
+                run.drive_to(steps + _SLICE, run.episodes + left)
+            steps, logged = int(totals.steps), int(totals.logged)
+            if logged >= _WAITING_EPISODES:
+                run.take_episodes()
+                logged = 0
+        if probe:
+            readings.append(probe.read(estimates))
+    run.take_episodes()
     probed = probe.by_point(np.array(readings, np.float64)) if probe else None
     wanted = index < min(_MOST_ASSESSED, max(1, _ASSESSED_ROWS // run.world.shape.rows))
     assessment = assess(run, since, heed_stop) if wanted else None
-    return _Outcome(totals, probed, run.episodes, cut_off(run), assessment)
+    return _Outcome(sums, probed, run.episodes, cut_off(run), assessment)
 
 
 @contextmanager

@@ -5,10 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
-from agents.support.arrays import Floats
+from agents.support.arrays import Floats, Ints, row_max
 from agents.support.errors import InputError
-from game.play.evaluation.measures import Optimum
-from game.play.evaluation.prediction import errors, exact_values, rms
+from agents.values.estimates import Estimates
+from game.play.evaluation.prediction import exact_values, rms
 from game.play.training.run import Run
 from game.worlds.policies import Names
 
@@ -16,7 +16,7 @@ PROBED = ("error", "share")
 
 
 class Probe(Protocol):
-    def read(self, run: Run) -> tuple[float, float]: ...
+    def read(self, estimates: Estimates) -> tuple[float, float]: ...
     def by_point(self, readings: Floats) -> Floats:
         """From a reading at the end of each point of a curve, a sum and what to divide it by."""
 
@@ -25,11 +25,11 @@ class Probe(Protocol):
 class _Error:
     """The RMS error of its values."""
 
-    exact: Optimum
+    states: Ints
+    exact: Floats  # for each of those
 
-    def read(self, run: Run) -> tuple[float, float]:
-        assert run.world.problem
-        return rms(errors(run.world.problem, run.estimates(), self.exact)), 1.0
+    def read(self, estimates: Estimates) -> tuple[float, float]:
+        return rms(estimates.values(self.states) - self.exact), 1.0
 
     def by_point(self, readings: Floats) -> Floats:
         return readings
@@ -42,24 +42,23 @@ class _Share:
     state: int
     action: int
 
-    def read(self, run: Run) -> tuple[float, float]:
-        tries = run.estimates().tries(self.state).tolist()
+    def read(self, estimates: Estimates) -> tuple[float, float]:
+        tries = estimates.tries(self.state).tolist()
         return tries[self.action], sum(tries)
 
     def by_point(self, readings: Floats) -> Floats:
         return np.diff(readings, axis=0, prepend=0)
 
 
-def probe_of(measure: str, pair: tuple[str, str] | None, run: Run) -> Probe | None:
-    """`pair` names the state and the action of a share. `run` is fresh."""
-    if measure not in PROBED:
-        return None
+def probe_of(measure: str, pair: tuple[str, str] | None, run: Run) -> Probe:
+    """`pair` names the state and the action of a share."""
     if not (problem := run.world.problem):
         raise InputError(f"--measure {measure} needs a finite world, and {run.level.world} is continuous")
     if pair:
         return _Share(*Names(problem).pair(*pair))
     exact = exact_values(run.world, run.gamma)
     assert exact
-    if not np.isfinite(errors(problem, run.estimates(), exact)).all():
+    states = problem.practice_starts
+    if not np.isfinite(values := row_max(exact.q[states])).all():
         raise InputError("some exact values are infinite, so the error is too; give a --gamma below 1")
-    return _Error(exact)
+    return _Error(states, values)

@@ -89,14 +89,18 @@ class Run:
 
     def advance(self, steps: int = UNLIMITED, episodes: int = UNLIMITED) -> None:
         """Train at full speed until either count has been added."""
-        totals = self.episode_log.totals
         steps, episodes = (min(operator.index(count), UNLIMITED) for count in (steps, episodes))
-        totals.last_step, last_episode = self.steps + steps, self.episodes + episodes
-        while totals.steps < totals.last_step and totals.episodes < last_episode:
-            totals.last_episode = self._after_episode[0] if self._after_episode else last_episode
-            self.driver.drive()
-            self._take_episodes()
-            self.last = self.workings = None
+        last_step, last_episode = self.steps + steps, self.episodes + episodes
+        while self.steps < last_step and self.episodes < last_episode:
+            self.drive_to(last_step, self._after_episode[0] if self._after_episode else last_episode)
+            self.take_episodes()
+
+    def drive_to(self, step: int, episode: int) -> None:
+        """Or until the log is full. For a caller that stops very often, and takes the episodes itself."""
+        totals = self.episode_log.totals
+        totals.last_step, totals.last_episode = step, episode
+        self.driver.drive()
+        self.last = self.workings = None
 
     def step(self, action: int | None = None) -> Move:
         """One watched step of every lane. With an action, a person has the wheel."""
@@ -107,7 +111,7 @@ class Run:
             move = self.driver.step(action)
         finally:
             notes.watched = False
-        self._take_episodes()
+        self.take_episodes()
         self.last = move, detail_of(self.learner, self.world.shape, action is not None)
         self.workings = workings_of(self.learner, self.world, move, self.episode_log.lanes[0], self.workings)
         return move
@@ -194,7 +198,8 @@ class Run:
             if episode.steps:  # its return mixes the old rules with the new, so it belongs on neither curve
                 episode.counted = False
 
-    def _take_episodes(self) -> None:
+    def take_episodes(self) -> None:
+        """From the log, onto the curve."""
         if self._after_episode and self.episodes >= self._after_episode[0]:
             self._after_episode[1]()
             self._after_episode = None

@@ -9,6 +9,7 @@ from pytest import approx
 
 from game.cli import main
 from game.files.own_agent import template
+from game.play.experiments import experiment
 from game.play.experiments.experiment import Contender, Experiment, conduct
 from game.play.experiments.intervals import interval, student_t
 from game.play.training.run import Run
@@ -185,6 +186,22 @@ def test_an_interrupt_stops_endless_runs():
 
     with pytest.raises(KeyboardInterrupt):
         conduct(Experiment([Contender("q", level_of(NOISY))], range(4), 10**12, True), 2, interrupt)
+
+
+def test_an_interrupt_keeps_the_finished_seeds_and_replaces_no_file(capsys, monkeypatch):
+    words = "cliff --agents sarsa q-learning --episodes 5 --jobs 1"
+    assert compare(f"{words} --seeds 2 --csv two.csv") == 0
+    whole, real = Path("two.csv").read_bytes(), experiment.Run
+
+    def run_until_seed_2(level, seed, method):
+        if (level.agent.name, seed) == ("q-learning", 2):
+            raise KeyboardInterrupt
+        return real(level, seed, method)
+
+    monkeypatch.setattr(experiment, "Run", run_until_seed_2)
+    assert compare(f"{words} --seeds 9 --csv cut.csv") == 0 and Path("cut.csv").read_bytes() == whole
+    assert "Interrupted after 2 of 9 seeds." in capsys.readouterr().out
+    assert compare(f"{words} --seeds 9 --seed 1 --csv two.csv") == 0 and Path("two.csv").read_bytes() == whole
 
 
 def test_a_fault_in_a_worker_names_the_line(capsys):
