@@ -20,6 +20,7 @@ from game.ui.library.autosave import Autosave
 from game.ui.library.document import Document, Documents
 from game.ui.routes import Routes
 from game.ui.shell import Shell
+from game.ui.stalls import answering_during_stalls
 from game.ui.theme import BLUR_SECONDS, FRAME_SECONDS, THEMES
 from game.ui.typeface import fonts_arrived, without_waiting
 from game.ui.widgets.tips import toast, tooltip
@@ -108,7 +109,7 @@ class App(Shell):
         # Drawing lets go of the GIL often, and must get it back promptly from a thread that is compiling.
         sys.setswitchinterval(0.0003)
         gc.freeze()
-        with without_waiting(), _seldom_collecting():
+        with without_waiting(), _seldom_collecting(), answering_during_stalls(self):
             while self.running:
                 began = time.perf_counter()
                 drew = self.frame()

@@ -8,6 +8,7 @@ from game.play.snapshot import SPLIT_ROLES, Counters, Pane, Role, Snapshot
 from game.play.training.run import Run
 
 _SHORTEST_CHUNK = 0.0002  # seconds; below this a call costs more than it trains
+_MOST_OWN_TICKS = 250  # a student's agent can turn slow at any step, as when its buffer fills
 
 
 class Trainer:
@@ -39,6 +40,7 @@ class Trainer:
         while done < ticks and (deadline - now > _SHORTEST_CHUNK or not done):
             # Aiming short, and then again, absorbs changes of speed without missing the frame.
             chunk = int(min(ticks - done, max(1, 0.7 * (deadline - now) * self._ticks_a_second)))
+            chunk = min(chunk, _MOST_OWN_TICKS) if any(run.method.by_student for run in self.runs) else chunk
             for run in self.runs:
                 run.advance(chunk * run.world.shape.lanes)
             began, now = now, time.perf_counter()

@@ -1,8 +1,10 @@
 """Breaks out of a student's endless loop. One thread looks at the others' stacks, so a call costs nothing."""
 
+import _thread
 import ctypes
 import gc
 import math
+import signal
 import sys
 import threading
 import time
@@ -20,10 +22,15 @@ OWN_MODULE = "own_agent_file"  # how the name of each of a student's modules beg
 _SHORT_PATIENCE = 3.0
 _THEIR_PATIENCE = "QARCADE_SECONDS"  # a variable of their file
 _TICK = 0.1
+_NOTICEABLE = 4  # ticks
+_NUDGE = getattr(
+    signal, "SIGUSR1", signal.SIGFPE
+)  # only ever simulated, to have the main thread run a handler
 _WAITING = 0.25  # what a second of sleeping, or of waiting for a busy processor, counts as
 _SLOW_BUT_FINITE = ("importlib", "_frozen_importlib", "numba.core", "bdb", "pydevd", "_pydev", "thonny")
 
 _guards: set[int] = set()  # the ids of their code
+_offering = threading.Event()
 _patience_now = [math.inf]
 _adopted: dict[int, dict[str, Any]] = {}  # by id, the globals of students' code that we did not load
 
@@ -65,6 +72,26 @@ def keeping_patience() -> Iterator[None]:
         _patience_now[0] = earlier
 
 
+@contextmanager
+def offering_to_stop(wanted: Callable[[], bool]) -> Iterator[None]:
+    """Inside, the main thread asks `wanted` at each tick of a long call, in the midst of their code."""
+
+    def ask(*_: object) -> None:
+        if threading.get_ident() in _calls() and wanted():
+            raise EndlessLoop
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(_NUDGE, ask)
+    _offering.set()
+    try:
+        yield
+    finally:
+        _offering.clear()
+        signal.signal(_NUDGE, earlier or signal.SIG_DFL)
+
+
 def watched(guard: F) -> F:
     """Marks a function that calls a student's. EndlessLoop is raised in one that takes too long."""
     _guards.add(id(guard.__code__))
@@ -78,18 +105,22 @@ def start_watching() -> None:
 
 def _watch() -> None:
     """Counts ticks and not the clock, so a laptop's sleep or a suspended process counts as nothing."""
-    spent: dict[FrameType, float] = {}  # by the frame of each guard that is running
+    main = threading.main_thread().ident
+    spent: dict[FrameType, list[float]] = {}  # by the frame of each guard that is running: each tick's share
     while True:
         before = time.process_time()
         time.sleep(_TICK)
         computed = min(time.process_time() - before, _TICK)
         earlier, spent = spent, {}
         for thread, (*stack, guard) in _calls().items():
-            spent[guard] = earlier[guard] + _share_used(stack, computed) if guard in earlier else 0.0
-            if spent[guard] > 1 and guard in _calls().get(thread, ()):  # it may have just returned
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop)
-                )
+            shares = spent[guard] = earlier.get(guard, [])
+            if share := guard in earlier and _share_used(stack, computed):
+                shares.append(share)
+            if sum(shares) > 1 and guard in _calls().get(thread, ()):  # it may have just returned
+                stop = ctypes.c_ulong(thread), ctypes.py_object(EndlessLoop)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(*stop)
+            elif share and len(shares) >= _NOTICEABLE and _offering.is_set() and thread == main:
+                _thread.interrupt_main(_NUDGE)
 
 
 def _calls() -> dict[int, list[FrameType]]:

@@ -3,12 +3,14 @@ import subprocess
 import sys
 import time
 
+import pygame
 import pytest
 
 from game.files.levels import Opened
 from game.files.own_agent import AgentError, load_method, reload
 from game.play.jobs import Job
 from game.play.matches.blind import BlindDuel, blind_learner
+from game.ui.stalls import answering_during_stalls
 from tests.method_tools import NOISY, run_of
 from tests.real_window import MAIN
 
@@ -118,6 +120,17 @@ def test_in_the_window_a_restart_that_never_ends_is_a_message_and_keeps_the_agen
     (tmp_path / "stuck").touch()
     player.press("r")
     assert "line 5: EndlessLoop" in player.scene.text and live.run is run
+
+
+@pytest.mark.parametrize("closing", [False, True])
+def test_in_the_window_escape_or_closing_stops_a_long_call_at_once(player, write, closing):
+    event = "QUIT" if closing else "KEYDOWN, key=pygame.K_ESCAPE, scancode=pygame.KSCAN_ESCAPE"
+    post = f"pygame.event.post(pygame.Event(pygame.{event}))"
+    path = write(top="import pygame; QARCADE_SECONDS = 60", act=f"{post}; sum(1 for _ in iter(int, 1))")
+    with answering_during_stalls(player.app), pytest.raises(AgentError, match="line 7: EndlessLoop"):
+        train(path)
+    assert pygame.event.peek(pygame.QUIT) == closing and not pygame.event.peek(pygame.KEYDOWN)
+    pygame.event.clear()
 
 
 def test_an_endless_agent_forfeits_a_round_of_a_blind_duel(write):
