@@ -44,10 +44,11 @@ def run(args: Namespace) -> None:
         raise InputError("--size, --start, --end, --clip, --caption and --force need --export OUT")
     else:
         from agents.support.jit import compiling_in_background
-        from game.cli.play import play_demo
+        from game.api.window import showing_demo
+        from game.cli.play import play_showing
 
         with compiling_in_background():
-            play_demo(path)
+            play_showing(showing_demo(path))
 
 
 def _clip(args: Namespace) -> tuple[str, str] | None:

@@ -1,7 +1,6 @@
 """`qarcade [LEVEL]`: open the game."""
 
 import gc
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agents.support.errors import InputError
-from game.api.window import run_until_quit
+from game.api.window import Show, are_slides, run_until_quit, showing_demo, showing_puzzle, showing_slides
 from game.cli.endings import explain
 from game.cli.options import add_agent, add_level, add_seed, given_settings, mention_settings, notice
 
@@ -48,19 +47,18 @@ def _open(args: Namespace) -> None:
     from game.files.demos.collection import is_demo
     from game.files.levels import Opened, built_in_names, read_level
     from game.files.saved_agents import is_agent
-    from game.files.slides import is_slide
     from game.ui.app import App
 
     has_settings = args.agent or args.policy or args.seed is not None or given_settings(args)
-    if args.level and (_is_folder(args.level) or is_slide(Path(args.level))):
+    if args.level and are_slides(args.level):
         if args.load or has_settings or args.exercise or args.format or args.legend:
             raise InputError(f"{args.level}: slides open as they were saved, and take no settings")
-        play_slides(Path(args.level))
+        play_showing(showing_slides(Path(args.level)))
         return
     if args.level and is_demo(Path(args.level)):
         if args.load or has_settings:
             raise InputError(f"{args.level}: is a demo, which plays as it was recorded and takes no settings")
-        play_demo(Path(args.level))
+        play_showing(showing_demo(Path(args.level)))
         return
     if args.level and not args.load and is_agent(Path(args.level)):
         args.level, args.load = None, Path(args.level)
@@ -73,7 +71,7 @@ def _open(args: Namespace) -> None:
         play_map(args, found, homework)
         return
     if found and found.level.puzzle and not (args.load or has_settings):
-        play_puzzle(args, found)
+        play_showing(showing_puzzle(found, args.level))
         return
     start = starting_run(args, found) if args.level or args.load else None
     if start and homework and homework.is_planner and not start[1].world.problem:
@@ -83,30 +81,6 @@ def _open(args: Namespace) -> None:
     app = App()
     if start:
         _watch(app, args, start, homework)
-    play(app)
-
-
-def _is_folder(name: str) -> bool:
-    """A level's name comes first."""
-    from game.files.levels import built_in_names, own_name, own_paths
-
-    return os.path.isdir(name) and name not in (*built_in_names(), *map(own_name, own_paths()))  # noqa: PTH112
-
-
-def play_slides(path: Path) -> None:
-    from game.files.slides import presented_in
-    from game.ui.app import App
-    from game.ui.library.slides import opened_slide
-
-    if path.is_dir():
-        presented_in(path)  # before the window opens
-        app = App()
-        app.presenting.start(path)
-        app.presenting.cover()
-    else:
-        ready = opened_slide(path)
-        app = App()
-        app.go.watch(*ready)
     play(app)
 
 
@@ -134,21 +108,6 @@ def _watch(app: "App", args: Namespace, start: "tuple[Opened, Run]", homework: "
     document.live.pacer.paused = args.load is not None  # or it would have converged before anyone looked
     if homework:
         document.set_homework(homework)
-
-
-def play_puzzle(args: Namespace, found: "Opened") -> None:
-    from game.files.storage import blaming
-    from game.play.puzzles.soundness import check_puzzle
-    from game.ui.app import App
-
-    with blaming(args.level):
-        check_puzzle(found.level)
-    app = App()
-    if found.path:  # as if it were dropped on the window: kept if new, and held to our copy if not
-        app.filing.open_path(found.path, args.format)
-    else:
-        app.go.puzzle(found)
-    play(app)
 
 
 def play_map(args: Namespace, drawing: "Drawing", homework: "Homework | None") -> None:
@@ -179,14 +138,10 @@ def _afresh(args: Namespace) -> bool:
     return args.seed is not None or args.load is not None
 
 
-def play_demo(path: Path) -> None:
+def play_showing(show: Show) -> None:
     from game.ui.app import App
-    from game.ui.library.own_demos import cued
 
-    demo, playback = cued(path)
-    app = App()
-    app.go.demos()
-    app.go.player(demo, playback)
+    show(app := App())
     play(app)
 
 

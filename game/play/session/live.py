@@ -5,14 +5,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from typing import Final, Literal
+from typing import Literal
 
 from msgspec.structs import replace
 
 from agents.support.errors import InputError
 from game.play.jobs import Job
 from game.play.move_log import MoveLog
-from game.play.planning.player import Planning
+from game.play.planning.player import OWN, Planning
 from game.play.planning.sweeps import OwnPlanner, Sweep
 from game.play.session.editing import Editing
 from game.play.session.evaluator import Evaluator
@@ -28,7 +28,6 @@ from game.play.training.run import Run
 from game.worlds.env import Move
 from game.worlds.level import Level, Plan
 
-OWN: Final = "own"  # in place of a plan: the student's own planner
 _SINGLE_STEP_PACE = 0.25
 _FEWEST_SWEEPS, _MOST_SWEEPS = 2.0, 60.0  # a second, at the automatic speed
 _FOLLOWED_SWEEPS = 30
@@ -305,7 +304,7 @@ class Live(Editing):
         elif self.run.curve is not old_curve:  # which the run restarts when it has something to relearn
             self.pacer.ramp(self._budget(), after_edit=True)
         if self.planning and (runs is not old_runs or not same_problem):
-            self.plan(OWN if self.planning.own else self.planning.plan)
+            self.plan(self.planning.choice)
 
 
 def _automatic_rate(sweep: Sweep) -> float:

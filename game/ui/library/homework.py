@@ -10,7 +10,8 @@ from game.files.solutions import solution_in
 from game.play.exercises.catalogue import Exercise, Result
 from game.play.exercises.watching import PLANNERS
 from game.play.jobs import Job
-from game.play.session.live import OWN, Live
+from game.play.planning.player import OWN
+from game.play.session.live import Live
 from game.ui.keys import Key
 
 

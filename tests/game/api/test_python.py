@@ -15,12 +15,15 @@ import pytest
 from pytest import approx
 
 import qarcade
+from assets import ASSETS
 from game.cli import main
+from game.files.own_puzzles import own_puzzles
 from game.play.processes import WORKERS
 from game.play.student import watchdog
 from game.ui.app import App
 from qarcade import AgentError, InputError, QarcadeWarning
 from tests.commands import answer, strict_json
+from tests.on_screen import writing
 from tests.puzzle_samples import MUDDY, VASE
 from tests.real_window import MAIN
 from tests.solutions import RIGHT
@@ -329,6 +332,27 @@ def test_results_show_in_a_notebook():
     page = qarcade.solve(forest)._repr_html_()
     assert "data:image/png" in page and "&lt;forest&gt;" in page and "29.7373" in page
     assert "Best possible: -13" in qarcade.train("cliff", steps=1000)._repr_html_()
+
+
+def test_play_opens_what_the_command_does(screens, tmp_path):
+    slide = min((Path(__file__).parents[2] / "fixtures" / "slides").glob("*.slide"))
+    (puzzle := tmp_path / "mine.toml").write_text(
+        'map = "S.G"\n[puzzle]\ngoal = "Go."\ndials = ["gamma"]\nreach = "G"'
+    )
+    for path in (slide, next((ASSETS / "demos").glob("*.demo")), puzzle):
+        qarcade.play(path)
+    assert screens[:2] == ["Watch, paused", "DemoPlayer"] and [each.title for each in own_puzzles()] == [
+        "mine"
+    ]
+    with pytest.raises(qarcade.InputError, match="takes no settings"):
+        qarcade.play(slide, gamma=0.5)
+
+
+@pytest.mark.parametrize(("level", "shown"), [("gambler", "Feasible actions"), ("blackjack", "stick")])
+def test_a_plotted_level_without_values_is_drawn_as_its_actions(level, shown):
+    with writing() as lines:
+        qarcade.draw(level)._repr_png_()
+    assert shown in [text for text, _ in lines]
 
 
 def test_the_window_opens_again_and_leaves_the_process_as_it_was(screens):

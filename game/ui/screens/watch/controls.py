@@ -116,7 +116,7 @@ class Controls:
         run = self._live.run
         own = () if run.method.by_student else run.method.own_settings  # a student's is offered them all
         for name in (*own, "random_starts", "episode_limit", "adapt"):
-            if name == "replay_only" and not (run.settings.replay or run.level.agent.replay_only):
+            if name == "replay_only" and not any(getattr(run.settings, each) for each in ("replay", name)):
                 continue
             if title := switches(Settings).get(name):
                 on, tip = getattr(run.level.agent, name), helps(Settings)[name].capitalize()

@@ -13,8 +13,8 @@ from agents.support.random_streams import MAX_SEED
 from game.files.policies import read_policy
 from game.files.storage import folder
 from game.play.evaluation.measures import greedy_policy
+from game.play.planning.player import OWN
 from game.play.planning.sweeps import PLANS
-from game.play.session.live import OWN
 from game.play.training.fit import why_unfit
 from game.ui.dialogs.basic import Choose, Option
 from game.ui.dialogs.browser import Browser

@@ -195,8 +195,8 @@ class Diagram(Board):
                     ]
                     figures.append(place)
         if scene.pane is scene.snapshot.panes[0]:
-            at = rect.centerx, rect.bottom - 6
-            canvas.text(_key(scene, reading), at, TINY, theme.muted, "", "center", rect.w)
+            foot = rect.centerx, rect.bottom - 6
+            canvas.text(_key(scene, reading), foot, TINY, theme.muted, "", "center", rect.w)
         return figures
 
     def animate(self, gui: Gui, rect: FRect, scene: Scene) -> None:

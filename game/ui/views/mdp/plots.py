@@ -181,7 +181,7 @@ class Curves(Plots):
             title = "Value" if fill.name in ("values", "q") else fill.scale.label
             self._values(canvas, self._frame(canvas, places[0], title, 0, not policy), reading)
         if policy:
-            title = "Greedy policy, with every tie" if reading.shows_policy else "Actions"
+            title = "Greedy policy, with every tie" if reading.shows_policy else "Feasible actions"
             self._policy(canvas, self._frame(canvas, places[-1], title, 0, True), reading)
         return []
 
@@ -239,7 +239,10 @@ class Curves(Plots):
             cells = np.column_stack([xs[x] - size.x / 2, ys[y] - size.y / 2, np.tile(size[:], (len(x), 1))])
             canvas.fills(cells, [VALUES.colours[shade] for shade in shades[x, y].tolist()])
         colour = WHITE if fill and fill.name == "q" else canvas.theme.accent
-        x, y = np.argwhere(reading.greedy(states))[: 4 * _MOST_PLACES].T
+        dotted = reading.greedy(states)
+        if not (fill or reading.shows_policy):
+            dotted, colour = self._problem.mdp.feasible[states], canvas.theme.muted
+        x, y = np.argwhere(dotted)[: 4 * _MOST_PLACES].T
         dot = sprites.disc(max(canvas.px(2 * min(max(size.x * 0.34, 1.5), 5)), 1), colour)
         canvas.stamp([dot] * len(x), np.column_stack([xs[x], ys[y]]))
 

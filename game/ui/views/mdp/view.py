@@ -18,7 +18,7 @@ from game.ui.views.legend import LEGEND_WIDTH, legend
 from game.ui.views.mdp.board import Board, Pointing, Scene
 from game.ui.views.mdp.diagram import Diagram
 from game.ui.views.mdp.figure import is_small
-from game.ui.views.mdp.plots import Curves, plots_for
+from game.ui.views.mdp.plots import Curves, Maps, plots_for
 from game.ui.views.mdp.reading import Reading
 from game.ui.views.mdp.table import Table
 from game.ui.views.mdp.thumbnail import draw_thumbnail
@@ -118,12 +118,13 @@ class MdpView(View):
             self.picker.offer(actions, names)
 
     def _board(self, scene: Scene) -> Board:
-        """A plot shows neither the actions, to whoever is choosing one, nor anything without values."""
+        """Whoever is choosing an action needs to see the actions. So does a map that has no values."""
         snapshot = scene.snapshot
-        tabled = snapshot.scoreboard or snapshot.steered or not any(pane.estimates for pane in snapshot.panes)
-        return self._boards.get("Table" if tabled else self._leader._wanted) or next(
-            iter(self._boards.values())
+        blank = isinstance(self._boards.get("Plot"), Maps) and not any(
+            pane.estimates for pane in snapshot.panes
         )
+        wanted = "Table" if snapshot.scoreboard or snapshot.steered or blank else self._leader._wanted
+        return self._boards.get(wanted) or next(iter(self._boards.values()))
 
     def _paint(self, gui: Gui, rect: FRect, area: FRect, margin: FRect | None, scene: Scene) -> None:
         canvas, snapshot, pane = gui.canvas, scene.snapshot, scene.pane
