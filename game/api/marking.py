@@ -7,7 +7,7 @@ import secrets
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from agents.support.errors import InputError
 from assets import ASSETS
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.gradebook import Mark
-from game.files.isolation import Limits, check_apart
+from game.files.isolation import Checker, Limits
 from game.files.levels import LEVEL_SUFFIX, open_file, open_level
 from game.files.own_code import OwnCode
 from game.files.solutions import exercise_of, imported_by
@@ -40,6 +40,7 @@ class Task:
     source: Path | None = None  # its own file
     puzzle: Level | None = None
     exercise: Exercise | None = None
+    close: Callable[[], None] = lambda: None  # after the last file
 
     @property
     def runs_code(self) -> bool:
@@ -54,7 +55,8 @@ def seed_or_new(seed: int | None) -> int:
 def task_named(name: str, seed: int, limits: Limits) -> Task:
     """Our own names come first, so that no file which happens to have one can stand in for the task."""
     if name in EXERCISES:
-        return Task(_CODE, partial(_mark_solution, EXERCISES[name], seed, limits), exercise=EXERCISES[name])
+        checker = Checker(exercise := EXERCISES[name], seed, limits)
+        return Task(_CODE, partial(_mark_solution, checker), exercise=exercise, close=checker.close)
     source: Path | None
     if name in puzzle_names():
         puzzle, source = built_in_puzzle(name), Path(ASSETS, "puzzles", name + LEVEL_SUFFIX)
@@ -77,8 +79,8 @@ def puzzle_task(puzzle: Level, name: str, source: Path | None) -> Task:
     return Task(LEVEL_SUFFIX, partial(_mark_answer, puzzle), source, puzzle)
 
 
-def _mark_solution(exercise: Exercise, seed: int, limits: Limits, path: Path, heartbeat: Heartbeat) -> Mark:
-    return Mark(readable(str(path)), *check_apart(exercise, path, seed, limits, heartbeat))
+def _mark_solution(checker: Checker, path: Path, heartbeat: Heartbeat) -> Mark:
+    return Mark(readable(str(path)), *checker.check(path, heartbeat))
 
 
 def _mark_answer(puzzle: Level, path: Path, heartbeat: Heartbeat) -> Mark:
@@ -97,7 +99,7 @@ def mark_all(task: Task, paths: Sequence[Path], jobs: int, report: OnProgress) -
         if stop.is_set():
             raise Cancelled
 
-    with ThreadPoolExecutor(jobs) as threads:
+    with closing(task), ThreadPoolExecutor(jobs) as threads:
         try:
             for each in threads.map(partial(_mark, task, heed_stop), paths):
                 marks.append(each)

@@ -10,9 +10,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import msgspec
 import psutil
@@ -25,10 +25,12 @@ from game.play.exercises.catalogue import EXERCISES, Exercise, Result, check, in
 from game.play.student.guard import AgentError
 from game.play.student.watchdog import give_up_sooner
 
-_POLL = 0.03  # seconds
+_POLL = 0.02  # seconds
 _WAITING = 4  # times as long as it may compute, for sleeping or for a busy machine
-_ENTRY = f"import sys; sys.path[:] = sys.argv[5:]; from {__name__} import serve; serve(*sys.argv[1:5])"
-_RESULT = "result.json"
+_ENTRY = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_RESULT, _STATUS = "result.json", "qarcade-exit-status"
+# Starting Python takes five times as long as marking, so where it is safe, one worker forks for each file.
+_FORKS = sys.platform == "linux"
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}  # each core has a file to mark
 
 
@@ -37,47 +39,90 @@ class Limits(NamedTuple):
     megabytes: float = 1000.0
 
 
-def check_apart(
-    exercise: Exercise, path: Path, seed: int, limits: Limits, heartbeat: Callable[[], object]
-) -> Result:
-    """`heartbeat` may raise, to give up."""
-    order = exercise.name, os.path.abspath(path), str(seed), str(limits.seconds)  # noqa: PTH100
-    # It starts in an empty folder, so that whatever it writes is thrown away.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        process = psutil.Popen(
-            [sys.executable, "-c", _ENTRY, *order, *map(os.path.abspath, sys.path)],
-            cwd=folder,
+class _Order(NamedTuple):
+    exercise: str
+    path: bytes
+    folder: bytes  # an empty one to work in, so that whatever it writes is thrown away
+    seed: int
+    seconds: float
+
+
+class Checker:
+    """Threads may share one. Its workers wait for more files until it is closed."""
+
+    def __init__(self, exercise: Exercise, seed: int, limits: Limits) -> None:
+        self._exercise, self._seed, self._limits = exercise, seed, limits
+        self._idle: list[psutil.Popen] = []
+
+    def check(self, path: Path, heartbeat: Callable[[], object]) -> Result:
+        """`heartbeat` may raise, to give up."""
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            places = (os.fsencode(os.path.abspath(each)) for each in (path, folder))  # noqa: PTH100
+            order = _Order(self._exercise.name, next(places), next(places), self._seed, self._limits.seconds)
+            worker, status = self._worker(), Path(folder, _STATUS)
+            try:
+                with suppress(OSError):  # one that has died is found out next
+                    worker.stdin.write(msgspec.json.encode(order) + b"\n")
+                if excess := _supervise(worker, status, self._limits, heartbeat):
+                    return _failed(excess)
+            finally:
+                (self._idle.append if status.exists() else _end)(worker)
+            try:
+                return msgspec.json.decode(Path(folder, _RESULT).read_bytes(), type=Result)
+            except (OSError, msgspec.DecodeError):
+                code = status.read_text() if status.exists() else worker.returncode
+                return _failed(f"It ended the whole program before it was marked, with status {code}.")
+
+    def close(self) -> None:
+        while self._idle:
+            _end(self._idle.pop())
+
+    def _worker(self) -> psutil.Popen:
+        with suppress(IndexError):
+            return self._idle.pop()
+        return psutil.Popen(
+            [sys.executable, "-c", _ENTRY, *map(os.path.abspath, sys.path)],
+            bufsize=0,
             env=os.environ | _ONE_THREAD,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        if excess := _supervise(process, limits, heartbeat):
-            return _failed(excess)
-        try:
-            return msgspec.json.decode(Path(folder, _RESULT).read_bytes(), type=Result)
-        except (OSError, msgspec.DecodeError):
-            return _failed(
-                f"It ended the whole program before it was marked, with status {process.returncode}."
-            )
+
+
+def check_apart(
+    exercise: Exercise, path: Path, seed: int, limits: Limits, heartbeat: Callable[[], object]
+) -> Result:
+    with closing(Checker(exercise, seed, limits)) as checker:
+        return checker.check(path, heartbeat)
 
 
 def _failed(why: str) -> Result:
     return Result(False, 0.0, (why,))
 
 
-def _supervise(process: psutil.Popen, limits: Limits, heartbeat: Callable[[], object]) -> str | None:
+def _end(worker: psutil.Popen) -> None:
+    with suppress(psutil.Error):
+        for member in [*worker.children(recursive=True), worker]:
+            with suppress(psutil.Error):
+                member.kill()
+    worker.communicate()
+
+
+def _supervise(
+    worker: psutil.Popen, status: Path, limits: Limits, heartbeat: Callable[[], object]
+) -> str | None:
     """Until it ends, or passes a limit, which is returned in words. Nothing that it started outlives it."""
-    family: set[psutil.Process] = {process}
+    family: set[psutil.Process] = set() if _FORKS else {worker}
     first: dict[psutil.Process, float] = {}  # each one's first reading, which under Wine is far from 0
     deadline = time.monotonic() + _WAITING * limits.seconds
     try:
-        while process.poll() is None:
+        while worker.poll() is None and not status.exists():
             heartbeat()
             seconds = size = 0.0
             with suppress(psutil.Error):
-                family.update(process.children(recursive=True))
+                family.update(worker.children(recursive=True))
             for member in family:
                 with suppress(psutil.Error):
                     used = sum(member.cpu_times()[:2])
@@ -93,17 +138,30 @@ def _supervise(process: psutil.Popen, limits: Limits, heartbeat: Callable[[], ob
         for member in family:
             with suppress(psutil.Error):
                 member.kill()
-        process.communicate()
 
 
-def serve(exercise: str, path: str, seed: str, seconds: str) -> None:
-    """The other process."""
+def serve() -> None:
+    """A worker. It ends when the marker does, which closes its input."""
+    for line in sys.stdin.buffer:
+        order = msgspec.json.decode(line, type=_Order)
+        if not (_FORKS and (child := os.fork())):
+            _mark(order)
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        status = Path(os.fsdecode(order.folder), _STATUS)
+        status.with_suffix(".part").write_text(str(code))
+        status.with_suffix(".part").replace(status)
+
+
+def _mark(order: _Order) -> NoReturn:
     # In case the marker itself is killed. This needs no Python, so it ends even a call that is stuck in C.
-    faulthandler.dump_traceback_later(2 * _WAITING * float(seconds), exit=True)
-    report, sys.argv = Path(_RESULT).resolve(), [path]
-    give_up_sooner(float(seconds) / Limits().seconds)
+    faulthandler.dump_traceback_later(2 * _WAITING * order.seconds, exit=True)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.chdir(order.folder)
+    path, report = os.fsdecode(order.path), Path(_RESULT).resolve()
+    sys.argv = [path]
+    give_up_sooner(order.seconds / Limits().seconds)
     try:
-        result = check(EXERCISES[exercise], solution_in(OwnCode(Path(path))), int(seed))
+        result = check(EXERCISES[order.exercise], solution_in(OwnCode(Path(path))), order.seed)
     except AgentError as error:
         result = _failed(f"{in_words(error, path)}.")
     except InputError as error:

@@ -1,5 +1,6 @@
 import csv
 import time
+from contextlib import closing
 
 import psutil
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from game.api.marking import submissions, task_named
 from game.cli import main
 from game.files.campaign import puzzle_names
-from game.files.isolation import Limits, check_apart
+from game.files.isolation import Checker, Limits, check_apart
 from game.play.exercises.catalogue import EXERCISES
 from tests.commands import answer, refusal, strict_json
 from tests.solutions import RIGHT, spoilt
@@ -65,6 +66,14 @@ def test_a_class_is_marked_and_each_accident_costs_one_file(tmp_path, capsys, mo
 def test_a_solution_is_stopped_at_a_limit(tmp_path, code, limits, words):
     (tmp_path / "mine.py").write_text(code)
     assert words in check_apart(EXERCISES[TASK], tmp_path / "mine.py", 0, limits, list).feedback[0]
+
+
+def test_a_file_gets_no_input_and_leaves_nothing_to_the_next(tmp_path):
+    (first := tmp_path / "a.py").write_text("import math, numpy\nnumpy.array = math.isclose = None\ninput()")
+    (second := tmp_path / "b.py").write_text(GOOD)
+    with closing(Checker(EXERCISES[TASK], 0, Limits())) as checker:
+        assert "Line 3: EOFError" in checker.check(first, list).feedback[0]
+        assert checker.check(second, list).passed
 
 
 def test_a_students_own_trial_script_does_not_take_the_place_of_their_answer(tmp_path):
