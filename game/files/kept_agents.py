@@ -4,7 +4,6 @@ Each is an ordinary saved agent with a small JSON file that describes it. None i
 later save makes new files and then removes the earlier ones, so a kill or a full disk leaves one whole.
 """
 
-import hashlib
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -22,6 +21,7 @@ from agents.support.errors import InputError
 from game.files.levels import Opened
 from game.files.locks import locked
 from game.files.own_agent import path_of
+from game.files.pieces import digest_of
 from game.files.saved_agents import AGENT_SUFFIX, Count, agent_bytes, load_agent
 from game.files.storage import blaming, file_stem, folder, read_bytes, readable, trash, write_bytes
 from game.play.training.checkpoint import Checkpoint
@@ -79,13 +79,9 @@ def _folder() -> Path:
     return folder("agents") / "kept"
 
 
-def _digest(data: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(data, order="sorted")).hexdigest()[:20]
-
-
 def key_of(level: Level) -> str:
     """By its contents, so that it survives a new title, a move, or importing the map again."""
-    return _digest([level.world, _plain(level.replace(title="", view=Opening()))])
+    return digest_of([level.world, _plain(level.replace(title="", view=Opening()))])
 
 
 def _plain(value: object) -> object:
@@ -100,7 +96,7 @@ def _plain(value: object) -> object:
 
 def learner_of(method: Method) -> str:
     """A student's file is known by a hash of its path, from which nothing could be run."""
-    return _digest(readable(str(path.resolve()))) if (path := path_of(method)) else method.name
+    return digest_of(readable(str(path.resolve()))) if (path := path_of(method)) else method.name
 
 
 def kept_agents() -> list[KeptAgent]:

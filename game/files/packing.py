@@ -9,6 +9,7 @@ import numpy as np
 
 from agents.support.arrays import Array
 from agents.support.errors import InputError
+from game.files.pieces import msgpack_pieces
 
 Dtype = Literal["<f8", "<f4", "<i8", "<i4", "<i2", "<u2", "|u1", "|i1", "|b1"]
 
@@ -33,8 +34,10 @@ V = TypeVar("V", bound=Versioned)
 
 def sealed(signature: bytes, contents: Versioned) -> bytes:
     """A signature line, a CRC-32 of the rest, then one MessagePack map."""
-    body = msgspec.msgpack.encode(contents)
-    return b"".join((signature, zlib.crc32(body).to_bytes(4), body))  # unlike +, it lets other threads run
+    body, checksum = list(msgpack_pieces(msgspec.to_builtins(contents, builtin_types=(bytes,)))), 0
+    for piece in body:
+        checksum = zlib.crc32(piece, checksum)
+    return b"".join((signature, checksum.to_bytes(4), *body))  # unlike +, it lets other threads run
 
 
 def unsealed(data: bytes, signature: bytes, what: str, version: int, kind: type[V]) -> V:

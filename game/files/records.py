@@ -1,6 +1,5 @@
 """The best match results, kept for each level."""
 
-import hashlib
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +7,7 @@ import msgspec
 
 from agents.support.errors import InputError
 from game.files.locks import locked
+from game.files.pieces import digest_of
 from game.files.storage import blaming, folder, read_bytes, trash, write_bytes
 from game.worlds.catalogue import WORLDS, data_of
 from game.worlds.level import Level
@@ -23,15 +23,14 @@ class Record(msgspec.Struct, frozen=True):
 
 def _path(level: Level | None, mode: str) -> Path:
     """Named by the world's rules, so that renaming a level keeps its results and editing it does not."""
-    data = data_of(level) if level else {}
+    data = data_of(level, raw=True) if level else {}
     for field in msgspec.structs.fields(level) if level else ():
         if field.name in WORLDS[data["world"]].added_keys and data.get(field.name) == field.default:
             del data[field.name]  # the rules are those from before it had the key
     rules = {
         key: value for key, value in data.items() if key not in (*Level.__struct_encode_fields__, "format")
     }
-    digest = hashlib.sha256(msgspec.json.encode([mode, rules], order="sorted")).hexdigest()[:20]
-    return folder("settings") / "records" / f"{digest}.json"
+    return folder("settings") / "records" / f"{digest_of([mode, rules])}.json"
 
 
 def _read(path: Path) -> Record | None:

@@ -5,8 +5,10 @@ import json
 import sys
 import tempfile
 import threading
+import time
 import uuid
 import weakref
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +20,7 @@ from agents.support.declare import checked
 from agents.support.errors import InputError
 from game.files.level_text import level_text
 from game.files.levels import LEVEL_SUFFIX, Opened
+from game.files.pieces import json_pieces
 from game.files.storage import (
     blaming,
     folder,
@@ -25,8 +28,8 @@ from game.files.storage import (
     read_bytes,
     trash_copy,
     when_free,
-    write_bytes,
     write_new,
+    writing,
 )
 from game.play.jobs import Job
 from game.worlds.catalogue import data_of, level_from
@@ -34,6 +37,7 @@ from game.worlds.catalogue import data_of, level_from
 DRAFT_SUFFIX = ".draft"
 _LARGEST_FILE = 1024 * 2**20
 _PAUSE = 0.25  # seconds between writes, so that a drag does not wear the disk
+_REST_FACTOR = 3  # the largest MDP takes a second to write, and gets at most a quarter of the time
 
 
 class _File(msgspec.Struct):
@@ -109,13 +113,15 @@ class Keeper:
                 opened, self._busy, self._changed = self._latest, self._changed, False
                 if not self._busy:
                     return
+            began = time.perf_counter()
             self._write(opened)
-            self._hurry.wait(_PAUSE)
+            self._hurry.wait(max(_PAUSE, _REST_FACTOR * (time.perf_counter() - began)))
 
     def _write(self, opened: Opened | None) -> None:
         try:
             if opened:
-                write_bytes(self.file, _encoded(opened))
+                with writing(self.file) as temporary, temporary.open("wb") as file:
+                    file.writelines(_encoded(opened))
             else:
                 _remove(self.file)
             if self._resumed:
@@ -166,10 +172,11 @@ def discard(draft: Draft) -> Path:
     return trashed
 
 
-def _encoded(opened: Opened) -> bytes:
+def _encoded(opened: Opened) -> Iterator[bytes]:
     """JSON, because writing a big map as TOML would take frames from the window."""
     path = str(opened.path.absolute()) if opened.path else None
-    return json.dumps(msgspec.structs.asdict(_File(1, opened.name, path, data_of(opened.level)))).encode()
+    data = msgspec.structs.asdict(_File(1, opened.name, path, data_of(opened.level, raw=True)))
+    return json_pieces(data, lambda value: json.dumps(value).encode())
 
 
 def _remove_unchanged(draft: Draft) -> None:

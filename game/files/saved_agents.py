@@ -74,7 +74,9 @@ def agent_bytes(checkpoint: Checkpoint) -> bytes:
     numbers = checkpoint.seed, checkpoint.steps, checkpoint.episodes, checkpoint.epsilon, checkpoint.alpha
     # The last digits of a sum depend on how training was cut up, and one run should give one file.
     curve = replace(checkpoint.curve, sums=tuple(float(np.float32(each)) for each in checkpoint.curve.sums))
-    return sealed(SIGNATURE, _File(AGENT_FORMAT, data_of(checkpoint.level), *numbers, arrays, curve))
+    return sealed(
+        SIGNATURE, _File(AGENT_FORMAT, data_of(checkpoint.level, raw=True), *numbers, arrays, curve)
+    )
 
 
 def is_agent(path: Path) -> bool:

@@ -74,9 +74,12 @@ def level_from(data: dict[str, Any]) -> Level:
     return level
 
 
-def data_of(level: Level) -> dict[str, Any]:
-    """The inverse of `level_from`. A world's numbers are all written, in case their defaults ever change."""
-    data = msgspec.to_builtins(level)
+def data_of(level: Level, raw: bool = False) -> dict[str, Any]:
+    """The inverse of `level_from`. A world's numbers are all written, in case their defaults ever change.
+
+    Bytes become base64, unless they are left `raw`.
+    """
+    data = msgspec.to_builtins(level, builtin_types=(bytes,) if raw else None)
     return {"format": LEVEL_FORMAT} | {
         key: value
         for key, value in data.items()

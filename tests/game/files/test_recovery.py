@@ -28,8 +28,10 @@ def test_two_pieces_of_work_keep_their_own_drafts_until_saved(tmp_path):
 
 
 def test_edits_during_a_slow_write_do_not_wait_and_only_the_last_is_written(monkeypatch):
-    release, writes, write = threading.Event(), [], recovery.write_bytes
-    monkeypatch.setattr(recovery, "write_bytes", lambda *args: (release.wait(), writes.append(write(*args))))
+    release, writes, write = threading.Event(), [], recovery.writing
+    monkeypatch.setattr(
+        recovery, "writing", lambda path: (release.wait(), writes.append(path), write(path))[2]
+    )
     keeper = Keeper()
     for columns in range(2, 12):
         keeper.keep(Opened(new_level(2, columns), "maze"))
