@@ -67,7 +67,6 @@ class Method:
     looks_ahead: bool = False
     imagined_paths: Callable[[Any], tuple[tuple[int, ...], ...]] = _always(())  # in its last step
     actor: Callable[[Any], tuple[float, bool]] | None = None  # its rate, and whether it has a baseline
-    compiled: bool = True
     by_student: bool = False  # so nothing is known of its rule, or of which settings it reads
 
     @property

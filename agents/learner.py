@@ -65,12 +65,10 @@ class Learner:
     ) -> None:
         check_settings(method, settings)
         self.method, self.shape = method, shape
-        self.settings = record(method.settings, method.compiled)
+        self.settings = record(method.settings)
         self.tuning = self._take_own_settings(settings, tuning)
         self._schedule = Schedule(self.settings, settings, self.tuning)
-        self._parts = parts = Parts(
-            shape, self.settings, self._initial_q(settings, seed), room, seed, method.compiled
-        )
+        self._parts = parts = Parts(shape, self.settings, self._initial_q(settings, seed), room, seed)
         parts.bounds.lowest, parts.bounds.highest = self.tuning.possible_values
         self.agent = method.build(parts)
         self.stepper, self.log = Stepper(self.agent, parts.policy, self.settings), parts.log

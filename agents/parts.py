@@ -45,7 +45,7 @@ class Parts:
         initial_q: Floats | float,
         room: Layout | None,
         seed: int,
-        compiled: bool,
+        compiled: bool = True,
     ) -> None:
         self.shape, self.settings, self.seed = shape, settings, seed
         self.rng = stream(seed, Purpose.EXPLORATION, compiled)

@@ -15,7 +15,7 @@ class Driver(ABC):
     """Steps give the same result however they are split over calls. Lane 0 is the one on show."""
 
     def __init__(self, learner: Learner, log: EpisodeLog) -> None:
-        self.learner, self.log, self.compiled = learner, log, learner.method.compiled
+        self.learner, self.log = learner, log
 
     @abstractmethod
     def prepare(self) -> None:

@@ -44,9 +44,8 @@ class EpisodeLog(NamedTuple):
         return episodes
 
 
-def new_episode_log(lanes: int, compiled: bool = True) -> EpisodeLog:
-    episodes = records(Episode, lanes) if compiled else [record(Episode, False) for _ in range(lanes)]
-    return EpisodeLog(record(Totals, compiled), episodes, np.zeros((_LOG_ROOM, 5)))
+def new_episode_log(lanes: int) -> EpisodeLog:
+    return EpisodeLog(record(Totals), records(Episode, lanes), np.zeros((_LOG_ROOM, 5)))
 
 
 @inline

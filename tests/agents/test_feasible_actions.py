@@ -1,7 +1,5 @@
 """Agents in MDPs whose states offer different actions. Rules run uncompiled, which is quicker here."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -15,8 +13,8 @@ from game.play.training.run import Run
 from game.worlds.catalogue import world_of
 from qarcade.gym import load_policy
 from tests.method_tools import level_of, run_of
+from tests.uncompiled import uncompiled
 
-pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered in scalar")
 # Everything costs, so an infeasible action's first value of 0 would beat all the others.
 TOLLS = [
     ["home", "road", "town", 1, -1],
@@ -32,17 +30,14 @@ def table(rows):
     return {"world": "mdp", "transitions": rows}
 
 
-def plain_run(rows, name="q-learning", **settings):
-    return run_of(table(rows), name, method=replace(METHODS[name], compiled=False), **{"gamma": 1} | settings)
-
-
 def entry(run, state, action):
     return run.world.state_numbers[state], run.world.actions.index(action)
 
 
 @pytest.mark.parametrize("name", METHODS)
+@uncompiled()
 def test_every_method_learns_with_feasible_actions_alone_and_keeps_them_when_saved(name, tmp_path):
-    run = plain_run(TOLLS, name)
+    run = run_of(table(TOLLS), name, gamma=1)
     run.advance(1500)
     learned, feasible = run.estimates(), run.world.mdp.feasible
     assert np.array_equal(learned.visits > 0, feasible) and np.array_equal(np.isfinite(learned.q), feasible)
@@ -54,9 +49,9 @@ def test_every_method_learns_with_feasible_actions_alone_and_keeps_them_when_sav
     assert load_policy(path)(state) == action
 
 
+@uncompiled()
 def test_expected_sarsa_averages_over_the_feasible_actions():
-    run = run_of(table(TOLLS) | {"start": "home"}, "expected-sarsa", gamma=1, alpha=1, epsilon=0.3,
-                 method=replace(METHODS["expected-sarsa"], compiled=False))  # fmt: skip
+    run = run_of(table(TOLLS) | {"start": "home"}, "expected-sarsa", gamma=1, alpha=1, epsilon=0.3)
     for action, value in (("walk", -1), ("taxi", -5), ("back", -3)):
         run.estimates().q[entry(run, "town", action)] = value
     run.step(entry(run, "home", "road")[1])
@@ -81,8 +76,9 @@ def test_among_hundreds_of_actions_remembering_the_best_changes_no_result():
 
 
 @pytest.mark.parametrize(("name", "settings"), [("q-learning", {"replay": 4}), ("sarsa", {}), ("dyna-q", {})])
+@uncompiled()
 def test_an_edit_moves_an_action_from_one_state_to_another(name, settings):
-    run = plain_run(TOLLS, name, adapt=False, epsilon=0.3, **settings)
+    run = run_of(table(TOLLS), name, gamma=1, adapt=False, epsilon=0.3, **settings)
     run.advance(300)
     moved = [["home", *row[1:]] if row[1] == "walk" else row for row in TOLLS]
     run.edit(level_of(table(moved) | {"states": ["home", "town", "end"]}).replace(agent=run.level.agent))

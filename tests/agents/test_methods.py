@@ -1,7 +1,5 @@
 """What every method owes the game."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from pytest import approx
@@ -14,8 +12,6 @@ from game.play.training.run import Run
 from game.worlds.finite.maze.generators import generate
 from tests.method_tools import CLIFF, NOISY, greedy_steps, run_of, tables_of_returns
 
-# Run as plain Python, a model's random stream wraps around as it should, and numpy remarks on it.
-pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered in scalar")
 each_method = pytest.mark.parametrize("name", METHODS)
 
 
@@ -51,16 +47,13 @@ def test_the_update_on_show_is_the_change_in_the_table(name):
 
 
 @each_method
-def test_the_result_depends_neither_on_splitting_nor_on_compiling(name):
+def test_the_result_does_not_depend_on_splitting(name):
     whole, split = run_of(NOISY, name), run_of(NOISY, name)
-    plain = run_of(NOISY, name, method=replace(METHODS[name], compiled=False))
     whole.advance(500)
-    plain.advance(500)
     for steps in (1, 7, 190, 298):
         split.advance(steps)
         split.step()
     assert same_arrays(whole, split)
-    assert plain.estimates().q == approx(whole.estimates().q)
 
 
 @each_method

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -11,6 +11,7 @@ from agents.support.jit import kernel
 from agents.support.random_streams import Purpose, below, stream, uniform
 from agents.support.schedule import Tuning
 from agents.support.step import Shape, Step
+from tests.uncompiled import uncompiled
 
 
 @kernel
@@ -24,15 +25,14 @@ def _draw(rng, draws):
         draws[index] = uniform(rng)
 
 
-def agent_with(compiled, **settings):
-    method = replace(Q_LEARNING, compiled=compiled)
-    learner = Learner(method, Shape(rows=2, actions=4), Settings(alpha=0.5, gamma=0.9), Tuning(1, 1, 1, 0))
+def agent_with(**settings):
+    learner = Learner(
+        Q_LEARNING, Shape(rows=2, actions=4), Settings(alpha=0.5, gamma=0.9), Tuning(1, 1, 1, 0)
+    )
     learner.estimates().q[:] = [[0, 2, 0, 0], [1, 4, -3, 0]]
     for name, value in settings.items():
         setattr(learner.settings, name, value)
-    return learner.agent._replace(
-        buffer=new_replay(3, 1, seed=0)._replace(rng=stream(0, Purpose.MEMORY, compiled))
-    )
+    return learner.agent._replace(buffer=new_replay(3, 1, seed=0))
 
 
 def step(reward=-1.0, terminated=False, truncated=False):
@@ -51,13 +51,14 @@ def step(reward=-1.0, terminated=False, truncated=False):
     ],
 )
 def test_an_update_matches_the_hand_calculation(compiled, settings, ending, expected):
-    agent = agent_with(compiled, **settings)
-    (_learn if compiled else _learn.python)(agent, step(**ending))
+    agent = agent_with(**settings)
+    with nullcontext() if compiled else uncompiled():
+        _learn.prepare(agent, step())(agent, step(**ending))
     assert agent.q.weights == pytest.approx(np.array([[0, expected, 0, 0], [1, 4, -3, 0]]))
 
 
 def test_alpha_is_halved_once_its_patience_is_used_up():
-    agent = agent_with(False, alpha_fade=1 / 20)
+    agent = agent_with(alpha_fade=1 / 20)
     agent.q.visits[0, 1] = 20
     agent.learn(step())
     assert agent.q.weights[0, 1] == pytest.approx(2.15)
@@ -65,13 +66,13 @@ def test_alpha_is_halved_once_its_patience_is_used_up():
 
 @pytest.mark.parametrize(("epsilon", "shares"), [(0, [0, 0.5, 0, 0.5]), (0.4, [0.1, 0.4, 0.1, 0.4])])
 def test_ties_are_broken_evenly_and_exploring_tries_every_action(epsilon, shares):
-    agent = agent_with(False, epsilon=epsilon)
+    agent = agent_with(epsilon=epsilon)._replace(rng=stream(0, Purpose.EXPLORATION, compiled=False))
     agent.q[0, 3] = 2
     chosen = [agent.act(0, 0) for _ in range(8000)]
     assert np.bincount(chosen) / 8000 == pytest.approx(shares, abs=0.02)
 
 
-Q = agent_with(False).q
+Q = agent_with().q
 
 
 def replay_of(*rewards):

@@ -1,17 +1,15 @@
 """Each rule on numbers worked out by hand. A person steers, along a corridor of cells 0 to 3 and a goal."""
 
 import math
-from dataclasses import replace
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from agents.catalogue import METHODS
 from tests.method_tools import DOWN, LEFT, RIGHT, UP, run_of
+from tests.uncompiled import uncompiled
 
-# Run as plain Python, a model's random stream wraps around as it should, and numpy remarks on it.
-pytestmark = pytest.mark.filterwarnings("ignore:overflow encountered in scalar")
 CORRIDOR = {"map": "S...G", "step_reward": -1, "slip": {}, "cells": {"G": {"reward": 10}}}
 
 
@@ -19,9 +17,10 @@ CORRIDOR = {"map": "S...G", "step_reward": -1, "slip": {}, "cells": {"G": {"rewa
 def start(request):
     def build(name, **settings):
         settings = {"gamma": 0.9, "alpha": 0.5, "epsilon": 0.0, "random_starts": 0.0} | settings
-        return run_of(CORRIDOR, name, method=replace(METHODS[name], compiled=request.param), **settings)
+        return run_of(CORRIDOR, name, **settings)
 
-    return build
+    with nullcontext() if request.param else uncompiled():
+        yield build
 
 
 def steer(run, *actions):

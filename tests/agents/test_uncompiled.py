@@ -1,18 +1,14 @@
 """Until its machine code is there, a kernel runs as plain Python, and must give the same bits."""
 
-import math
 import pickle
 import sys
-from contextlib import contextmanager
-from functools import cache
 
 import numpy as np
 import pytest
 
-from agents.catalogue import METHODS, PREDICTORS
 from agents.exact.solution import solve
 from agents.support import jit
-from agents.support.jit import compiling_in_background, kernel, seconds_uncompiled, uncompiled_for
+from agents.support.jit import compiling_in_background, kernel, seconds_uncompiled
 from agents.support.signatures import kind_of
 from game.files.campaign import built_in_puzzle
 from game.files.levels import built_in
@@ -22,64 +18,17 @@ from game.play.puzzles.showing import Showing
 from game.play.training.run import Run
 from game.worlds.catalogue import world_of
 from tests.method_tools import NOISY, run_of
-
-ROBOT = {
-    "world": "mdp",
-    "transitions": [
-        ["high", "search", "high", 0.7, 2],
-        ["high", "search", "low", 0.3, 2],
-        ["high", "wait", "high", 1, 1],
-        ["low", "recharge", "high", 1, 0],
-        ["low", "give up", "off", 1, -3],
-    ],
-}
-EVERY_RULE = [
-    *({"name": name} for name in METHODS),
-    *({"name": name, "policy": "random"} for name in PREDICTORS),
-    {"name": "q-learning", "replay": 2},
-    {"name": "dyna-q", "bonus": 0.01},
-]
-
-
-@contextmanager
-def uncompiled():
-    """As if nothing had been loaded yet, though this process may have."""
-    real, before = kernel._code, seconds_uncompiled()
-
-    @cache
-    def unloaded(code):
-        fresh = jit._Code(code._kernel, code._kind)
-        fresh._compile = code.load
-        return fresh
-
-    with pytest.MonkeyPatch.context() as patch, uncompiled_for(math.inf):
-        patch.setattr(kernel, "_code", lambda self, args: unloaded(real(self, args)))
-        yield
-    assert seconds_uncompiled() > before
-
-
-def bits(run):
-    arrays = {name: array.tobytes() for name, array in run.checkpoint().arrays.items()}
-    return arrays, run.steps, run.episodes, float(run.settings.epsilon), list(run.recent), run.driver.pose
-
-
-def check_switch(new_run, steps):
-    compiled, switched = new_run(), new_run()
-    compiled.advance(steps)
-    compiled.step()
-    with uncompiled():
-        switched.advance(steps)
-        switched.step()
-    assert (bits(switched), switched.last[0]) == (bits(compiled), compiled.last[0])
-    for run in (compiled, switched):
-        run.advance(20 * steps)
-    assert bits(switched) == bits(compiled)
+from tests.uncompiled import EVERY_RULE, ROBOT, bits, check_switch, uncompiled
 
 
 @pytest.mark.parametrize("settings", EVERY_RULE, ids=lambda settings: " ".join(map(str, settings.values())))
-@pytest.mark.parametrize("world", [NOISY, ROBOT], ids=["maze", "mdp"])
-def test_a_method_learns_the_same_before_and_after_its_machine_code_arrives(world, settings):
-    check_switch(lambda: run_of(world, episode_limit=20, **settings), 100)
+def test_a_method_learns_the_same_before_and_after_its_machine_code_arrives(settings):
+    check_switch(lambda: run_of(NOISY, episode_limit=20, **settings), 150)
+
+
+@pytest.mark.parametrize("name", ["q-learning", "dyna-q"])
+def test_so_does_one_with_feasible_actions(name):
+    check_switch(lambda: run_of(ROBOT, name, episode_limit=20), 150)
 
 
 @pytest.mark.parametrize("name", ["cart-pole", "ball", "helicopter"])

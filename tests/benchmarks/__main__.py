@@ -5,7 +5,7 @@ import sys
 from importlib.util import find_spec
 
 # Each with the peer that it needs, if any.
-# The long runs, `defaults`, `fuzz`, `matches`, `monkey`, `puzzles` and `soak`, go only by name.
+# The long runs, `defaults`, `fuzz`, `matches`, `monkey`, `puzzles`, `soak` and `uncompiled`, go only by name.
 _USUAL = {
     "q_learning": "mdp",
     "q_learning_mdps": "mdp",

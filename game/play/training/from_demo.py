@@ -150,7 +150,7 @@ def _study(run: Run, shown: Demonstration, report: Report | None) -> None:
         for number, order in enumerate(passes):
             for first in range(0, count, _CHUNK):
                 arguments = agent, q, order.at(slice(first, first + _CHUNK))
-                (_feed.unchecked(*arguments) if run.method.compiled else _feed.python)(*arguments)
+                _feed.unchecked(*arguments)(*arguments)
                 if report:
                     report((number + min(1, (first + _CHUNK) / count)) / len(passes))
 

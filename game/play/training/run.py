@@ -46,7 +46,7 @@ class Run:
         self.learner = Learner(self.method, world.shape, level.agent, world.tuning, room, fresh)
         if self.method.predicts:
             self.learner.follow(given_policy(world))
-        self.episode_log = new_episode_log(world.shape.lanes, self.method.compiled)
+        self.episode_log = new_episode_log(world.shape.lanes)
         self.episode_log.totals.steps = steps
         self.driver = world.driver(self.learner, self.episode_log, fresh)
         self.curve = Curve()

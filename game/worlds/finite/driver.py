@@ -84,9 +84,9 @@ def _walk(stepper: Stepper, walk: Walk, log: EpisodeLog) -> None:
 class FiniteDriver(Driver):
     def __init__(self, problem: Problem, learner: Learner, log: EpisodeLog, seed: int) -> None:
         super().__init__(learner, log)
-        self._walker = record(Walker, self.compiled)
+        self._walker = record(Walker)
         self._walker.forced = -1
-        self._rng = stream(seed, Purpose.WORLD, self.compiled)
+        self._rng = stream(seed, Purpose.WORLD)
         self._checked: Layout | None = None
         self._pose: Pose | None = None  # that the last step led to, if it was watched
         self._loop: tuple[Problem, Callable[[], None]] | None = None
@@ -151,8 +151,7 @@ class FiniteDriver(Driver):
         problem = self._problem  # which an edit may replace while a thread compiles
         if self._loop is None or self._loop[0] is not problem:
             arguments = self._arguments(problem)
-            walk = _walk.unchecked(*arguments) if self.compiled else _walk.python
-            self._loop = problem, partial(walk, *arguments)
+            self._loop = problem, partial(_walk.unchecked(*arguments), *arguments)
         return self._loop[1]
 
     def drive(self) -> None:

@@ -66,9 +66,9 @@ class PhysicalDriver(Driver):
         super().__init__(learner, log)
         self._check_fit(world.shape)
         self._world = world
-        self._loop: Callable[..., bool] | None = None if self.compiled else _learn_then_act.python
+        self._loop: Callable[..., bool] | None = None
         self._fleet = Fleet(world, world.lanes, stream(seed, Purpose.WORLD), learner.settings.random_starts)
-        self._cursor = record(Cursor, self.compiled)
+        self._cursor = record(Cursor)
         self._cursor.lane, self._cursor.forced = world.lanes, -1
         copies, tick = self._fleet.copies, self._fleet.tick
         self._batch = Batch(

@@ -1,7 +1,6 @@
 """Evaluating a given policy, and the measures that go with it."""
 
 import csv
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from game.play.training.run import Run
 from game.worlds.policies import given_policy
 from tests.commands import answer, refusal
 from tests.method_tools import level_of
+from tests.uncompiled import uncompiled
 
 WALK, BIAS, ROBOT = (
     str(ASSETS / "levels" / f"{name}.toml")
@@ -34,8 +34,9 @@ def files(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "expected"), [("td", [0.5, 0.5, 0.55]), ("monte-carlo", [0.595, 0.595, 0.55])]
 )
+@uncompiled()
 def test_an_episode_changes_the_values_as_by_hand(name, expected):
-    run = Run(open_level(WALK).level, method=replace(PREDICTORS[name], compiled=False))
+    run = Run(open_level(WALK).level, method=PREDICTORS[name])
     for action in ("right", "left", "right", "right", "right"):  # C and D are visited twice
         run.step(run.world.actions.index(action))
     assert run.estimates().values().tolist() == approx([0, 0.5, 0.5, *expected, 0])

@@ -242,7 +242,7 @@ def test_a_students_code_runs_only_when_it_is_named_again(tmp_path, home):
         assert enter(player, CLIFF).run.steps == 0
         player.app.resuming.open(kept)
         player.until(lambda: player.live.run.steps >= 300)
-        assert player.live.run.method.compiled and not ran.exists()
+        assert not player.live.run.method.by_student and not ran.exists()
     with sitting() as player:
         run = enter(player, CLIFF, Run(CLIFF.level, method=load_method(path))).run
         assert run.method.name == "mine.py" and np.array_equal(run.estimates().q, learned)

@@ -1,11 +1,8 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.q_learning import Q_LEARNING
 from game.play.training.run import Run
 from game.worlds.catalogue import level_from
 from game.worlds.episodes import DISCOUNTED, ENDED_AT, LENGTH, RETURN
@@ -38,14 +35,6 @@ def test_one_seed_gives_one_table_however_the_steps_are_split(pieces, seed, repl
         split.step() if steps is None else split.advance(steps)
     whole.advance(split.steps)
     assert outcome(split) == outcome(whole)
-
-
-def test_the_walk_gives_the_same_table_when_it_is_not_compiled():
-    level = scattered_maze(5, 2, agent={"episode_limit": 30})
-    compiled, plain = Run(level, 3), Run(level, 3, replace(Q_LEARNING, compiled=False))
-    compiled.advance(5000)
-    plain.advance(5000)
-    assert outcome(plain) == outcome(compiled)
 
 
 def test_a_step_that_runs_out_of_time_still_bootstraps():

@@ -1,11 +1,9 @@
-import dataclasses
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 
-from agents.q_learning import Q_LEARNING
 from agents.support.declare import changed
 from game.files.levels import built_in
 from game.play.evaluation.measures import greedy_returns
@@ -27,13 +25,6 @@ def test_building_a_run_and_playing_an_env_compile_nothing():
         "sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-W", "error", "-c", script]).returncode == 0
-
-
-def test_the_loop_gives_the_same_table_uncompiled():
-    plain = Run(CART_POLE, method=dataclasses.replace(Q_LEARNING, compiled=False))
-    plain.advance(1500)
-    plain.step()
-    assert plain.estimates().q == pytest.approx(trained("cart-pole", plain.steps).estimates().q)
 
 
 def test_a_watched_step_is_one_tick_and_reports_the_shown_lane():
