@@ -1,6 +1,6 @@
 """What Run shows: the search, the practice and the test walks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
@@ -11,7 +11,7 @@ from agents.values.estimates import Estimates
 from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.goal import Walk
 from game.play.puzzles.learning import Audience, Frame, film, search, training_steps
-from game.play.puzzles.routes import route_of
+from game.play.puzzles.routes import problem_of, route_of
 from game.play.puzzles.verdict import Verdict, judge
 from game.play.snapshot import Actor, Feeling, Pane, Role, Snapshot, Trail
 from game.worlds.env import Move, Pose
@@ -54,33 +54,27 @@ def at_rest(attempt: Attempt) -> Snapshot:
     table, problem = attempt.table, attempt.world.problem
     if not problem:
         return _board(attempt, Pane(actors=(Actor("", "agent", attempt.world.env(table.seed).pose),)))
+    habit = _trail(attempt, "agent", route_of(attempt.world, table.habit, table.seed).moves)
     if table.play not in ("walk", "teach"):
         starts = problem.starts.tolist()
         shown = starts if attempt.level.shape and len(starts) <= 4 else starts[:1]
-        return _board(attempt, Pane(actors=tuple(Actor("", "agent", problem.first_pose(at)) for at in shown)))
+        actors = tuple(Actor("", "agent", problem.first_pose(at)) for at in shown)
+        return _board(attempt, Pane(actors=actors, trails=habit))
     route = attempt.route
     episode = route.episodes[-1] if route.episodes else ()
     last = episode[-1] if episode else None
     pose = last.next_state if last and last.terminated and attempt.level.shape else route.pose
     you = Actor("", "human", pose, last, len(attempt.answer.moves), len(episode))
     if table.play == "walk":
-        seen = {route.pose, *(place for move in route.moves for place in (move.state, move.next_state))}
-        seen |= _walls_met(attempt, route.moves)
+        seen = {route.pose, *_seen(attempt, route.moves)}
         return _board(attempt, Pane(actors=(you,), revealed=tuple(seen)), _MOVE_SECONDS / 2)
-    habit = () if route.episodes else route_of(attempt.world, table.habit, table.seed).moves
-    trails = [_trail(attempt, "agent", habit), *(_trail(attempt, "human", each) for each in route.episodes)]
-    return _board(attempt, Pane(actors=(you,), trails=sum(trails, ())), _MOVE_SECONDS / 2)
+    taught = sum((_trail(attempt, "human", each) for each in route.episodes), ())
+    return _board(attempt, Pane(actors=(you,), trails=taught or habit), _MOVE_SECONDS / 2)
 
 
-def _walls_met(attempt: Attempt, moves: Sequence[Move]) -> set[Pose]:
-    """In a world of cells, those that were walked into and did not give way."""
-    rows, columns = attempt.level.shape or (0, 0)
-    ways = {
-        attempt.world.steer(right, -down): (down, right) for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0))
-    }
-    blocked = (move for move in moves if rows and move.state == move.next_state and move.went in ways)
-    ahead = ((move.state[0] + ways[move.went][0], move.state[1] + ways[move.went][1]) for move in blocked)
-    return {cell for cell in ahead if 0 <= cell[0] < rows and 0 <= cell[1] < columns}
+def _seen(attempt: Attempt, moves: Iterable[Move]) -> set[Pose]:
+    problem = problem_of(attempt.world)
+    return {place for move in moves for place in (move.state, *problem.touched(move))}
 
 
 def feeling_after(verdict: Verdict) -> Feeling:
@@ -186,8 +180,12 @@ class Showing:
             move = moves[index]
             feeling = "hurt" if move.terminated and kind == "search" else feeling
             actor = Actor("", "agent", move.next_state, move, index + 1, index + 1, feeling=feeling)
-            seen = {place for each in moves[: index + 1] for place in (each.state, each.next_state)}
-            pane = Pane(actors=(actor,), revealed=tuple(seen) if self.attempt.level.shape else None)
+            seen = (
+                tuple(_seen(self.attempt, dict.fromkeys(moves[: index + 1])))
+                if self.attempt.level.shape
+                else None
+            )
+            pane = Pane(actors=(actor,), revealed=seen)
             return Moment(kind, _board(self.attempt, pane, pace), index + 1, feeling)
 
         yield _Part(len(moves), pace, moment)

@@ -33,6 +33,8 @@ class Remark(NamedTuple):
 
 def instructions(attempt: Attempt) -> Remark:
     table = attempt.table
+    drawn = bool(table.habit and attempt.level.shape and not attempt.answer.moves)
+    habit = " The line is the way that it goes now." * drawn
     if table.guess:
         return Remark("Guess first", "Pick an answer, and then see what it really does.", "curious")
     if table.play == "walk":
@@ -40,7 +42,6 @@ def instructions(attempt: Attempt) -> Remark:
         walked = attempt.route.episodes[-1] if attempt.route.episodes else ()
         return Remark("Your turn", text, "curious", ("Moves", f"{len(walked):,}"))
     if table.play == "teach":
-        habit = " The line is the way that it goes now." * bool(table.habit and not attempt.answer.moves)
         tiles = " and put tiles on the floor" * bool(table.place)
         text = f"Walk the moves that it should learn{tiles}, then press Run.{habit}"
         if attempt.moves_left and (moves := attempt.route.moves) and moves[-1].terminated:
@@ -54,7 +55,9 @@ def instructions(attempt: Attempt) -> Remark:
         ["Put tiles on the floor"] * bool(table.place) + ["change the settings"] * bool(table.dials)
     )
     text = f"{tools.capitalize()}, then press Run." if tools else "Press Run."
-    return Remark("It wants only to be paid", f"{text} Or run it as it is, and see what goes wrong.")
+    return Remark(
+        "It wants only to be paid", text + (habit or " Or run it as it is, and see what goes wrong.")
+    )
 
 
 def colour_key(snapshot: Snapshot) -> str:
