@@ -192,11 +192,11 @@ class Routes:
             self._shell.say("")  # a long note about an import would cover the palette
             self.show(self._edit)
 
-    def lobby(self, document: Document) -> None:
+    def lobby(self, document: Document, from_home: bool = False) -> None:
         from game.ui.screens.lobby import Lobby
 
         if document.live.run.world.matches():
-            self.show(Lobby(self._shell, self, document))
+            self.show(Lobby(self._shell, self, document, from_home))
         else:
             self._shell.say("This level has no choices to make, so it has no match.")
 

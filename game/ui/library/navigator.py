@@ -48,7 +48,7 @@ class Navigator(Protocol):
     ) -> None:
         """As `level`, but a world that is slow to build is built in the background first."""
 
-    def lobby(self, document: Document) -> None: ...
+    def lobby(self, document: Document, from_home: bool = False) -> None: ...
     def level(
         self,
         opened: Opened,

@@ -78,7 +78,8 @@ def detail_panel(gui: Gui, rect: FRect, board: Scoreboard) -> None:
             else:
                 take_top(rest, canvas.paragraph(text, rest, SMALL, theme.muted), 6)
         for table in board.tables:
-            _table(canvas, rest, table, board)
+            if table.rows:
+                _table(canvas, rest, table, board)
 
 
 def meter_panel(canvas: Canvas, rect: FRect, label: str, share: float) -> None:
@@ -87,8 +88,8 @@ def meter_panel(canvas: Canvas, rect: FRect, label: str, share: float) -> None:
     canvas.text(label, take_left(area, 48).midleft, SMALL, None, "Semibold", width=46)
     canvas.text(f"{share:.0%}", take_right(area, 42).midright, SMALL, None, "Semibold", "midright", 40)
     for index, block in enumerate(columns(area, _BLOCKS, 2)):
-        step_detail = index < share * _BLOCKS
-        canvas.box(block, mix(theme.gold, theme.bad, index / _BLOCKS) if step_detail else theme.raised, 2)
+        lit = index < share * _BLOCKS
+        canvas.box(block, mix(theme.gold, theme.bad, index / _BLOCKS) if lit else theme.raised, 2)
 
 
 def _table(canvas: Canvas, rest: FRect, table: Table, board: Scoreboard) -> None:
@@ -100,7 +101,8 @@ def _table(canvas: Canvas, rest: FRect, table: Table, board: Scoreboard) -> None
     canvas.fill(FRect(head.x, head.bottom, head.w, 1), theme.line)
     canvas.text(table.title, take_left(head, labels).midleft, SMALL, None, "Semibold", width=labels)
     for place, name, ink in zip(columns(head, 2, 6)[::order], board.names, inks, strict=True):
-        canvas.text(name, place.midright, SMALL, ink, "Semibold", "midright", place.w)
+        short = name if canvas.measure(name, SMALL, "Semibold") <= place.w else name.partition(" ")[0]
+        canvas.text(short, place.midright, SMALL, ink, "Semibold", "midright", place.w)
     for row in table.rows:
         line = take_top(rest, _ROW)
         canvas.text(row.label, take_left(line, labels).midleft, SMALL, theme.muted, width=labels)

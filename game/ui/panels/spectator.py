@@ -86,4 +86,4 @@ def _side(gui: Gui, side: FRect, snapshot: Snapshot) -> None:
             " and ".join(names), take_top(area, 26, 8).midleft, BODY + 2, weight="Semibold", width=area.w
         )
         counters_row(canvas, take_top(area, COUNTERS_HEIGHT, 16), snapshot.counters)
-        canvas.paragraph(snapshot.level.lesson, area, SMALL, canvas.theme.muted)
+        canvas.paragraph(snapshot.level.summary, area, SMALL, canvas.theme.muted)

@@ -27,7 +27,8 @@ from game.ui.theme import GAP
 from game.ui.views.view import View
 from game.ui.widgets.buttons import button
 
-_GHOST = "Race this run as a ghost"
+_TEACH_TIP = f"It learns from this demo's moves ({Key.TEACH.cap})"
+_RACE_TIP = f"Play against its best episode ({Key.MATCH.cap})"
 
 
 class DemoPlayer(Screen):
@@ -70,8 +71,8 @@ class DemoPlayer(Screen):
             Command(Key.FASTER, partial(playback.change_speed, 1), "Faster"),
             Command(Key.MOVE, hint="Skip, or go to a mark", on_press=self._transport.jump),
             Command(Key.EXPORT, self._export, "Export"),
-            Command(Key.TEACH, self._teach, "Teach the agent"),
-            *([Command(Key.MATCH, self._race, "Race the ghost")] if self.ghost else []),
+            Command(Key.TEACH, self._teach),
+            *([Command(Key.MATCH, self._race)] if self.ghost else []),
             *overlay_commands(self.view.overlays, self._toggle_overlay),
             *self.view.commands(self.gui, None),
             Command(Key.BACK, self.close, "Back"),
@@ -116,9 +117,9 @@ class DemoPlayer(Screen):
         top, bottom = take_top(rect, CHIP_HEIGHT, GAP), take_bottom(rect, TRANSPORT_HEIGHT, GAP)
         self._transport.draw(gui, bottom)
         button(gui, take_right(top, 96, 6), "Export", self._export)
-        button(gui, take_right(top, 140, 6), "Teach the agent", self._teach)
+        button(gui, take_right(top, 140, 6), "Teach the agent", self._teach, tip=_TEACH_TIP)
         if self.ghost:
-            button(gui, take_right(top, 194, GAP), _GHOST, self._race)
+            button(gui, take_right(top, 194, GAP), "Race this run as a ghost", self._race, tip=_RACE_TIP)
         chip_row(gui, top, overlay_chips(self.view.overlays, snapshot.overlays, self._toggle_overlay))
         status = take_bottom(rect, PILL_ROOM)
         spectate(gui, rect, self._stage, snapshot)

@@ -42,9 +42,9 @@ def _example(made_up: Callable[[int], Level]) -> Level:
 class Lobby(Screen):
     tab = Key.MATCH
 
-    def __init__(self, shell: Shell, go: Navigator, document: Document) -> None:
+    def __init__(self, shell: Shell, go: Navigator, document: Document, from_home: bool) -> None:
         super().__init__(shell)
-        self._go = go
+        self._go, self._from_home = go, from_home
         self.document = document
         self._modes = document.live.run.world.matches()
         self._mode = self._modes[0]
@@ -66,13 +66,14 @@ class Lobby(Screen):
         self._choose_mode(self._mode)
 
     def commands(self) -> list[Command]:
+        to_watch = Command(Key.BACK, partial(self._go.watch, self.document), "Watch")
         return [
             Command(Key.USE, self._play, "Choose, or play"),
             Command(Key.MOVE, self._focus_play, "Move"),
             Command(Key.MATCH, self._play),
             Command(Key.RUN, self._play),
             *(Command(tab.key, tab.action) for tab in self.tabs()),
-            Command(Key.BACK, partial(self._go.watch, self.document), "Watch"),
+            Command(Key.BACK, self.close, "Home") if self._from_home else to_watch,
         ]
 
     def _focus_play(self) -> None:
@@ -176,7 +177,8 @@ class Lobby(Screen):
         words = {name: (grade.title, abouts.get(name, grade.about)) for name, grade in GRADES.items()}
         if kind.solo:
             words[NOBODY] = "Nobody", "Solo endurance, against your best time."
-        if kind.takes_guests and (not kind.trains_rival or (level and level.same_world(run.level))):
+        has_learned = run.steps and level and level.same_world(run.level)
+        if kind.takes_guests and (not kind.trains_rival or has_learned):
             when = f"after {run.steps:,} steps" if kind.trains_rival else "starting afresh"
             words[YOURS] = "Your agent", f"{run.method.title}, {when}."
         if kind.takes_guests and (not kind.trains_rival or level):

@@ -78,7 +78,7 @@ def slider(
     canvas.disc(
         (handle, track.centery), 8.5 if hovered else 7.5, theme.accent if theme.panel == WHITE else theme.text
     )
-    gui.ring(knob.title, FRect(rect.x - 3, rect.y + 1, rect.w + 6, 35))
+    gui.ring(knob.title, FRect(rect.x - 5, rect.y - 1, rect.w + 10, 38))
 
 
 def progress_bar(gui: Gui, rect: FRect, share: float) -> None:

@@ -116,7 +116,7 @@ class Physical(World):
     def matches(self) -> list[MatchOffer]:
         level, slowed = self.level, self.slowed_for_people
         title = "This level" + f", {slowed}× slower" * (slowed > 1)
-        here = MatchOffer("Duel", title, "The physics you have been watching.", level, slowed)
+        here = MatchOffer("Duel", title, "The level's own physics.", level, slowed)
         # A level that is one of the duels takes that one's place, so that the easiest is still offered first.
         offers = [
             here

@@ -130,6 +130,16 @@ def test_a_solo_time_is_kept_and_a_cart_has_only_two_arrows(player):
     assert (record.best_round, record.results) == (scene.match.seconds, {})
 
 
+def test_the_lobby_leads_back_to_where_it_was_opened_from(player):
+    player.press("m", "enter")
+    assert isinstance(player.scene, Lobby) and "Your agent" not in texts(player)  # it has learned nothing
+    player.press("escape")
+    assert player.app.at_home
+    player.open(CORRIDOR)
+    player.press("m", "escape")
+    assert type(player.scene).__name__ == "Watch"
+
+
 def test_a_card_on_home_has_a_star_for_each_opponent_beaten(home):
     offer = world_of(arenas()[0].opened.level).matches()[0]
     for rival, won in (("Rookie", True), ("Trained", False)):

@@ -14,7 +14,7 @@ from game.ui.keys import Command, Key
 from game.ui.layout import inset, take_top
 from game.ui.screens.level_screen import LevelScreen
 from game.ui.theme import BUTTON_HEIGHT, CONTROL_RADIUS, SMALL
-from game.ui.widgets.buttons import button_row
+from game.ui.widgets.buttons import Action, button_row
 from game.worlds.level import LONGEST
 
 # Each text's height in lines, and where it shows.
@@ -56,10 +56,13 @@ class LevelPage:
             text_box(self._gui, rest, name.capitalize(), text, lines, partial(self._ask, name))
         path, filing = self._own_path, self._filing
         save_as = partial(filing.save_level_as, self._document)
-        copying = [("Save as…", save_as), ("Duplicate", self._duplicate)]
+        copying: list[tuple[str, Action]] = [("Save as…", save_as), ("Duplicate", self._duplicate)]
         button_row(self._gui, take_top(rest, BUTTON_HEIGHT, 6), copying)
         if path:
-            moving = [("Rename…", self._rename), ("Delete", partial(self._delete, path))]
+            moving: list[tuple[str, Action]] = [
+                ("Rename…", self._rename),
+                ("Delete", partial(self._delete, path)),
+            ]
             button_row(self._gui, take_top(rest, BUTTON_HEIGHT), moving)
 
     def _ask(self, name: str) -> None:

@@ -110,10 +110,10 @@ class MazeEditor(Editor):
     def commands(self) -> list[Command]:
         pen, choose = self.pen, self._palette.choose
         return [
-            Command(Key.BRUSH, hint="Brush", on_press=lambda press: choose(KINDS[int(press.chord) - 1])),
-            Command(Key.SHAPE, partial(choose, self.tool.next_shape), "Shape"),
+            Command(Key.BRUSH, on_press=lambda press: choose(KINDS[int(press.chord) - 1])),
+            Command(Key.SHAPE, partial(choose, self.tool.next_shape)),
             Command(Key.MOVE, hint="Cursor", on_press=partial(self.handling.move_cursor, self.live)),
-            Command(Key.JUMP, hint="Jump", on_press=self._jump),
+            Command(Key.JUMP, on_press=self._jump),
             Command(Key.EDGE, on_press=self._to_edge),
             Command(Key.USE, partial(self._at_cursor, pen.enter)),
             Command(Key.PEN, partial(self._at_cursor, pen.trace), "Pen up" if pen.tracing else "Pen down"),
@@ -145,10 +145,13 @@ class MazeEditor(Editor):
         self._maze_page.another()
 
     def _at_cursor(self, act: Callable[[Hands, Position], None]) -> None:
-        self.handling.cursor = cell = self.handling.chosen or self.handling.home
+        """With no cell chosen it only shows the cursor, or a stray Enter would paint over the start."""
+        cell = self.handling.chosen
+        self.handling.cursor = cell or self.handling.home
         if self.tool.shape == "pan":
             self.tool.shape = "paint"
-        act(self.live, cell)
+        if cell:
+            act(self.live, cell)
 
     def _jump(self, press: Press) -> None:
         """A share of what is on screen, so that zooming in makes jumps finer."""

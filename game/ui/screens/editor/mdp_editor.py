@@ -121,8 +121,7 @@ class MdpEditor(Editor):
     def change(self, part: Part, what: str) -> None:
         """Ask for its "name", or for an outcome's "chance" or "reward"."""
         if what == "name":
-            rename = lambda name: self.apply("renaming", lambda level: edits.renamed(level, part, name))  # noqa: E731
-            self._ask("Name", part.action or part.state, rename, limit=LONGEST_NAME)
+            self._ask("Name", part.action or part.state, partial(self._rename, part), limit=LONGEST_NAME)
         elif len(rows := edits.rows_of(self.level, part)) == 1:
             self.change_row(next(iter(rows)), what)
         else:
@@ -134,17 +133,16 @@ class MdpEditor(Editor):
                 "Which outcome?", {words[index]: partial(self.change_row, index, what) for index in rows}
             )
 
+    def _rename(self, part: Part, name: str) -> None:
+        self.apply("renaming", lambda level: edits.renamed(level, part, name))
+
     def change_row(self, index: int, what: str) -> None:
         row = list(self.level.transitions.rows())[index]
 
         def accept(text: str) -> None:
             number = number_of(text, f"The {what}")
-            self.apply(
-                what,
-                lambda level: (edits.set_chance if what == "chance" else edits.set_outcome)(
-                    level, index, number
-                ),
-            )
+            set_number = edits.set_chance if what == "chance" else edits.set_outcome
+            self.apply(what, lambda level: set_number(level, index, number))
 
         if what == "chance":
             note = "Such as 0.25, 1/3 or 40%. The action's other outcomes share the rest."

@@ -248,4 +248,4 @@ class Home(Screen):
 
     def _challenge(self, card: Card) -> None:
         if card.opened:
-            self._go.level_soon(card.opened, self._go.lobby)
+            self._go.level_soon(card.opened, partial(self._go.lobby, from_home=True))

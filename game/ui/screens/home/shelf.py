@@ -29,19 +29,12 @@ class Shelf:
         filing: Filing,
         gui: Gui,
     ) -> None:
-        self._go, self._documents, self._autosave, self._resuming, self._filing = (
-            go,
-            documents,
-            autosave,
-            resuming,
-            filing,
-        )
-        self._shell, self._gui = shell, gui
+        self._shell, self._go, self._gui, self._documents = shell, go, gui, documents
+        self._resuming, self._filing, self._own = resuming, filing, filing.own
         self.cards = course()
         self._asked = self._shown = 0
-        self._own = self._filing.own
         self._own.on_change = self._changed
-        self._autosave.on_change = self._agent_saved
+        autosave.on_change = self._agent_saved
 
     def refresh(self, then: Callable[[], object] | None = None) -> None:
         keepers = [document.keeper for document in self._documents.all if document.unsaved]

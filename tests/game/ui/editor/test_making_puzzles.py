@@ -81,6 +81,9 @@ def test_a_level_becomes_a_puzzle_that_is_shared_only_while_it_is_solved(player,
     with av.open(str(home / "exports" / "room.gif")) as clip:
         assert [frame.time for frame in clip.decode(video=0)][-1] == pytest.approx(9 / 4 + 2.5, abs=0.05)
     player.until(lambda: hasattr(player.scene, "puzzle_page") or player.press("escape"))
+    player.drag(player.cell(0, 1), button=2)  # the mouse takes over, and the cursor is put away
+    player.click("tab Puzzle")
+    player.press("enter")  # one too many, which must not paint over the start
     assert status(player).startswith("Solved")
     shared = copied(player, board)
     assert (shared.map, shared.answer, shared.puzzle.par) == (ROOM.map, None, Par(tiles=1, steps=8))
