@@ -26,6 +26,7 @@ from game.files.level_text import level_text, parse_level
 from game.files.levels import Opened, built_in, built_in_names, save_level
 from game.files.saved_agents import save_agent
 from game.play.exercises.catalogue import exercise_named
+from game.play.jobs import Cancelled, Job
 from game.play.matches.match import Match
 from game.play.matches.modes import Terms, arrange, match_type
 from game.play.training.run import Run
@@ -153,6 +154,7 @@ class Monkey:
         self.seen, self._tried = Counter(), Counter()
         self.trail = []  # what this visit has done
         self._clipboard = ""
+        self._job_faults = []  # the game never sees those of a job whose result is no longer wanted
 
     def quick_visits(self):
         """Those that train no opponent and start no process."""
@@ -360,7 +362,13 @@ class Monkey:
                 raise InputError("the disk is full")
             export(order, report)
 
+        def run(job, work, real=Job._run):
+            real(job, work)
+            if not isinstance(job._error, InputError | Cancelled | None):
+                self._job_faults.append(job._error)
+
         stand_ins = {
+            "game.play.jobs.Job._run": run,
             "game.ui.dialogs.browser._entries": lambda at: (
                 entries(at) if at.is_relative_to(self.folder) else []
             ),
@@ -389,4 +397,6 @@ class Monkey:
                 begin(*details)
                 for _ in range(events):
                     self._event()
+                for fault in self._job_faults:
+                    raise fault
             self._until(lambda: not self.app.errands)
