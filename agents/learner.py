@@ -149,7 +149,7 @@ class Learner:
         """Everywhere, by default."""
         visits, learning = self._parts.policy.visits, self._parts.learning
         if self._earlier_visits is None:
-            self._earlier_visits = np.zeros_like(visits)
+            self._earlier_visits = np.zeros(visits.shape, visits.dtype)  # untouched, they take no time
         if fade := self.settings.alpha_fade:
             kept, rows = max(1, int(1 / fade)), slice(None) if states is None else states
             busy = np.flatnonzero(visits[rows] > kept)

@@ -13,6 +13,7 @@ from agents.support.random_streams import Stream, uniform
 
 Transition = tuple[int, int, int, float, float, bool]  # state, action, next state, probability, reward, ended
 _ROUNDING = 1e-9  # of chances that should add up to 1
+_REPEATED_AT_ONCE = 20_000  # states; np.repeat keeps the GIL, which a frame may be waiting for
 
 
 class Layout(NamedTuple):
@@ -112,7 +113,9 @@ class MDP(NamedTuple):
 
     def by_outcome(self, of_states: Array) -> Array:
         """For each outcome, the entry of the state that it comes from."""
-        return np.repeat(of_states, np.diff(self.layout.first_outcome))
+        counts, band = np.diff(self.layout.first_outcome), _REPEATED_AT_ONCE
+        bands = (slice(first, first + band) for first in range(0, max(len(counts), 1), band))
+        return np.concatenate([np.repeat(of_states[states], counts[states]) for states in bands])
 
     def origin(self, outcomes: Ints) -> Ints:
         """The states that these outcomes come from."""

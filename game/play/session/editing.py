@@ -33,7 +33,7 @@ class Editing:
             return
         check_settings(self.run.method, level.agent)
         if self.run.method.predicts and not level.same_world(self.level):
-            level = with_policy(level, carried_over(self.run.world, world_of(level)))
+            level = with_policy(level, carried_over(self.run.world, world_of(level, self.run.world)))
         other_view = level.view.beside != self.level.view.beside
         # As when a maze is resized, or a state loses an action. Undo then has the agents as they were.
         if kind_of(level) != kind_of(self.level) or not self.run.world.has_actions_of(level):

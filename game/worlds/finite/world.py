@@ -38,12 +38,17 @@ class FiniteWorld(World, Problem):
 
     def still_true(self, state: Ints, action: Ints, reward: Floats, next_state: Ints, ended: Bools) -> Bools:
         mdp, true = self.mdp, np.zeros(len(state), np.bool_)
-        start, size, first_chance = (column[state, action] for column in mdp.layout[1:])
+        pair = state * np.intp(mdp.layout.size.shape[1]) + action
+        start, size, first_chance = (column.take(pair) for column in mdp.layout[1:])
         for index in range(size.max(initial=0)):
-            at = np.minimum(index, size - 1)
-            same = (mdp.next_state[start + at] == next_state) & (mdp.reward[start + at] == reward)
-            true |= same & (mdp.ended[start + at] == ended) & (mdp.probability[first_chance + at] > 0)
-        return true & (size > 0) & self.standing[state]
+            at = np.flatnonzero(
+                (mdp.next_state.take(start + index, mode="clip") == next_state) & (index < size)
+            )
+            outcome, possible = start[at] + index, mdp.probability.take(first_chance[at] + index) > 0
+            true[at] |= (
+                possible & (mdp.reward.take(outcome) == reward[at]) & (mdp.ended.take(outcome) == ended[at])
+            )
+        return true & self.standing[state]
 
 
 class FiniteEnv(Env):

@@ -54,7 +54,7 @@ class Grid:
         self.walls: Bools = self.symbols == ord(WALL)
         # Looking up only what is neither floor nor wall is quicker, and this runs at every edit.
         self._others = np.flatnonzero((self.symbols != ord(FLOOR)) & ~self.walls)
-        self.kind: Ints = self.walls.astype(KIND)
+        self.kind: Ints = self.walls * KIND(WALL_KIND)
         self.kind[self._others] = kind_of.take(self.symbols[self._others])
         self.wind: Ints = np.array(level.wind or [0] * self.shape[1], np.int32)
 
