@@ -1,52 +1,105 @@
-"""Whole commands, saved agents and the Gymnasium bridge, on small and large inputs."""
+"""Python's calls, whole commands and the Gymnasium bridge, on small and large inputs."""
 
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 
 import gymnasium
+import numpy as np
 
+import qarcade
 from game.files.levels import save_level
-from game.files.saved_agents import load_agent, save_agent
-from game.play.training.run import Run
 from qarcade.gym import load_policy
 from tests.random_mazes import scattered_maze
+from tests.random_mdps import random_columns
 from tests.real_window import MAIN
 
+_CALLS = 1000
+_SLOW = (
+    "$ solve --policy",
+    "save_values",
+    "solve, given a policy",
+    "greedy_return",
+    "$ solve --csv --picture",
+    "$ train",
+)
 
-def _seconds(work, times=2):
-    """The best of a few, so that compiling is left out."""
-    spans = []
-    for _ in range(times):
-        began = time.perf_counter()
-        work()
-        spans.append(time.perf_counter() - began)
-    return min(spans)
+
+def _seconds(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
 
 
 def _command(*words):
-    command = [sys.executable, MAIN, *map(str, words)]
-    return _seconds(lambda: subprocess.run(command, capture_output=True, check=True))
+    subprocess.run([sys.executable, MAIN, *words, "--force"], capture_output=True, check=True)
 
 
-def _maze_row(side, folder):
-    level, path, agent = scattered_maze(side, 55), folder / "maze.toml", folder / "maze.agent"
-    save_level(path, level)
-    run = Run(level)
-    run.advance(20 * side * side)
-    return (
-        _command("solve", path, "--json"),
-        _command("solve", path, "--picture", folder / "maze.png"),
-        _command("train", path, "--steps", "1e7", "--json"),
-        _seconds(lambda: save_agent(agent, run.checkpoint())),
-        _seconds(lambda: load_agent(agent)),
-        _seconds(lambda: gymnasium.make("qarcade.gym:Qarcade-v0", level=str(path))),
+def _jobs(name):
+    """Each with its work, which may use what an earlier one made."""
+    made = {}
+    yield "load", lambda: made.update(level=qarcade.load(name))
+    level = made["level"]
+    yield "solve", lambda: made.update(exact=qarcade.solve(level))
+    exact = made["exact"]
+    for suffix in ("png", "svg", "pdf"):
+        yield f"draw, save {suffix}", lambda to=f"board.{suffix}": qarcade.draw(exact).save(to)
+    yield "save_values", lambda: exact.save_values("values.csv", force=True)
+    yield "solve, given a policy", lambda: qarcade.solve(level, policy=exact.policy)
+    yield "train 1 M steps", lambda: made.update(agent=qarcade.train(level, steps=10**6))
+    agent, state = made["agent"], int(exact.policy.argmax())
+    yield "greedy_return", lambda: agent.greedy_return
+    Path("a.agent").unlink(missing_ok=True)  # or it would go to the user's trash
+    yield "save agent", lambda: agent.save("a.agent")
+    yield "load_agent", lambda: qarcade.load_agent("a.agent")
+    yield f"{_CALLS:,} action_values", lambda: [agent.action_values(state) for _ in range(_CALLS)]
+    yield f"{_CALLS:,} act", lambda: [agent.act(state) for _ in range(_CALLS)]
+    yield "$ solve --json", lambda: _command("solve", name, "--json")
+    yield "$ solve --csv --picture", lambda: _command("solve", name, "--csv", "c.csv", "--picture", "c.png")
+    yield "$ solve --policy", lambda: _command("solve", name, "--policy", "a.agent")
+    yield "$ train", lambda: _command("train", name, "--steps", "1e6")
+
+
+def _table(inputs):
+    """Each input has its name, and the jobs that would take too long on it."""
+    for name in ("8.toml", "gambler"):  # compiling and imports are left out
+        for job, work in _jobs(name):
+            if job[0] != "$" and job != "save_values":
+                work()
+    columns = [
+        {job: f"{_seconds(work):.3f}" if job not in skipped else "" for job, work in _jobs(name)}
+        for name, skipped in inputs.values()
+    ]
+    print(f"{'seconds':24}" + "".join(f"{title:>12}" for title in inputs))
+    for job in columns[0]:
+        print(f"{job:24}" + "".join(f"{column[job]:>12}" for column in columns), flush=True)
+
+
+def _inputs():
+    for side in (8, 300, 1024):
+        save_level(Path(f"{side}.toml"), scattered_maze(side, 91))
+    rows = list(zip(*(column.tolist() for column in random_columns(91, 50_000, 5, 4)), strict=True))
+    dense = np.random.default_rng(91).dirichlet(np.ones(700), (4, 700)), np.ones((700, 4))
+    made = [qarcade.mdp(rows[:20])]
+    by_rows, by_arrays = (
+        _seconds(lambda: made.append(qarcade.mdp(rows))),
+        _seconds(lambda: qarcade.mdp(*dense)),
     )
+    print(f"mdp: {by_rows:.2f} s from 1 M rows, and {by_arrays:.2f} s from arrays of 2 M transitions\n")
+    made[-1].save("mdp.toml")
+    return {
+        "8×8": ("8.toml", ()),
+        "300×300": ("300.toml", ()),
+        "1024×1024": ("1024.toml", _SLOW),
+        "MDP of 1 M": ("mdp.toml", ()),
+        "chess": ("chess", ()),
+    }
 
 
-def _microseconds_a_step(env, act=lambda observation: 0, render=False, steps=5000):
+def _microseconds_a_step(env, act=lambda observation: 0, render=False, steps=2000):
     def play():
         observation, _ = env.reset(seed=0)
         for _ in range(steps):
@@ -56,26 +109,22 @@ def _microseconds_a_step(env, act=lambda observation: 0, render=False, steps=500
             if terminated or truncated:
                 observation, _ = env.reset()
 
-    return 1e6 * _seconds(play) / steps
+    return 1e6 * min(_seconds(play), _seconds(play)) / steps
 
 
 def main():
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        heads = ("solve --json", "--picture", "train 10 M", "save agent", "load agent", "gym make")
-        print(f"{'seconds':12}" + "".join(f"{head:>14}" for head in heads))
-        for side in (8, 100, 300, 1024):
-            print(f"{f'{side}×{side}':12}" + "".join(f"{span:14.3f}" for span in _maze_row(side, folder)))
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        _table(_inputs())
         print(f"\n{'µs a step':12}{'step':>14}{'Gymnasium':>14}{'with policy':>14}{'with render':>14}")
         peers = {"frozen-lake": "FrozenLake-v1", "cart-pole": "CartPole-v1", "ball": None, "helicopter": None}
         for level, peer in peers.items():
-            _command("train", level, "--save", folder / "gym.agent")
+            qarcade.train(level, steps=10_000).save(agent := f"{level}.agent")
             env = gymnasium.make("qarcade.gym:Qarcade-v0", level=level, render_mode="rgb_array")
             figures = (
                 _microseconds_a_step(env),
                 _microseconds_a_step(gymnasium.make(peer)) if peer else float("nan"),
-                _microseconds_a_step(env, load_policy(folder / "gym.agent")),
-                _microseconds_a_step(env, render=True, steps=100),
+                _microseconds_a_step(env, load_policy(agent)),
+                _microseconds_a_step(env, render=True, steps=30),
             )
             print(f"{level:12}" + "".join(f"{figure:14.0f}" for figure in figures))
 
