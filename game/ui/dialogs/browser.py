@@ -132,14 +132,13 @@ class Browser(Dialog):
                 )
                 option_row(gui, take_top(rest, _ROW), "present", option, present)
             for index, (is_file, name) in enumerate(self._entries[:_MOST_LISTED]):
-                row = take_top(rest, _ROW)
+                row, pick = take_top(rest, _ROW), partial(self._pick_name, name)
                 if row.colliderect(rect):
-                    pick = partial(self._pick, self._parent / name)
                     option_row(
                         gui, row, f"entry {index}", Option(name, pick, note="" if is_file else "folder"), pick
                     )
                 else:
-                    gui.add(Control(f"entry {index}", row, partial(self._pick_name, name)))
+                    gui.add(Control(f"entry {index}", row, pick))
             if not self._entries or len(self._entries) > _MOST_LISTED:
                 note = (
                     "More files are here than can be listed: type a path."
@@ -148,8 +147,8 @@ class Browser(Dialog):
                 )
                 gui.canvas.text(note, take_top(rest, 2 * _ROW).center, BODY, theme.muted, anchor="center")
 
-    def _set_format(self, index: int) -> None:
-        self.map_format = self._formats[index]
-
     def _pick_name(self, name: str) -> None:
         self._pick(self._parent / name)
+
+    def _set_format(self, index: int) -> None:
+        self.map_format = self._formats[index]

@@ -39,20 +39,10 @@ def terms_of(update: Update, blended: bool) -> list[Term]:
         future = Term(update.future_name, number(update.future), "good")
         target += [Term("+"), Term("γ", setting(update.gamma), "accent"), Term("×"), future]
     new = [Term(update.entry_name, number(update.after)), Term("←")]
+    step, close = [Term("+"), alpha, Term("× ("), *target], Term(")")
     if blended:
-        return [
-            *new,
-            Term("(1 −"),
-            alpha,
-            Term(") ×"),
-            old,
-            Term("+"),
-            alpha,
-            Term("× ("),
-            *target,
-            Term(")"),
-        ]
-    return [*new, old, Term("+"), alpha, Term("× ("), *target, Term("−"), old, Term(")")]
+        return [*new, Term("(1 −"), alpha, Term(") ×"), old, *step, close]
+    return [*new, old, *step, Term("−"), old, close]
 
 
 def alpha_text(alpha: float) -> str:

@@ -33,9 +33,8 @@ def offered(live: Live) -> list[Notation]:
         "transitions": finite,
         "episode": learning,
         "values": not (learning and method.actor),  # an actor has preferences, and no Q
-        "replay": learning
-        and finite
-        and live.run.learner.buffer,  # tiles do not say what state they stood for
+        # Tiles do not say what state they stood for.
+        "replay": learning and finite and live.run.learner.buffer,
         "lookahead": learning and method.looks_ahead,
         "actor": learning and method.actor,
     }

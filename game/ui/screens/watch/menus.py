@@ -178,9 +178,7 @@ class WatchMenus:
                 "The board, the chart or the values, for a slide or a spreadsheet.",
                 note=Key.EXPORT.cap,
             ),
-            Option(
-                "Save as a slide", self._save_slide, f"The screen just as it is now. Also {Key.SLIDE.cap}."
-            ),
+            Option("Save as a slide", self._save_slide, "The screen just as it is now.", note=Key.SLIDE.cap),
             Option("Load an agent", filing.choose_agent, "Opens it on its own level."),
             Option(
                 "Learn from a demo",
