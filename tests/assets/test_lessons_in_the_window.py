@@ -89,9 +89,7 @@ def test_after_pausing_the_planner_the_learning_agent_gets_going(player):
 
 def test_policy_iteration_improves_within_seconds_and_says_that_its_q_is_old(player):
     live, seconds = player.open("random-policy").live, 0.0
-    player.press("i", "up", "enter")
-    player.send(pygame.MOUSEMOTION, pos=tuple(player.cell(1, 1)))
-    player.frames(2)
+    player.press("i", "up", "enter", "q")
     assert "old Q" in texts(player)
     while not live.planning.sweep.improvements:
         seconds += 1 / live.rate
