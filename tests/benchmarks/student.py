@@ -18,7 +18,7 @@ import qarcade
 from assets import ASSETS
 
 TEMPLATE = ASSETS / "agent_template.py"
-STEPS, ROUNDS = 100_000, 3
+STEPS, ROUNDS = 60_000, 3
 SETTINGS = {"alpha": 0.5, "epsilon": 0.1, "gamma": 0.99}
 
 
