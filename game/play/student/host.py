@@ -27,7 +27,7 @@ class Host:
         self._feasible, self._rule_out = parts.feasible.mask if parts.feasible else None, parts.rule_out
         self._handed = np.zeros((2, parts.shape.width), np.int32)
         self._changed = np.zeros(parts.shape.rows, np.int32)
-        self._tiles = TileTable(self._values, self._handed) if parts.shape.tiled else None
+        self._tiles = TileTable(self._values, self._handed, parts.shape.lanes) if parts.shape.tiled else None
         self._q = cell_table(self._values, bool(parts.feasible)) if self._tiles is None else self._tiles
         self._live, self._settings = parts.settings, student_settings(parts.settings, parts.seed)
         self._rates = vars(self._settings)
@@ -66,7 +66,7 @@ class Host:
         student, rates = self._students[lane], self._rates
         rates["gamma"], rates["epsilon"], rates["alpha"] = gamma, epsilon, alpha
         if self._tiles is not None:
-            state = self._tiles.handed_over(0)
+            state = self._tiles.handed_over(lane, 0)
         if not self._seeds.in_use:
             self._seeds.take_over()
         try:
@@ -99,7 +99,7 @@ class Host:
         student, rates = self._students[lane], self._rates
         rates["gamma"], rates["epsilon"], rates["alpha"] = gamma, epsilon, alpha
         if self._tiles is not None:
-            state, next_state = self._tiles.handed_over(0), self._tiles.handed_over(1)
+            state, next_state = self._tiles.handed_over(lane, 0), self._tiles.handed_over(lane, 1)
         changed_rows = self._q._track() if shown else None
         if not self._seeds.in_use:
             self._seeds.take_over()

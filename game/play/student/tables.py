@@ -5,13 +5,12 @@ from collections import deque
 from collections.abc import Callable
 from functools import cached_property
 from math import inf, isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from agents.support.arrays import Floats, Ints
 from agents.support.jit import brief_kernel, inline
-from agents.values.step_log import new_step_log
 from agents.values.values import Values
 
 PHYSICAL_STATES = 2**20
@@ -49,8 +48,14 @@ class CellTable(_Array):
 
     def _track(self) -> Callable[[], Ints]:
         """Returns a way to ask which rows have changed since. numpy has too many ways to write for a log."""
-        now, before = np.asarray(self), np.array(self)
+        now, before = np.asarray(self), self._spare
+        before[:] = now
         return lambda: np.flatnonzero(now != before) // now.shape[1]
+
+    @cached_property
+    def _spare(self) -> Floats:
+        """Kept, since fresh memory for a large table costs more than filling it."""
+        return np.empty(self.shape)
 
     def _is_shared(self) -> bool:
         """A copy is the student's own, and may use −∞ to rule moves out."""
@@ -86,6 +91,20 @@ class Tiles(int):
     rows: Ints
 
 
+class _NoLog(NamedTuple):
+    """The agent's own belongs to the loop that is running, so the host reports what has changed."""
+
+    filler: bool = False  # numba cannot pass an empty tuple
+
+    @inline
+    def note_row(self, row: int) -> None:
+        pass
+
+    @inline
+    def note_entry(self, row: int, action: int, before: float, after: float) -> None:
+        pass
+
+
 @inline
 def _check_rows(weights: Floats, rows: Ints) -> None:
     """A class in a notebook can remember states of an earlier run."""
@@ -114,10 +133,11 @@ def _write(table: Values, rows: Ints, values: Floats) -> None:
 class TileTable:
     """Reads the mean over a state's tiles and writes to all of them, so that nearby states learn too."""
 
-    def __init__(self, table: Any, handed: Ints) -> None:
-        # The host reports the rows, since the agent's log belongs to the loop that is running.
-        self._table, self._weights = table._replace(log=new_step_log(compiled=True)), table.weights
+    def __init__(self, table: Any, handed: Ints, lanes: int) -> None:
+        self._table, self._weights = table._replace(log=_NoLog()), table.weights
         self._handed, self._written = tuple(handed), deque[Ints](maxlen=0)
+        self._latest: list[tuple[bytes, Any]] = [(b"", None)] * lanes  # a state comes thrice in a row
+        self._last_read: tuple[Any, Any] = self, None  # and an update reads one state thrice
         self.shape = PHYSICAL_STATES, len(table.actions)
 
     def __len__(self) -> int:
@@ -126,23 +146,30 @@ class TileTable:
     def actions(self, state: int) -> list[int]:
         return list(range(self.shape[1]))
 
-    def handed_over(self, place: int) -> Tiles:
-        rows = self._handed[place].copy()
-        state = Tiles(zlib.crc32(rows) % PHYSICAL_STATES)
-        state.rows = rows
+    def handed_over(self, lane: int, place: int) -> Tiles:
+        """To be asked before each call, since the game may have changed the table meanwhile."""
+        self._last_read = self, None
+        (known, state), seen = self._latest[lane], self._handed[place].tobytes()
+        if seen != known:
+            state = Tiles(zlib.crc32(seen) % PHYSICAL_STATES)
+            state.rows, self._latest[lane] = self._handed[place].copy(), (seen, state)
         return state
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, tuple):
             state, actions = key
-            return self._values(state)[actions]
+            if state is not self._last_read[0]:
+                self._last_read = state, self._values(state)
+            found = self._last_read[1][actions]
+            return found if isinstance(found, float) else found.copy()
         row = self._values(key).view(_TileRow)
         row.source = self, key
         return row
 
     def __setitem__(self, key: Any, value: Any) -> None:
         state, actions = key if isinstance(key, tuple) else (key, slice(None))
-        values = self._values(state)
+        values = self._last_read[1] if state is self._last_read[0] else self._values(state)
+        self._last_read = self, None
         if not (isfinite(value) if isinstance(value, float) else _all_finite(value)):
             raise ValueError(_NOT_FINITE.format(value))
         values[actions] = value

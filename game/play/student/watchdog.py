@@ -23,9 +23,8 @@ _SHORT_PATIENCE = 3.0
 _THEIR_PATIENCE = "QARCADE_SECONDS"  # a variable of their file
 _TICK = 0.1
 _NOTICEABLE = 4  # ticks
-_NUDGE = getattr(
-    signal, "SIGUSR1", signal.SIGFPE
-)  # only ever simulated, to have the main thread run a handler
+# Only ever simulated, to have the main thread run a handler.
+_NUDGE = getattr(signal, "SIGUSR1", signal.SIGFPE)
 _WAITING = 0.25  # what a second of sleeping, or of waiting for a busy processor, counts as
 _SLOW_BUT_FINITE = ("importlib", "_frozen_importlib", "numba.core", "bdb", "pydevd", "_pydev", "thonny")
 

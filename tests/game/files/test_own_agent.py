@@ -7,8 +7,8 @@ import pytest
 
 from agents.catalogue import METHODS
 from agents.support.errors import InputError
+from game.api.settings import with_method
 from game.cli import main
-from game.cli.options import with_agent
 from game.files.own_agent import AgentError, load_method, reload, template, watcher_for
 from game.files.saved_agents import load_agent, save_agent
 from game.play.evaluation.measures import greedy_return
@@ -66,6 +66,12 @@ def test_a_write_reaches_the_table_and_is_listed_as_touched(path, world):
     move = run.step()
     assert set(np.flatnonzero((run.estimates().q != before).any(axis=1))) == set(run.touched_rows())
     assert run.estimates().at(run.world.encode(np.array([move.next_state]))).q[0, 1] == pytest.approx(7)
+
+
+def test_tiles_are_read_afresh_after_a_write_and_a_slice_is_a_copy(path):
+    learn = "q = self.q; q[state, :][0] = 9; assert q[state, 0] != 9; q[state, 1] = 3; q[next_state][1] = 4"
+    run = run_of(POLE, method=load_method(write(path, learn=f"{learn}; assert q[next_state, 1] > 3.99")))
+    run.advance(128)
 
 
 def test_numpy_habits_work_on_a_maze_table(path):
@@ -169,7 +175,7 @@ def test_saving_reloads_the_code_and_keeps_the_table(path):
 
 def test_a_saved_own_agent_names_no_code(path, tmp_path):
     path.write_bytes(template())
-    level, method = with_agent(level_of(NOISY, name="dyna-q"), str(path))
+    level, method = with_method(level_of(NOISY, name="dyna-q"), str(path), print)
     run = Run(level, method=method)
     run.advance(300)
     save_agent(saved := tmp_path / "a.agent", run.checkpoint())
