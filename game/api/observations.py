@@ -15,10 +15,9 @@ def encoded(world: World, observation: object) -> Ints:
     problem, seen = world.problem, np.empty(0)
     if problem and isinstance(observation, str):
         observation = problem.state_numbers.get(observation, observation)
+    # As in a Gymnasium loop, where the checks below would cost most.
     if problem and type(observation) is int and 0 <= observation < world.shape.rows:
-        return np.array(
-            [observation], np.int32
-        )  # as in a Gymnasium loop, where the checks below would cost most
+        return np.array([observation], np.int32)
     with suppress(ValueError):  # it is ragged
         seen = np.asarray(observation)
     if seen.dtype.kind in "iuf" and np.isfinite(seen).all():

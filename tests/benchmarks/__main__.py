@@ -16,6 +16,7 @@ _USUAL = {
     "physical_learning": None,
     "methods": None,
     "student": None,
+    "figures": None,
     "first_launch": None,
     "window": None,
     "screens": None,

@@ -1,6 +1,8 @@
 """Marks a class of 100, five of them endless, and then each right solution on many seeds.
 
 python -m tests.benchmarks.marking [SEEDS]
+
+With 0 seeds, it only marks the class.
 """
 
 import json
@@ -55,7 +57,7 @@ def main(seeds=1000):
         for name, styles in RIGHT.items():
             for style, code in enumerate(styles):
                 (folder / f"{name}{style}.py").write_text(code, "utf-8")
-        jobs = {name: pool.submit(failures, folder / "any.py", name, seeds) for name in EXERCISES}
+        jobs = {name: pool.submit(failures, folder / "any.py", name, seeds) for name in EXERCISES if seeds}
         for name, job in jobs.items():
             print(
                 f"{name}: passed on {seeds - len(job.result())} of {seeds} seeds",

@@ -8,7 +8,7 @@ from agents.support.arrays import Floats
 from game.play.exercises.solution import Solution
 from game.play.exercises.tables import Tables
 
-NAMES = ("a constant", "moves nearer the goal", "the chance of a pit", "the goal's nearness")
+_COUNT = 4  # a constant, moves nearer the goal, the chance of a pit, and the goal's nearness
 _NEAR = 0.9  # what each move from the goal multiplies its nearness by
 _ALPHA, _EPSILON, _LONGEST = 0.05, 0.3, 200
 Features = dict[int, Floats]  # for each state, a row for each of its actions
@@ -30,7 +30,7 @@ def features_of(tables: Tables) -> Features:
     return {
         state: np.array(
             [sum(o[0] * np.array(of_outcome(state, *o[1:]), float) for o in each) for each in row.values()]
-        ).reshape(-1, len(NAMES))
+        ).reshape(-1, _COUNT)
         for state, row in tables.items()
     }
 
@@ -75,7 +75,7 @@ def episodes(
     tables: Tables, features: Features, gamma: float, update: Callable[..., Floats], seed: int
 ) -> Iterator[Floats]:
     """The weights after each ε-greedy episode, from random starts."""
-    rng, weights = np.random.default_rng(seed), np.zeros(len(NAMES))
+    rng, weights = np.random.default_rng(seed), np.zeros(_COUNT)
     starts = [state for state, row in tables.items() if row]
     while True:
         state = starts[rng.integers(len(starts))]
@@ -85,7 +85,7 @@ def episodes(
             outcomes = list(tables[state].values())[slot]
             drawn = np.searchsorted(np.cumsum([each[0] for each in outcomes[:-1]]), rng.random(), "right")
             _, landing, reward, ended = outcomes[drawn]
-            after = features[landing] if tables[landing] else np.zeros((1, len(NAMES)))
+            after = features[landing] if tables[landing] else np.zeros((1, _COUNT))
             weights, state = update(weights, options[slot], reward, after, ended, _ALPHA, gamma), landing
             if ended or not np.isfinite(weights).all():
                 break

@@ -110,10 +110,8 @@ def judge_values(solution: Solution, rng: np.random.Generator) -> Finding:
     for case in islice(_cases(rng), 3, None):
         given = f"with weights {numbers(case.weights)} and features {numbers(case.features)}"
         with during(given.__str__):
-            got, wanted = (
-                Linear(solution).value(case.weights, case.features),
-                float(case.weights @ case.features),
-            )
+            got = Linear(solution).value(case.weights, case.features)
+        wanted = float(case.weights @ case.features)
         if not close(got, wanted):
             shown = f"{given}, it should be {number(wanted)}, and was {number(got)}"
             return Finding(0.0, (("Q is not the sum of each weight times its feature", shown),))
@@ -124,16 +122,8 @@ def judge_weights(solution: Solution, rng: np.random.Generator) -> Finding:
     trials = []
     for case in _cases(rng):
         with during(case.case):
-            step = (
-                case.weights,
-                case.features,
-                case.reward,
-                case.after,
-                case.terminated,
-                case.alpha,
-                case.gamma,
-            )
-            trials.append(replace(case, got=Linear(solution).update(*step)))
+            step = case.weights, case.features, case.reward, case.after, case.terminated
+            trials.append(replace(case, got=Linear(solution).update(*step, case.alpha, case.gamma)))
     alpha = float(trials[0].got[0])
     mistakes = [
         GraveMistake("Nothing is learned, since the weights stay as they were", formula=lambda q, *_: q),

@@ -1,5 +1,6 @@
 """The `settings` that a student's agent reads. They follow the flags, sliders and schedules."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,10 @@ def student_settings(live: LiveSettings, seed: int) -> Any:
         def __setattr__(self, name: str, value: Any) -> None:
             """What a student assigns holds from then on, since a property hides what the host writes."""
             setattr(Settings, name, property(lambda _: value))
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            """So that an agent can be copied or pickled, with its settings as they are now."""
+            return SimpleNamespace, (), {name: getattr(self, name) for name in (*_NAMES, "seed")}
 
     settings = Settings()
     vars(settings)["seed"] = seed

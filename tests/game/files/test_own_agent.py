@@ -74,6 +74,16 @@ def test_tiles_are_read_afresh_after_a_write_and_a_slice_is_a_copy(path):
     run.advance(128)
 
 
+@pytest.mark.parametrize("world", [NOISY, POLE])
+def test_a_copy_of_the_table_is_the_students_own(path, world):
+    init = "self.settings = settings; import pickle; assert pickle.loads(pickle.dumps(settings)).gamma == 0.5"
+    learn = "self.q[state, 0] = 1; twin = __import__('copy').deepcopy(self).q; twin[state, 0] = 2"
+    checks = "assert self.q[state, 0] < 1.01 and twin[state, 0] > 1.99"
+    run_of(world, method=load_method(write(path, init=init, learn=f"{learn}; {checks}")), gamma=0.5).advance(
+        2
+    )
+
+
 def test_numpy_habits_work_on_a_maze_table(path):
     learn = "row = self.q[state].copy(); row[0] = -np.inf; assert type(row.max()) is np.float64; self.q += 1"
     run = run_of(NOISY, method=load_method(write(path, learn=learn)))
