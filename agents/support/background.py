@@ -9,9 +9,11 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import Protocol
 
+_HEAD_START = 0.15  # seconds for the first frame, which importing numba would make three times as slow
 _IDLE_SECONDS = 60  # then the child ends, and gives its memory back
 
 
@@ -53,6 +55,8 @@ class Background:
             self._changed.notify()
 
     def _work(self) -> None:
+        self._waiting()
+        time.sleep(_HEAD_START)
         while waiting := self._waiting():
             code = max(waiting, key=lambda code: (code.cached, code.urgency))
             with suppress(Exception):  # with no child, loading compiles it here

@@ -13,7 +13,6 @@ from agents.support.step import Shape
 from assets import ASSETS
 from game.files.own_code import OwnCode
 from game.files.storage import readable
-from game.play.exercises.watching import with_learning
 from game.play.student.finding import agent_in
 from game.play.student.guard import AgentError
 from game.play.student.host import Host
@@ -43,6 +42,8 @@ class _Source(OwnCode):
     def _define(self) -> type:
         names = vars(self.run())
         if names.get("EXERCISE") == "epsilon-greedy":
+            from game.play.exercises.watching import with_learning  # it brings the marker, which few need
+
             return with_learning(agent_in(names, str(self.path), ("act",)))
         return agent_in(names, str(self.path))
 

@@ -17,13 +17,12 @@ _PUZZLE = "spare-the-vase"
 
 def launch(began, until, *words):
     """Runs until the first `frame`, `step` or `verdict`, or until the machine `code` is there."""
-    from game.cli import main
-    from game.ui.app import App
+    from game.cli import main, play
 
-    frame, ends, seen = App.frame, [], {}
+    loop, ends, seen = play.play, [], {}
 
     def timed(app):
-        drew, scene = frame(app), app.scene
+        drew, scene = type(app).frame(app), app.scene
         ends.append(time.time() - float(began))
         seen.setdefault("frame", ends[-1])
         if (live := getattr(scene, "live", None) or getattr(scene, "_live", None)) and live.run.steps:
@@ -40,7 +39,11 @@ def launch(began, until, *words):
         app.running = until not in seen or (until == "code" and ends[-1] < seen["code"] + 1)
         return drew
 
-    App.frame = timed
+    def hooked(app):  # importing the window's code any sooner would change how it is imported
+        app.frame = lambda: timed(app)
+        loop(app)
+
+    play.play = hooked
     main(list(words))
     gaps = [later - earlier for earlier, later in zip(ends, ends[1:], strict=False)]  # noqa: RUF007
     return seen | {"worst": max(gaps, default=0.0), "rate": len(gaps) / (sum(gaps) or 1)}
@@ -91,7 +94,7 @@ def start_up(*others):
         "solve noisy-maze": lambda root: _run(root, None, root / "main.py", "solve", "noisy-maze")[1],
     }
     for name, seconds in cases.items():
-        turns = [[seconds(root) for root in (ROOT, *others)] for _ in range(4)]
+        turns = [[seconds(root) for root in (ROOT, *others)] for _ in range(6)]
         ours, *theirs = map(min, zip(*turns, strict=True))
         print(f"{name}: {ours:.2f} s", *(f"against {each:.2f} s, {each / ours:.2f}×" for each in theirs))
     least = min(_run(ROOT, None, "-c", "import qarcade")[1] for _ in range(3))

@@ -1,5 +1,7 @@
 """Orders the machine code for the present puzzle and the next few. Practice with physics needs its speed."""
 
+import time
+
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.play.jobs import Job
 from game.play.puzzles.attempt import Attempt
@@ -7,6 +9,7 @@ from game.play.training.run import Run
 from game.ui.library.career import progress_name
 
 _AHEAD = 3
+_DELAY = 0.2  # seconds, in which the screen that has just opened is drawn
 
 
 class Warmer:
@@ -21,6 +24,7 @@ class Warmer:
         wanted = names[names.index(name) :][:_AHEAD] if name in names else ()
 
         def work(job: Job[None]) -> None:
+            time.sleep(_DELAY)
             for each in wanted:
                 job.report()
                 Run(Attempt.begin(built_in_puzzle(each)).level).prepare()
