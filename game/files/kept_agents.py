@@ -20,7 +20,6 @@ from agents.agent import Method
 from agents.support.errors import InputError
 from game.files.levels import Opened
 from game.files.locks import locked
-from game.files.own_agent import path_of
 from game.files.pieces import digest_of
 from game.files.saved_agents import AGENT_SUFFIX, Count, agent_bytes, load_agent
 from game.files.storage import blaming, file_stem, folder, read_bytes, readable, trash, write_bytes
@@ -96,6 +95,10 @@ def _plain(value: object) -> object:
 
 def learner_of(method: Method) -> str:
     """A student's file is known by a hash of its path, from which nothing could be run."""
+    if not method.by_student:
+        return method.name
+    from game.files.own_agent import path_of
+
     return digest_of(readable(str(path.resolve()))) if (path := path_of(method)) else method.name
 
 

@@ -8,19 +8,22 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agents.support.errors import InputError
 from assets import ASSETS
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.decoding import decoded, with_plain_newlines
 from game.files.level_text import IS_TABLE, level_text, parse_level
-from game.files.maps.drawing import Drawing, check_settled, drawing_of, finished
 from game.files.maps.symbols import FORMATS
 from game.files.mdps import environment
 from game.files.mdps.imported import Imported, likely_typos
 from game.files.pasted import sent_level
 from game.files.storage import blaming, folder, newest_first, read_bytes, readable, write_bytes
 from game.worlds.level import Level
+
+if TYPE_CHECKING:
+    from game.files.maps.drawing import Drawing
 
 LEVEL_SUFFIX = ".toml"
 MAP_FORMATS = ("level", *FORMATS)
@@ -84,17 +87,19 @@ def open_file(path: Path, map_format: str | None = None, legend: str | None = No
     return settled(read_file(path, map_format, legend), path)
 
 
-def settled(found: Opened | Drawing, source: object) -> Opened:
+def settled(found: "Opened | Drawing", source: object) -> Opened:
     """Refuses a map whose key is in doubt, with a legend to correct."""
     if isinstance(found, Opened):
         return found
+    from game.files.maps.drawing import check_settled, finished
+
     with blaming(source):
         check_settled(found)
         level, notes = finished(found)
     return Opened(level, found.name, notes=notes)
 
 
-def read_level(name: str, map_format: str | None = None, legend: str | None = None) -> Opened | Drawing:
+def read_level(name: str, map_format: str | None = None, legend: str | None = None) -> "Opened | Drawing":
     """Like `open_level`, but a map is left as it was read, for its key to be shown and corrected."""
     _check_format(map_format)
     own = {} if name in built_in_names() else {own_name(path): path for path in own_paths()}
@@ -118,8 +123,9 @@ def read_level(name: str, map_format: str | None = None, legend: str | None = No
     raise InputError(f"{name}: there is no such level or file; {hint}")
 
 
-def read_file(path: Path, map_format: str | None = None, legend: str | None = None) -> Opened | Drawing:
+def read_file(path: Path, map_format: str | None = None, legend: str | None = None) -> "Opened | Drawing":
     from game.files.maps.detection import grid_in_bytes
+    from game.files.maps.drawing import drawing_of
     from game.files.mdps.detection import mdp_in_bytes, mdp_in_large_file
 
     _check_format(map_format)
@@ -139,7 +145,7 @@ def read_file(path: Path, map_format: str | None = None, legend: str | None = No
             map_format = "level"
         found = _from_text(decoded(data), name, map_format, legend)
         is_built_in = path.resolve().is_relative_to(ASSETS.resolve())
-        if isinstance(found, Drawing) or is_built_in or found.imported:
+        if not isinstance(found, Opened) or is_built_in or found.imported:
             return found
         return replace(found, path=path)
 
@@ -151,7 +157,7 @@ def _is_table_level(path: Path) -> bool:
 
 def read_text(
     text: str, name: str, map_format: str | None = None, legend: str | None = None
-) -> Opened | Drawing:
+) -> "Opened | Drawing":
     _check_format(map_format)
     with blaming(name):
         if len(text) > _LARGEST_FILE:
@@ -171,8 +177,9 @@ def _check_format(map_format: str | None) -> None:
         raise InputError(f"there is no format called {map_format}; choose from {', '.join(MAP_FORMATS)}")
 
 
-def _from_text(text: str, name: str, map_format: str | None, legend: str | None) -> Opened | Drawing:
+def _from_text(text: str, name: str, map_format: str | None, legend: str | None) -> "Opened | Drawing":
     from game.files.maps.detection import grid_in_text
+    from game.files.maps.drawing import drawing_of
     from game.files.mdps.detection import mdp_in_text
 
     text = with_plain_newlines(text)

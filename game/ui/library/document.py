@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from agents.support.errors import InputError
 from game.files.kept_agents import Place
 from game.files.levels import Opened
-from game.files.own_agent import Watcher, reload, watcher_for
 from game.files.recovery import Draft, Keeper
 from game.files.storage import readable
 from game.play.session.live import Live
@@ -36,7 +35,11 @@ class Document:
             *([draft.file] if draft else []),
         }  # its own, and the one taken up
         self.own_method = run.method if run.method.by_student else None
-        self._watcher = watcher_for(run.method)
+        self._watcher = None
+        if self.own_method:
+            from game.files.own_agent import watcher_for
+
+            self._watcher = watcher_for(self.own_method)
         self._homework: Homework | None = None
         self._moves_shown = 0
         self._opened = opened
@@ -90,6 +93,8 @@ class Document:
         self._keep()
 
     def set_homework(self, homework: "Homework") -> None:
+        from game.files.own_agent import Watcher
+
         self._homework, self._watcher = homework, self._watcher or Watcher(homework.code)
         homework.take_up(self.live)
 
@@ -125,6 +130,8 @@ class Document:
                 self.keeper.clear()
 
     def _reload(self) -> str | None:
+        from game.files.own_agent import reload
+
         try:
             reload(self.live.run)
         except InputError as error:

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from agents.support.errors import InputError
 from game.files import library
 from game.files.demos.collection import is_demo
 from game.files.levels import MAP_FORMATS, Opened, open_file, read_file, read_text
-from game.files.maps.drawing import Drawing
 from game.files.saved_agents import is_agent, load_agent, save_own_agent
 from game.files.slides import is_slide
 from game.files.storage import folder, readable
@@ -30,6 +29,9 @@ from game.ui.library.receiving import receive
 from game.ui.library.slides import opened_slide
 from game.ui.shell import Shell
 from game.worlds.catalogue import blank_level, blank_mdp
+
+if TYPE_CHECKING:
+    from game.files.maps.drawing import Drawing
 
 
 class Filing:
@@ -96,10 +98,10 @@ class Filing:
             raise InputError("The clipboard holds no text. Copy a level or a map first.")
         self._open(partial(read_text, text, "Pasted map"), saved=False)
 
-    def _open(self, read: Callable[[], Opened | Drawing], saved: bool = True) -> None:
+    def _open(self, read: Callable[[], "Opened | Drawing"], saved: bool = True) -> None:
         def prepare() -> Callable[[], object]:
             found = read()
-            if isinstance(found, Drawing):
+            if not isinstance(found, Opened):
                 return partial(self.show_key, found, lambda chosen: self._open(lambda: chosen, saved))
             if found.level.puzzle:
                 return receive(self._shell, self._go, found)
@@ -108,7 +110,7 @@ class Filing:
 
         self._shell.errand(prepare, lambda show: show())
 
-    def show_key(self, drawing: Drawing, accept: Callable[[Opened], object]) -> None:
+    def show_key(self, drawing: "Drawing", accept: Callable[[Opened], object]) -> None:
         """Every map is shown with its key before it opens, so that a wrong guess is seen."""
         from game.ui.dialogs.map_key import MapKey
 
