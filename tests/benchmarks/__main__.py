@@ -20,6 +20,7 @@ _USUAL = {
     "first_launch": None,
     "window": None,
     "screens": None,
+    "large_screens": None,
     "brush": None,
     "maps": None,
     "demos": None,

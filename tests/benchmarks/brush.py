@@ -16,7 +16,7 @@ from game.worlds.finite.maze.generators import generate
 from tests.playing import Player
 
 SIZE = (1920, 1080)
-MAZES = (("scattered", 1024), ("perfect", 1024))
+MAZES = (("scattered", 300), ("scattered", 1024), ("perfect", 1024))
 FRAME = 1000 / 60
 
 

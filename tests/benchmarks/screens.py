@@ -123,10 +123,6 @@ CASES = {
     "chess": lambda player: watching(player, "chess"),
     "chess-slider": lambda player: sliding(player, "chess", "Draw reward"),
     "chess-edit": editing_chess,
-    "large-mdp": lambda player: watching(player, random_level(100_000, 20, 5)),
-    "large-mdp-slider": lambda player: sliding(player, random_level(100_000, 20, 5), "Discount γ"),
-    "large-maze": lambda player: watching(player, scattered_maze(1024, 77)),
-    "large-save": saving,
     "puzzle": lambda player: puzzle(player, "spare-the-vase"),
     "puzzle-traffic": lambda player: puzzle(player, "side-street"),
     "race": lambda player: match(player, "cliff", ["up", "right", "right"]),
@@ -134,12 +130,18 @@ CASES = {
     "demo": lambda player: demo(player, "maze-learning"),
     "home": home,
 }
+LARGE = {
+    "large-mdp": lambda player: watching(player, random_level(100_000, 20, 5)),
+    "large-mdp-slider": lambda player: sliding(player, random_level(100_000, 20, 5), "Discount γ"),
+    "large-maze": lambda player: watching(player, scattered_maze(1024, 77)),
+    "large-save": saving,
+}
 
 
 def row(name):
     with tempfile.TemporaryDirectory() as os.environ["QARCADE_HOME"]:
         player = Player(SIZE)
-        each_frame = CASES[name](player)
+        each_frame = (CASES | LARGE)[name](player)
         player.app._last_frame = time.perf_counter()
         costs, rate = play(player, SECONDS, each_frame)
         player.close()

@@ -7,6 +7,7 @@ import numpy as np
 from pygame import FRect
 
 from agents.support.arrays import Bools, Ints
+from game.play.jobs import Job
 from game.ui.gui import Gui
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_bottom
@@ -80,9 +81,10 @@ class MazeEditor(Editor):
 
     def opened(self) -> None:
         if self.handling.tool is not self.pen:
-            self.handling.tool, grid = self.pen, self.maze.grid
+            self.handling.tool, maze = self.pen, self.maze
+            Job(lambda job: maze.prepare_edits())
             if not self.handling.chosen:
-                self.handling.cursor = grid.position(grid.starts[0])
+                self.handling.cursor = maze.grid.position(maze.starts[0])
 
     def closed(self) -> None:
         self.pen.cancel()

@@ -39,6 +39,7 @@ class Heat:
             for cell, goal in zip(grid.cells, grid.goal_kinds, strict=True)
             if cell
         ]
+        self.repainted = False  # its cells differ from those of the earlier one, whose colours it keeps
         self._by_kind = _packed(np.array([theme.floor, theme.wall, theme.floor, *looks]))
         if earlier and earlier.theme == theme and earlier.grid.shape == grid.shape:
             # Keep the colours, or a big maze would flash blank with every brush stroke.
@@ -46,6 +47,7 @@ class Heat:
             self._row: int = earlier._row
             edited = np.flatnonzero(grid.kind != earlier.grid.kind)
             self._pixels[np.divmod(edited, grid.shape[1])] = self._by_kind[grid.kind[edited]]
+            self.repainted = len(edited) > 0
         else:
             self.surface, self._row = Surface(grid.shape[::-1], depth=32), 0
             self._pixels[:] = self._by_kind.take(grid.kind).reshape(grid.shape)
@@ -55,10 +57,13 @@ class Heat:
         """By row and column. The surface is locked while they are held."""
         return pygame.surfarray.pixels2d(self.surface).T
 
+    def bands(self, rows: slice) -> int:
+        """How many calls of `refresh` cover these rows."""
+        return -(-(rows.stop - rows.start) * self.grid.shape[1] // _CELLS_A_FRAME)
+
     def refresh(self, fill: Fill | None, rows: slice, whole: bool) -> int:
-        """Recolour the next band of these rows. Returns how many calls cover them all."""
-        columns = self.grid.shape[1]
-        bands = 1 if whole else -(-(rows.stop - rows.start) * columns // _CELLS_A_FRAME)
+        """Recolour the next band of these rows. Returns how many bands there are."""
+        columns, bands = self.grid.shape[1], 1 if whole else self.bands(rows)
         first = self._row if bands > 1 and rows.start <= self._row < rows.stop else rows.start
         self._row = min(first - (rows.start - rows.stop) // bands, rows.stop)
         cells = slice(first * columns, self._row * columns)

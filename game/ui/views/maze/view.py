@@ -40,6 +40,7 @@ from game.worlds.finite.maze.rules import ACTIONS
 from game.worlds.level import Level
 
 _TITLE, _ZOOM_ROW = 26, 34
+_FEW_BANDS = 8
 _SHORTEST_LEGEND = 70  # or beside a thin maze its labels would overlap
 
 
@@ -148,9 +149,7 @@ class MazeView(View):
             self._bands_left = max(self._bands_left, fresh)
         else:
             self._drawn = setting, gui.now
-            self._fill = fill_for(snapshot, pane.estimates, heat.grid.standing, frame.units >= TRIANGLES)
-            bands = heat.refresh(self._fill, frame.rows, gui.still)
-            self._bands_left = bands - 1 if fresh else max(self._bands_left - 1, 0)
+            self._recolour(gui, frame, heat, snapshot, pane, fresh)
             board = Board(self._layer, frame, heat, self._fill, names, plain=snapshot.plain, broken=broken)
             board.draw(
                 pane.estimates, "policy" in snapshot.overlays, heat.theme.background, bool(pane.actors)
@@ -164,6 +163,18 @@ class MazeView(View):
             self._figures, self._numbers = board.figures, 4 if board.four_numbers else int(one)
         gui.animating |= self._bands_left > 0
         return self._layer.surface
+
+    def _recolour(
+        self, gui: Gui, frame: Frame, heat: Heat, snapshot: Snapshot, pane: Pane, fresh: bool
+    ) -> None:
+        """Where cells are specks, a stroke has the frame to itself and their colours wait."""
+        stroked, heat.repainted = heat.repainted and not gui.still, False
+        if stroked and frame.units < ARROWS and heat.bands(frame.rows) > _FEW_BANDS:
+            self._bands_left = heat.bands(frame.rows)
+            return
+        self._fill = fill_for(snapshot, pane.estimates, heat.grid.standing, frame.units >= TRIANGLES)
+        bands = heat.refresh(self._fill, frame.rows, gui.still)
+        self._bands_left = bands - 1 if fresh else max(self._bands_left - 1, 0)
 
     def _draw_over_cells(
         self, gui: Gui, frame: Frame, snapshot: Snapshot, pane: Pane, hands: Hands | None

@@ -37,9 +37,9 @@ class MoveTable:
         self._update(holds)
         weakref.finalize(self._bytes, self._spares.append, (memory, grid))
 
-    def keep_spares(self) -> None:
-        """Two edits in a row take turns with them, while a solver may still hold this table."""
-        for _ in range(_SPARES - len(self._spares)):
+    def add_spare(self) -> None:
+        """A drag takes turns with two of them while a solver still holds this table."""
+        if len(self._spares) < _SPARES:
             self._spares.append((self._bytes.copy(), self.grid))
 
     def _writable(self) -> tuple[Array, Grid]:

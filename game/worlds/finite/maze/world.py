@@ -94,7 +94,7 @@ class Maze(FiniteWorld):
         return maze
 
     def prepare_edits(self) -> None:
-        self._table.keep_spares()
+        self._table.add_spare()
 
     @property
     def shape(self) -> Shape:
