@@ -34,7 +34,8 @@ V = TypeVar("V", bound=Versioned)
 
 def sealed(signature: bytes, contents: Versioned) -> bytes:
     """A signature line, a CRC-32 of the rest, then one MessagePack map."""
-    body, checksum = list(msgpack_pieces(msgspec.to_builtins(contents, builtin_types=(bytes,)))), 0
+    plain = msgspec.to_builtins(contents, builtin_types=(bytes, msgspec.Raw))
+    body, checksum = list(msgpack_pieces(plain)), 0
     for piece in body:
         checksum = zlib.crc32(piece, checksum)
     return b"".join((signature, checksum.to_bytes(4), *body))  # unlike +, it lets other threads run
