@@ -91,8 +91,11 @@ def frames(name):
 
 
 def changing_agent(name):
-    player, _ = _at_full_speed(name)
-    costs, rate = play(player, 12.0, lambda frame: frame % 80 == 40 and player.scene.menus.turn_agent(1))
+    from agents.support.jit import compiling_in_background
+
+    with compiling_in_background():
+        player, _ = _at_full_speed(name)
+        costs, rate = play(player, 12.0, lambda frame: frame % 80 == 40 and player.scene.menus.turn_agent(1))
     return f"worst frame {costs.max():.0f} ms, {rate:.1f} frames a second"
 
 
