@@ -82,9 +82,9 @@ class Estimates:
 
     def choose(self, state: Ints, rng: np.random.Generator) -> int:
         """A greedy action in one encoded state, with ties broken at random."""
-        values = self.q[state].sum(axis=0)
-        best = np.flatnonzero(values == values.max())
-        return int(best[0] if len(best) == 1 else rng.choice(best))
+        values = self.q.take(state, axis=0).sum(axis=0)
+        (best,) = (values == values[values.argmax()]).nonzero()
+        return int(best[0 if len(best) == 1 else rng.integers(len(best))])
 
     def summed(self, states: Ints) -> Floats:
         """Numbers that rank the actions of each of some (count, width) encoded states as Q does."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +11,12 @@ import numpy as np
 from gymnasium import spaces
 
 from agents.exact.mdp import MDP
-from agents.support.arrays import Array, Bools
+from agents.support.arrays import Array, Bools, Ints
 from agents.support.errors import InputError
 from agents.support.random_streams import MAX_SEED, Purpose, generator
 from game.api.observations import encoded
 from game.api.python.levels import Level, load
 from game.files.saved_agents import load_agent
-from game.files.storage import blaming
 from game.play.snapshot import Actor, Pane, Snapshot, estimate_of
 from game.worlds.env import Observation, Pose, checked_action
 from game.worlds.world import World
@@ -74,6 +74,7 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         self.action_names = world.actions
         self.action_space = spaces.Discrete(len(world.actions))
         self.observation_space = _observation_space(world)
+        self._finite = bool(world.problem)
         if world.problem:
             self.P = Transitions(world.problem.mdp)
         self.masked = bool(world.problem and not world.problem.is_grid)  # its infos have action masks
@@ -96,14 +97,15 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         return self._observation(), self._info()
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        mask, replaced = self._info().get("action_mask"), dict[str, int]()
-        if mask is not None and not mask[checked_action(action, len(mask))]:
+        env, replaced = self._env, None
+        if self.masked and not self._masks.item(env.state, checked_action(action, len(self.action_names))):
             # Gymnasium lets a caller try any action of the space, so this cannot be an error.
-            if not mask.any():
+            if not len(feasible := np.flatnonzero(self._masks[env.state])):
                 return self._observation(), 0.0, True, False, self._info()
-            action = replaced["action_taken"] = int(self.np_random.choice(np.flatnonzero(mask)))
-        move = self._env.step(action)
-        return self._observation(), move.reward, move.terminated, move.truncated, self._info() | replaced
+            action = replaced = int(self.np_random.choice(feasible))
+        reward, terminated, truncated = env.advance(action)
+        info = self._info() if replaced is None else self._info() | {"action_taken": replaced}
+        return self._observation(), reward, terminated, truncated, info
 
     def render(self) -> Any:
         env = self._env
@@ -122,14 +124,18 @@ class QarcadeEnv(gymnasium.Env[Any, Any]):
         """Which actions are feasible now, by the name that maskable learners look for."""
         if not (problem := self.world.problem):
             return np.ones(len(self.action_names), np.bool_)
-        return problem.mdp.layout.size[problem.state_of(self._env.observation)] > 0
+        return problem.mdp.layout.size[self._env.state] > 0
 
     def _info(self) -> dict[str, Any]:
-        return {"action_mask": self.action_masks().view(np.int8)} if self.masked else {}
+        return {"action_mask": self._masks[self._env.state].copy()} if self.masked else {}
+
+    @cached_property
+    def _masks(self) -> Ints:
+        assert self.world.problem
+        return self.world.problem.mdp.feasible.view(np.int8)
 
     def _observation(self) -> int | Array:
-        told, problem = self._env.observation, self.world.problem
-        return problem.state_of(told) if problem else np.array(told, np.float32)
+        return self._env.state if self._finite else np.array(self._env.observation, np.float32)
 
 
 def episode_seed(rng: np.random.Generator) -> int:
@@ -148,8 +154,10 @@ def load_policy(path: str | os.PathLike[str], seed: int = 0) -> Callable[[Any], 
     world, estimates, rng = run.world, run.estimates(), generator(seed, Purpose.EVALUATION)
 
     def act(observation: Any) -> int:
-        with blaming(path):
+        try:
             return estimates.choose(encoded(world, observation), rng)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
 
     return act
 

@@ -12,12 +12,13 @@ from game.worlds.world import World
 
 def encoded(world: World, observation: object) -> Ints:
     """From a state's number or name, or from the world's variables."""
-    problem, seen = world.problem, np.empty(0)
+    problem = world.problem
     if problem and isinstance(observation, str):
         observation = problem.state_numbers.get(observation, observation)
     # As in a Gymnasium loop, where the checks below would cost most.
     if problem and type(observation) is int and 0 <= observation < world.shape.rows:
         return np.array([observation], np.int32)
+    seen = np.empty(0)
     with suppress(ValueError):  # it is ragged
         seen = np.asarray(observation)
     if seen.dtype.kind in "iuf" and np.isfinite(seen).all():

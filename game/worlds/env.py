@@ -33,6 +33,7 @@ class Env(ABC):
 
     observation: Observation
     pose: Pose
+    state: int  # its number, in a finite world
     rng: Stream
     steps: int  # in this episode
     drawn = True  # or else `pose` need not be kept up, which in chess takes far longer than a step
@@ -43,7 +44,12 @@ class Env(ABC):
         """Begin an episode by the level's own start rule."""
 
     @abstractmethod
-    def step(self, action: int) -> Move: ...
+    def advance(self, action: int) -> tuple[float, bool, bool]:
+        """The reward, and whether the episode terminated or was truncated."""
+
+    @abstractmethod
+    def step(self, action: int) -> Move:
+        """`advance`, told as people see it."""
 
 
 def checked_action(action: Any, actions: int) -> int:

@@ -1,15 +1,18 @@
-"""`make_vec` beside Gymnasium's own vector environments, under random actions, so with many restarts."""
+"""`make` and `make_vec` beside Gymnasium's own environments, under random actions, so with many restarts."""
 
 import time
 
 import gymnasium
 import numpy as np
 
+from game.worlds.physical.env import PLAIN_STEPS
+
 _ID = "qarcade.gym:Qarcade-v0"
 # Each level with its peer, and the target for 64 copies.
 _LEVELS = {
     "cart-pole": ("CartPole-v1", "1.25×"),
     "frozen-lake": ("FrozenLake-v1", "20×"),
+    "cliff": ("CliffWalking-v1", ""),
     "gym:Taxi-v4": ("Taxi-v4", ""),
     "ball": (None, ""),
     "helicopter": (None, ""),
@@ -36,6 +39,8 @@ def _stepping(name, copies, **keywords):
 
     turn.calls = 0
     turn()  # which compiles
+    while not copies and turn.calls < 2 * PLAIN_STEPS:
+        turn()
     return turn
 
 
@@ -45,7 +50,7 @@ def main():
     for level, (peer, target) in _LEVELS.items():
         for copies in (0, 1, 8, 64, 1024):
             sides = [_stepping(_ID, copies, level=level)]
-            if peer and (target or copies < 1024):  # so many taxis take long to build
+            if peer and (target or copies < 1024):  # so many of the others take long to build
                 sides.append(_stepping(peer, copies))
             rates = np.array([[turn() for turn in sides] for _ in range(_TURNS)])
             ours, *theirs = (f"{rate:,.0f}" for rate in np.median(rates, axis=0))

@@ -1,5 +1,8 @@
 """What the worlds that are finite MDPs share. Each adds its level and its rules."""
 
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
 from agents.learner import Learner
@@ -7,7 +10,7 @@ from agents.support.arrays import Bools, Floats, Ints
 from agents.support.errors import InputError
 from agents.support.random_streams import Purpose, stream
 from game.worlds.driver import Driver
-from game.worlds.env import Env, Move, checked_action
+from game.worlds.env import Env, Move, Observation, checked_action
 from game.worlds.episodes import EpisodeLog
 from game.worlds.finite.driver import FiniteDriver
 from game.worlds.finite.vector import FiniteVector
@@ -53,26 +56,52 @@ class FiniteWorld(World, Problem):
 
 class FiniteEnv(Env):
     def __init__(self, world: FiniteWorld, seed: int) -> None:
-        self._world = world
+        self._world, self._actions, self._limit = world, len(world.actions), world.episode_limit
         self.reset(seed)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_tables"}
+
+    @cached_property
+    def _tables(self) -> tuple[Any, ...]:
+        world, mdp = self._world, self._world.mdp
+        return _viewed((world.sampler, mdp.layout.size, mdp.next_state, mdp.reward, mdp.ended))
+
+    @property
+    def observation(self) -> Observation:
+        return self._world.observation_of(self.state)
+
+    @observation.setter
+    def observation(self, observation: Observation) -> None:
+        self.state = self._world.state_of(observation)
 
     def reset(self, seed: int) -> None:
         self.rng = stream(seed, Purpose.WORLD, compiled=False)
-        self.steps = 0
-        state = self._world.draw_start(self.rng)
-        self.observation, self.pose = self._world.observation_of(state), self._world.first_pose(state)
+        self.state, self.steps = self._world.draw_start(self.rng), 0
+        if self.drawn:
+            self.pose = self._world.first_pose(self.state)
 
-    def step(self, action: int) -> Move:
-        world = self._world
-        state, action = world.state_of(self.observation), checked_action(action, len(world.actions))
-        if not world.mdp.layout.size[state, action]:
+    def advance(self, action: int) -> tuple[float, bool, bool]:
+        sampler, sizes, next_state, reward, ended = self._tables
+        world, state, action = self._world, self.state, checked_action(action, self._actions)
+        if not sizes[state, action]:
             raise InputError(
                 f"{world.action_name(state, action)} is not feasible at {world.state_name(state)}"
             )
+        outcome = self._outcome = sampler.draw(state, action, self.rng)
+        self.state, terminated = next_state[outcome], ended[outcome]
         self.steps += 1
-        outcome = int(world.sampler.draw(state, action, self.rng))
-        move = world.move(state, action, outcome, self.steps >= world.episode_limit)
-        self.observation = move.next_state
         if self.drawn:
             self.pose = world.pose_after(self.pose, action, outcome)
-        return move
+        return reward[outcome], terminated, self.steps >= self._limit and not terminated
+
+    def step(self, action: int) -> Move:
+        state, (_, _, truncated) = self.state, self.advance(action)
+        return self._world.move(state, int(action), self._outcome, truncated)
+
+
+def _viewed(value: Any) -> Any:
+    """With a memoryview for each array. Its entries are Python's own numbers, which are far quicker."""
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), map(_viewed, value))
+    return value.data if isinstance(value, np.ndarray) else value

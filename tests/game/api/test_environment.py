@@ -117,3 +117,19 @@ def test_a_copy_made_at_any_moment_steps_exactly_as_the_original_does(level, dup
             assert all(np.array_equal(env.reset()[0], start) for env in (original, *copies))
         if count % 7 == 0:
             copies += [duplicate(original), duplicate(copies[-1])]
+
+
+@pytest.mark.parametrize("level", ["cart-pole", "helicopter"])
+def test_episodes_are_the_same_once_a_long_run_has_compiled_its_rules(level, monkeypatch):
+    def played(plain_steps):
+        monkeypatch.setattr("game.worlds.physical.env.PLAIN_STEPS", plain_steps)
+        env, seen = make(level, gusts=0.1).unwrapped, []
+        for seed in (3, None, None):
+            seen.append(env.reset(seed=seed)[0].tolist())
+            for step in range(8):
+                env = pickle.loads(pickle.dumps(env)) if step == 4 else env
+                seen.append((env.step(step % 2)[1:], env._env.pose, env._env.observation))
+        return seen, env._env._compiled
+
+    plain, compiled = played(100)
+    assert not compiled and played(5) == (plain, True)
