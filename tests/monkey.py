@@ -293,6 +293,7 @@ class Monkey:
     def offered_key(self):
         """One of the scene's own, that does not lead straight out of it."""
         keys = [each.key for each in self.app.scene.commands() if each.key.group != "Screens"]
+        keys = [key for key in keys if key not in _SPARED]
         return self._key(self.rng.choice(self._novel(keys, str).chords)) if keys else self.common_key()
 
     def click(self, stops=0, button=1):

@@ -33,7 +33,7 @@ from game.files.level_text import level_text, parse_level
 from game.files.levels import Opened, built_in, open_file, read_text, settled
 from game.files.policies import read_policy
 from game.files.progress import Best, Progress, load_progress, save_progress
-from game.files.storage import folder
+from game.files.storage import blaming, folder
 from game.play.jobs import Cancelled
 from game.play.puzzles.receiving import received
 from game.play.puzzles.verdict import judge
@@ -171,7 +171,8 @@ class Kinds:
     def _play(self, level):
         if not level.puzzle:
             return self._use(level)
-        attempt = received(level, [each.puzzle for each in self.answers.values()]).attempt
+        with blaming("sent"):
+            attempt = received(level, [each.puzzle for each in self.answers.values()]).attempt
         self.player.app.go.present_puzzle(Opened(level, "sent"), attempt, list)
         self._show("h", "right")
         end = _clock() + 0.05

@@ -1,6 +1,7 @@
 """A long run of random input: `python -m tests.benchmarks.monkey [EVENTS] [SEED] [FIRST BOUT]`.
 
-It fails on any exception, and if a run of 30,000 events or more misses a screen.
+It fails on any exception, and if a run of 30,000 events or more misses a screen. A replay sends the same
+events to the same places, but threads may finish at other moments, so a race can take several tries.
 """
 
 import faulthandler
@@ -43,16 +44,20 @@ def main(events=200_000, seed=1, bout=0):
     from tests.monkey import everywhere
 
     gc.set_threshold(100_000)
-    seen, failures = Counter(), 0
+    seen, failures = Counter(), Counter()
     while seen["events"] < events:
         faulthandler.dump_traceback_later(_HUNG, exit=True)
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             landed, failure = _bout(seed, bout, Path(folder).resolve())
         seen += landed
         if failure:
-            failures += 1
-            print(f"{failure}To replay it: python -m tests.benchmarks.monkey 1 {seed} {bout}")
-        print(f"{seen['events']:,} events, {failures} failures, {time.process_time():.0f} CPU s", flush=True)
+            failures[cause := failure.splitlines()[-1]] += 1
+            print(failure.rstrip() if failures[cause] == 1 else cause)
+            print(f"To replay it: python -m tests.benchmarks.monkey 1 {seed} {bout}")
+        print(
+            f"{seen['events']:,} events, {failures.total()} failures, {time.process_time():.0f} CPU s",
+            flush=True,
+        )
         bout += 1
     print(", ".join(f"{place} {count:,}" for place, count in seen.most_common()))
     missed = sorted(everywhere() - seen.keys())

@@ -6,6 +6,7 @@ from game.files import library
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.levels import Opened
 from game.files.own_puzzles import keep_puzzle, kept_from, note_origin, note_received, own_puzzles
+from game.files.storage import blaming
 from game.play.puzzles.making import rules_of
 from game.play.puzzles.receiving import received
 from game.play.puzzles.table import table_of
@@ -29,7 +30,8 @@ def receive(shell: Shell, go: Navigator, sent: Opened) -> Callable[[], object]:
     earlier = _earlier_version(sent, own := own_puzzles())
     ours = [Opened(built_in_puzzle(name), name) for name in puzzle_names()]
     ours += [opened for opened in own if opened is not earlier]
-    found = received(sent.level, [opened.level for opened in ours])
+    with blaming(sent.path or sent.name):
+        found = received(sent.level, [opened.level for opened in ours])
     if found.known is None:
         titled = sent.level.title or (sent.name if sent.path else "")
         new = found.attempt.puzzle.replace(title=titled)

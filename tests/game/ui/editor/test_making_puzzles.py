@@ -138,6 +138,12 @@ def test_a_puzzle_that_was_sent_can_be_passed_on_unsolved(player, board):
     assert copied(player, board) == sent
 
 
+def test_a_dropped_puzzle_that_makes_no_sense_is_named_in_its_refusal(player, tmp_path):
+    (path := tmp_path / "sent.toml").write_text('map = "S.G"\n[puzzle]\ngoal = "Go."\nreach = "x"')
+    player.drop(path)
+    assert player.scene.text.startswith(f"{path}: puzzle.reach has 'x'")
+
+
 def test_a_file_named_on_the_command_line_is_kept_or_held_to_our_copy(player, tmp_path, monkeypatch):
     monkeypatch.setattr("game.ui.app.App", lambda: player.app)
     monkeypatch.setattr("game.cli.play.play", lambda app: player.settle())
