@@ -189,6 +189,7 @@ class Monkey:
             *((self.homework, right) for right in (True, False)),
             (self.teach,),
             (self.ghost,),
+            (self.curtain,),
             (self.tiles,),
             (self.level, "cliff", "ctrl+shift+n"),
         ]
@@ -225,6 +226,19 @@ class Monkey:
     def tiles(self):
         self.make("spare-the-vase")
         self.app.scene.puzzle_page.forms.tiles()
+
+    def curtain(self):
+        """As when a folder is named on the command line, and its first item is slow to open."""
+        presenting = self.app.presenting
+
+        def slowly(path):
+            del presenting._prepare
+            time.sleep(0.1)
+            return presenting._prepare(path)
+
+        presenting._prepare = slowly
+        presenting.start(self.folder / "files")
+        presenting.cover()
 
     def ghost(self):
         self.drop("maze-race.demo")
