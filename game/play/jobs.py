@@ -26,6 +26,8 @@ class Job(Generic[T]):
     def _run(self, work: Callable[["Job[T]"], T]) -> None:
         try:
             self._outcome.append(work(self))
+        except Cancelled:
+            self._error = Cancelled()  # its traceback would keep all the work's arrays, in a cycle
         except BaseException as error:
             self._error = error
 

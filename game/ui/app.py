@@ -15,6 +15,7 @@ from game.ui.dialogs.basic import Message
 from game.ui.dialogs.help import Help
 from game.ui.dialogs.menu import Menu
 from game.ui.events import Events
+from game.ui.garbage import seldom_collecting
 from game.ui.keys import Command, Key, Press
 from game.ui.library.autosave import Autosave
 from game.ui.library.document import Document, Documents
@@ -30,18 +31,6 @@ _SPARE = 0.0007  # seconds of each frame that training leaves, for its own overr
 _LEAST_WORK = 0.002  # training still gets this much when drawing fills the frame
 _LONGEST_STEP = 0.1  # after a stall, time is dropped and not caught up
 _IDLE_NAP = 0.025
-_COLLECT_AT_REST, _COLLECT_ANYWAY = 10, 200  # collections of younger objects, before one of them all
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """Once numba is loaded, a search of all objects for garbage takes two frames, so it waits for a rest."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(*thresholds[:2], _COLLECT_ANYWAY)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 class App(Shell):
@@ -109,12 +98,11 @@ class App(Shell):
         # Drawing lets go of the GIL often, and must get it back promptly from a thread that is compiling.
         sys.setswitchinterval(0.0003)
         gc.freeze()
-        with without_waiting(), _seldom_collecting(), answering_during_stalls(self):
+        with without_waiting(), seldom_collecting() as collector, answering_during_stalls(self):
             while self.running:
                 began = time.perf_counter()
                 drew = self.frame()
-                if not drew and gc.get_count()[2] >= _COLLECT_AT_REST:
-                    gc.collect()
+                collector.after_frame(resting=not drew)
                 time.sleep(max(began + FRAME_SECONDS - time.perf_counter(), 0) if drew else _IDLE_NAP)
 
     def frame(self) -> bool:
