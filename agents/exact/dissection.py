@@ -11,7 +11,7 @@ import numpy as np
 
 from agents.exact.graph import Graph, Links, links_into
 from agents.support.arrays import Ints
-from agents.support.jit import inline, kernel
+from agents.support.jit import inline, kernel, unsigned
 
 _HUB = 16  # a state with more ways in, such as a teleport's target, would join every layer to every other
 _SMALL = 8  # a region that is not worth cutting
@@ -20,8 +20,8 @@ _UNSEEN, _PLACED = -1, -2
 
 
 class _Search(NamedTuple):
-    links: Links
-    graph: Graph
+    first: Ints  # state s has neighbours first[s] up to first[s + 1]
+    neighbours: Ints
     layer: Ints  # of each state in the search under way, or _UNSEEN or _PLACED
     queue: Ints
     order: Ints  # filled from the back
@@ -31,13 +31,38 @@ def elimination_order(graph: Graph) -> Generator[None, None, Ints]:
     """Yields after each slice of work."""
     states, links = len(graph.first_outcome) - 1, links_into(graph)
     hubs = np.flatnonzero(np.diff(links.first[:-1]) > _HUB)
-    layer, queue, order = np.full((3, states), _UNSEEN, np.int32)
+    layer, queue, order = (np.full(size, _UNSEEN, np.int32) for size in (states, states + 1, states))
+    first, neighbours = np.zeros(states + 1, np.uint32), np.empty(2 * len(links.origin) + 1, np.uint32)
+    search = _Search(first, neighbours, layer, queue, order)
+    _list_neighbours(search, links, graph, np.full(states, -1, np.int32))
+    del links
     root, unplaced = 0, states - len(hubs)
     layer[hubs], order[unplaced:] = _PLACED, hubs
     while unplaced:
-        root, unplaced = _dissect(_Search(links, graph, layer, queue, order), root, unplaced)
+        root, unplaced = _dissect(search, root, unplaced)
         yield
     return order
+
+
+@kernel
+def _list_neighbours(search: _Search, links: Links, graph: Graph, listed_by: Ints) -> None:
+    """Following moves both ways. Each is listed once, for the searches pass every state many times."""
+    count = 0
+    for state in range(len(listed_by)):
+        listed_by[state] = state
+        for link in range(links.first[state], links.first[state + 1]):
+            count = _list(search.neighbours, count, listed_by, state, links.origin[link])
+        for outcome in range(graph.first_outcome[state], graph.first_outcome[state + 1]):
+            if graph.usable[outcome]:
+                count = _list(search.neighbours, count, listed_by, state, graph.next_state[outcome])
+        search.first[state + 1] = count
+
+
+@inline
+def _list(neighbours: Ints, count: int, listed_by: Ints, state: int, other: int) -> int:
+    new = listed_by[other] != state
+    neighbours[count], listed_by[other] = other, state
+    return count + int(new)
 
 
 @kernel
@@ -80,24 +105,18 @@ def _best_cut(layer: Ints, queue: Ints, count: int) -> int:
 
 @inline
 def _layers(search: _Search, start: int) -> int:
-    """Queue the region around `start`, following moves both ways, and return its size."""
-    links, graph, layer, queue = search.links, search.graph, search.layer, search.queue
+    """Queue the region around `start`, and return its size."""
+    layer, queue = search.layer, search.queue
     layer[start], queue[0] = 0, start
     count, done = 1, 0
     while done < count:
-        state = queue[done]
-        done += 1
-        for link in range(links.first[state], links.first[state + 1]):
-            count = _meet(layer, queue, count, links.origin[link], layer[state] + 1)
-        for outcome in range(graph.first_outcome[state], graph.first_outcome[state + 1]):
-            if graph.usable[outcome]:
-                count = _meet(layer, queue, count, graph.next_state[outcome], layer[state] + 1)
+        state = unsigned(queue[unsigned(done)])
+        done, depth = done + 1, layer[state] + 1
+        for index in range(search.first[state], search.first[state + 1]):
+            other = search.neighbours[unsigned(index)]
+            # With no branch, which the processor could not foresee.
+            new = int(layer[other] == _UNSEEN)
+            layer[other] += new * (depth - _UNSEEN)
+            queue[unsigned(count)] = other
+            count += new
     return count
-
-
-@inline
-def _meet(layer: Ints, queue: Ints, count: int, state: int, depth: int) -> int:
-    if layer[state] != _UNSEEN:
-        return count
-    layer[state], queue[count] = depth, state
-    return count + 1

@@ -68,10 +68,12 @@ class Analysis:
 
     def falls_short(self, greedy: float) -> bool:
         best = self.best.start_value
-        if (
-            greedy >= best or greedy < best - _SHORTFALL * self._largest
-        ):  # with no need to solve for the stake
-            return greedy < best
+        # The stake takes a solve, and lies between these two.
+        least, most = min(abs(best), self._largest), self._largest
+        if greedy >= best or greedy >= best - _SHORTFALL * least:
+            return False
+        if greedy < best - _SHORTFALL * most:
+            return True
         # Where a prize barely pays for the walk, a small loss is still much of what is left.
         return greedy < best - np.clip(_MUCH * abs(best), _LEAST * self.stake, _SHORTFALL * self.stake)
 

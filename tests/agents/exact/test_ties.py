@@ -95,3 +95,19 @@ def test_best_actions_are_those_of_exact_fractions(seed):
         q = [[reward + (0 if ended else gamma * values[to]) for reward, to, ended in row] for row in moves]
         earlier, values = values, list(map(max, q))
     assert best_of(solve(maze.mdp, 0.25)).tolist() == [[each == max(row) for each in row] for row in q]
+
+
+@pytest.mark.parametrize("random", [False, True])
+@pytest.mark.parametrize(("gamma", "step_reward"), [(0.01, -0.04), (0.5, 0.04), (0.9, -0.04), (0.9, -1e6)])
+def test_a_vast_map_solved_from_afar_gives_the_same_values_and_ties(gamma, step_reward, random, monkeypatch):
+    text = "\n".join(
+        half + ("." if row else "G") + half[::-1] for row, half in enumerate(random_rows(0, 9, 7))
+    )
+    mdp = maze_of(text + "\n..............." * 80, slip=SLIPS[1], step_reward=step_reward).mdp
+    policy = mdp.random_policy() if random else None
+    twice = solve(mdp, gamma, policy)
+    monkeypatch.setattr("agents.exact.solution._is_vast", lambda *_: True)
+    once = solve(mdp, gamma, policy)
+    assert once.values == pytest.approx(twice.values, rel=1e-12, abs=0)
+    assert np.allclose(once.q, twice.q, rtol=1e-12, atol=0)
+    assert (best_of(once) == best_of(twice)).all()
