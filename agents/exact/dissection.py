@@ -4,7 +4,7 @@ A band of states that cuts a region in two goes last, and each side is then cut 
 layer of a breadth-first search, so no map is needed.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ from agents.support.jit import inline, kernel, unsigned
 
 _HUB = 16  # a state with more ways in, such as a teleport's target, would join every layer to every other
 _SMALL = 8  # a region that is not worth cutting
+_EDGE = 16  # an edge is one part in this many of a region
+_WIDE = 3  # times the side of a square map
 _SLICE = 200_000  # states searched between reports
 _UNSEEN, _PLACED = -1, -2
 
@@ -27,8 +29,8 @@ class _Search(NamedTuple):
     order: Ints  # filled from the back
 
 
-def elimination_order(graph: Graph) -> Generator[None, None, Ints]:
-    """Yields after each slice of work."""
+def elimination_order(graph: Graph, on_tangle: Callable[[], object]) -> Generator[None, None, Ints]:
+    """Yields after each slice of work. Calls `on_tangle` if a band is far wider than a flat map's can be."""
     states, links = len(graph.first_outcome) - 1, links_into(graph)
     hubs = np.flatnonzero(np.diff(links.first[:-1]) > _HUB)
     layer, queue, order = (np.full(size, _UNSEEN, np.int32) for size in (states, states + 1, states))
@@ -38,9 +40,12 @@ def elimination_order(graph: Graph) -> Generator[None, None, Ints]:
     del links
     root, unplaced = 0, states - len(hubs)
     layer[hubs], order[unplaced:] = _PLACED, hubs
+    widest = 0
     while unplaced:
-        root, unplaced = _dissect(search, root, unplaced)
+        root, unplaced, widest = _dissect(search, root, unplaced, widest)
         yield
+    if widest > _WIDE * states**0.5:
+        on_tangle()
     return order
 
 
@@ -66,14 +71,14 @@ def _list(neighbours: Ints, count: int, listed_by: Ints, state: int, other: int)
 
 
 @kernel
-def _dissect(search: _Search, root: int, unplaced: int) -> tuple[int, int]:
+def _dissect(search: _Search, root: int, unplaced: int, widest: int) -> tuple[int, int, int]:
     layer, queue = search.layer, search.queue
     work = 0
     while unplaced and work < _SLICE:
         while layer[root] == _PLACED:
             root += 1
         # The second search begins where the first ended, at a far edge, which makes the layers thin.
-        start = root
+        start, before = root, unplaced
         for second in range(2):
             count = _layers(search, start)
             start, cut = queue[count - 1], _best_cut(layer, queue, count) if second else _UNSEEN
@@ -87,17 +92,21 @@ def _dissect(search: _Search, root: int, unplaced: int) -> tuple[int, int]:
             work += count
             if count <= _SMALL:
                 break
-    return root, unplaced
+        widest = max(widest, before - unplaced)
+    return root, unplaced, widest
 
 
 @inline
 def _best_cut(layer: Ints, queue: Ints, count: int) -> int:
-    """The layer that separates the most pairs of states for its size."""
+    """The layer that separates the most pairs of states for its size.
+
+    None at the very edges counts: taking a few states off at a time would cost the square of their number.
+    """
     cut, best, first = 0, 0.0, 0
     for index in range(1, count):
         if layer[queue[index]] != layer[queue[first]]:
             separated = first * (count - index) / (index - first)
-            if separated > best:
+            if separated > best and min(index, count - first) * _EDGE > count:
                 cut, best = layer[queue[first]], separated
             first = index
     return cut

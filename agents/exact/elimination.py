@@ -5,7 +5,7 @@ up the ways out, never as 1 − the chance of staying (Grassmann, Taksar & Heyma
 10²⁰ steps to leave loses no digits, and a loop with no way out shows as a chance of exactly 0.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -48,11 +48,11 @@ class _Row(NamedTuple):
     heap: Ints  # the places whose chance is not 0, earliest on top
 
 
-def eliminated(chain: Chain) -> Iterator[Floats | None]:
+def eliminated(chain: Chain, on_tangle: Callable[[], object]) -> Iterator[Floats | None]:
     """None after each slice of work, and last each state's expected total reward, unless room runs out."""
     chain = Chain(chain.graph, chain.chance, *(changed.copy() for changed in chain[2:]))
     states = len(chain.reward)
-    order = yield from elimination_order(chain.graph)
+    order = yield from elimination_order(chain.graph, on_tangle)
     place_of = np.empty_like(order)
     place_of[order] = np.arange(states)
     room = min(states * states, _MOST_TERMS)

@@ -11,6 +11,7 @@ from agents.support.errors import InputError
 
 _ROUNDING = 1e-15
 _FEW_STATES = 150  # elimination is quick for these even if every term fills in
+_MOST_SWEEPS, _MOST_MAP_SWEEPS = 200_000, 4000  # the second is enough at γ = 0.99
 
 
 def policy_values(mdp: MDP, gamma: float, policy: Floats, report: Heartbeat | None = None) -> Floats:
@@ -20,10 +21,15 @@ def policy_values(mdp: MDP, gamma: float, policy: Floats, report: Heartbeat | No
     """
     chain, report = _chain(mdp, gamma, policy), report or (lambda: None)
     report()
-    ways, is_map = [eliminated(chain)], mdp.shared_chances() is not None
-    if not is_map and mdp.states > _FEW_STATES:
-        # Each is quick where the other is slow, and nothing cheap tells which, so they take turns.
-        ways.insert(0, iterated(chain, report))
+    is_map, is_large = mdp.shared_chances() is not None, mdp.states > _FEW_STATES
+    # Each way is quick where the other is slow, and nothing cheap tells which, so they take turns.
+    ways = [iterated(chain, _MOST_SWEEPS, report)] if is_large and not is_map else []
+
+    def on_tangle() -> None:
+        if is_large and is_map:
+            ways.append(iterated(chain, _MOST_MAP_SWEEPS, report))
+
+    ways.append(eliminated(chain, on_tangle))
     while ways:
         way = ways.pop(0)
         for values in way:
@@ -33,7 +39,7 @@ def policy_values(mdp: MDP, gamma: float, policy: Floats, report: Heartbeat | No
             if ways:
                 ways.append(way)
                 break
-    remedy = "use fewer teleports" if is_map else "lower γ"
+    remedy = "use fewer teleports, or lower γ" if is_map else "lower γ"
     raise InputError(f"the level is too large and tangled to solve exactly; {remedy}")
 
 

@@ -19,7 +19,6 @@ from agents.support.jit import kernel, unsigned
 _PRECISION = 1e-14  # as a share of a state's value with losses counted as gains
 _SLICE = 20_000_000  # terms handled between reports
 _TURN = 150  # sweeps before the first pause; most tangled chains need fewer
-_MOST_SWEEPS = 200_000
 _REWARD, _TURNOVER, _ENDING, _GOING = range(4)
 
 
@@ -31,7 +30,7 @@ class _Rows(NamedTuple):
     chance: Floats
 
 
-def iterated(chain: Chain, report: Heartbeat) -> Iterator[Floats | None]:
+def iterated(chain: Chain, most_sweeps: int, report: Heartbeat) -> Iterator[Floats | None]:
     """None after each slice of work, and last the values, unless they never settle."""
     links, states = links_into(chain.graph), len(chain.reward)
 
@@ -46,7 +45,7 @@ def iterated(chain: Chain, report: Heartbeat) -> Iterator[Floats | None]:
     if trapped.any():
         # A trap's rewards, averaged over enough steps, have the sign of what it gains for ever.
         rows, mean = _rows_of(chain, trapped)[0], np.stack([chain.reward, chain.turnover])
-        for _ in range(_MOST_SWEEPS // 16):
+        for _ in range(most_sweeps // 16):
             pays = mean[0] > CANCELS * mean[1]
             gaining, losing = ~reaching(~trapped | ~pays), ~reaching(~trapped | pays)
             if reaching(gaining | losing)[trapped].all():
@@ -56,7 +55,7 @@ def iterated(chain: Chain, report: Heartbeat) -> Iterator[Floats | None]:
         else:
             return
     infinite = reaching(trapped)
-    for values in _summed(chain, ~idle & ~infinite, report):
+    for values in _summed(chain, ~idle & ~infinite, most_sweeps, report):
         if values is not None:
             values[infinite] = np.where(reaching(gaining), np.inf, -np.inf)[infinite]
         yield values
@@ -71,7 +70,7 @@ def _rows_of(chain: Chain, kept: Bools) -> tuple[_Rows, Floats]:
     return rows, leaving
 
 
-def _summed(chain: Chain, kept: Bools, report: Heartbeat) -> Iterator[Floats | None]:
+def _summed(chain: Chain, kept: Bools, most_sweeps: int, report: Heartbeat) -> Iterator[Floats | None]:
     """Of states that are sure to end, or to reach one that is not kept and so is worth 0."""
     rows, leaving = _rows_of(chain, kept)
     first = np.stack([chain.reward, chain.turnover, chain.ending + leaving, np.zeros(len(kept))], axis=1)
@@ -80,7 +79,7 @@ def _summed(chain: Chain, kept: Bools, report: Heartbeat) -> Iterator[Floats | N
     step[:, _GOING] = kept
     _begin(rows, first, step, total)
     sweeps = min(max(_SLICE // (int(rows.first[-1]) + len(kept)), 1), _TURN)
-    for done in range(sweeps, _MOST_SWEEPS, sweeps):
+    for done in range(sweeps, most_sweeps, sweeps):
         if _sweep(rows, step, total, values, sweeps):
             yield values
             return

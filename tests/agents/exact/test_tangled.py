@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 
 from agents.exact.backup import sweep
+from agents.exact.dissection import _SLICE, elimination_order
 from agents.exact.evaluation import policy_values
+from agents.exact.graph import onward_graph
 from agents.exact.mdp import mdp_of_columns
 from agents.exact.optimal import optimal_values
 from agents.exact.solution import solve
+from game.worlds.catalogue import level_from, world_of
 from tests.random_mdps import random_columns, random_mdp
 
 STATES = 200
@@ -68,3 +71,27 @@ def test_sweeps_agree_with_elimination_on_traps_cycles_and_idle_states(seed, mon
         monkeypatch.setattr("agents.exact.evaluation._FEW_STATES", STATES)
         assert swept == pytest.approx(policy_values(mdp, gamma, mdp.random_policy()), rel=1e-10, abs=1e-12)
         monkeypatch.undo()
+
+
+def tangled_maze(side, teleports):
+    cells = np.random.default_rng(0).permutation(np.arange(1, side * side - 1)).tolist()
+    symbols, legend = np.full((side, side), "."), {}
+    symbols[0, 0], symbols[-1, -1] = "S", "G"
+    for number in range(teleports):
+        symbols.flat[cells[number]] = symbol = chr(0x4E00 + number)
+        legend[symbol] = {"reward": 0, "then": list(divmod(cells[-1 - number], side))}
+    return world_of(level_from({"map": "\n".join(map("".join, symbols.tolist())), "cells": legend})).mdp
+
+
+@pytest.mark.parametrize("gamma", [0.99, 1])
+def test_a_maze_with_too_many_teleports_to_eliminate_is_swept(gamma, monkeypatch):
+    mdp = tangled_maze(70, 1000)
+    eliminated = policy_values(mdp, gamma, policy := mdp.random_policy())
+    monkeypatch.setattr("agents.exact.elimination._MOST_TERMS", 1)
+    assert policy_values(mdp, gamma, policy) == pytest.approx(eliminated, rel=1e-11)
+    assert sweep(mdp, gamma, eliminated, policy) == pytest.approx(eliminated, rel=1e-11)
+
+
+def test_ordering_a_tangled_maze_takes_no_more_searches_than_a_flat_one_needs():
+    slices = list(elimination_order(onward_graph(tangled_maze(150, 1000)), lambda: None))
+    assert len(slices) <= 2 * 150**2 * np.log2(150**2) / _SLICE + 1
