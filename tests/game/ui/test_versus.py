@@ -1,10 +1,16 @@
+import pytest
+
+from game.files.levels import built_in
 from game.files.records import add_result, record_of
 from game.play.matches.modes import record_name
+from game.play.snapshot import Actor, Pane, Scoreboard, Snapshot
+from game.ui.picture import Painter
 from game.ui.screens.home.cards import arenas, read_arenas
 from game.ui.screens.lobby import Lobby
 from game.ui.screens.versus import Versus
 from game.worlds.catalogue import level_from, world_of
-from tests.on_screen import texts
+from game.worlds.env import Move
+from tests.on_screen import texts, writing
 
 CORRIDOR = level_from({"map": "S..G", "slip": {}, "step_reward": -1, "agent": {"gamma": 1}})
 
@@ -146,3 +152,22 @@ def test_a_card_on_home_has_a_star_for_each_opponent_beaten(home):
         add_result(offer.level, record_name(offer), rival, won, None)
     card = read_arenas()[0]
     assert card.line.startswith(offer.title) and card.stars == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "action", "after", "reward", "words"),
+    [
+        ("gambler", "30", 19, "50", 0, {"50", "Heads: won 20.", "1", "49"}),
+        ("blackjack", "hard 13, dealer A", 1, "hard 18, dealer A", 0, {"18", "A", "Hit on 13.", "stick"}),
+        ("blackjack", "hard 13, dealer A", 1, "lost", -1, {"Last hand: hit on 13, and went bust."}),
+    ],
+)
+def test_a_wager_shows_what_is_held_and_what_the_last_move_did(name, before, action, after, reward, words):
+    level = built_in(name).level
+    problem = world_of(level).problem
+    start, end = (problem.observation_of(problem.state_numbers[state]) for state in (before, after))
+    you = Actor("You", "human", end, Move(start, action, reward, end, bool(reward), False, action))
+    score = Scoreboard("Race", ("You", "Rookie"), ("human", "agent"), (0, 0))
+    with writing() as lines:
+        Painter((1024, 600)).boards(Snapshot(level, (Pane(actors=(you,)),), scoreboard=score))
+    assert words <= dict(lines).keys()

@@ -127,6 +127,11 @@ def _lettered(canvas: Canvas, letter: str, name: str, size: float, room: float) 
     return longer if is_whole(name) and canvas.measure(longer, size, "Bold") <= room else name
 
 
+def _legible(zoom: float) -> float:
+    """In a small diagram, words shrink less than their shapes, which have room to spare."""
+    return max(zoom, min(1.3 * zoom, 1.05))
+
+
 def draw_state(
     canvas: Canvas, rect: FRect, name: str, look: Look, terminal: bool, zoom: float
 ) -> list[FRect]:
@@ -139,19 +144,19 @@ def draw_state(
         canvas.disc(middle, rect.w / 2, theme.text, 1.6)
     if look.text:
         name = _lettered(canvas, "s", name, 15 * zoom, rect.w * 0.8)
-    size = max(size_to_fit(canvas, name, 15 * zoom, rect.w * 0.8, "Semibold"), 11 * zoom)
+    size = max(size_to_fit(canvas, name, 15 * _legible(zoom), rect.w * 0.8, "Semibold"), 11 * zoom)
     lines: Sequence[str] = (name,)
     for smaller in (14, 13, 12, 11, 10) if size < 13 * zoom and " " in name else ():
         if len(wrapped := canvas.wrap(name, rect.w * 0.84, smaller * zoom, "Semibold")) <= 2:
             lines, size = wrapped, smaller * zoom
             break
-    pitch, written = Vector2(0, 17 * zoom), []
+    pitch, written = Vector2(0, 17 * (_legible(zoom) if len(lines) == 1 else zoom)), []
     at = middle - pitch * (len(lines) + bool(look.text) - 1) / 2
     for line in lines:
         written.append(canvas.text(line, at, size, look.ink, "Semibold", "center", rect.w * 0.86))
         at += pitch
     if look.text:
-        size = size_to_fit(canvas, look.text, 15 * zoom, rect.w * 0.7)
+        size = size_to_fit(canvas, look.text, pitch.y * 15 / 17, rect.w * 0.7)
         written.append(canvas.text(look.text, at, size, look.ink, "", "center"))
     return [place.inflate(0, -0.3 * place.h) for place in written]
 
@@ -173,6 +178,8 @@ def draw_action(canvas: Canvas, rect: FRect, name: str, look: Look, greedy: bool
     elif look.text:
         name_at.x, number_at.x, anchors = rect.x + pad, rect.right - pad, ("midleft", "midright")
         room -= canvas.measure(look.text, size, "Bold") + pad + 2
+    else:
+        size = max(size_to_fit(canvas, name, 13.5 * _legible(zoom), room, "Bold"), size)
     canvas.text(name, name_at, size, look.ink, "Bold" if greedy else "", anchors[0], room)
     fitting = size_to_fit(canvas, look.text, size, rect.w - pad, "Bold")
     canvas.text(look.text, number_at, fitting, look.ink, "Bold" if greedy else "", anchors[1])

@@ -81,7 +81,7 @@ def first_zoom(spec: Spec) -> float:
     nearest = (abs(places[:, None] - places) + 1e6 * np.eye(len(places))).min()
     by_area = (_INK * spec.board.real * spec.board.imag / ink) ** 0.5
     by_spacing = max(nearest / (2 * max(spec.radii) + 46), 0.6 * by_area)
-    return float(min(by_area, by_spacing, spec.board.imag / 220, _LARGEST))
+    return float(min(by_area, by_spacing, spec.board.imag / 190, _LARGEST))
 
 
 def _scaled(places: tuple[complex, ...], size: complex) -> Points:

@@ -22,6 +22,7 @@ from game.ui.views.mdp.plots import Curves, Maps, plots_for
 from game.ui.views.mdp.reading import Reading
 from game.ui.views.mdp.table import Table
 from game.ui.views.mdp.thumbnail import draw_thumbnail
+from game.ui.views.mdp.wagers import WAGERS
 from game.ui.views.view import Hands, View
 from game.ui.widgets.buttons import tab
 from game.worlds.catalogue import world_of
@@ -33,7 +34,7 @@ from game.worlds.world import World
 
 _TITLE = 24
 _TALL = 5  # more actions in a state than this need the board's whole height
-_NARROW = 520  # a diagram then needs the legend's room, and gives every number anyway
+_NARROW, _LOW = 520, 260  # a diagram then needs the legend's room, and gives every number anyway
 _REPAINT_SECONDS = 0.1  # while steps are too quick to follow
 _FEW_NUMBERS = 250  # more whole-number names than this are taken for labels, unless neighbours are linked
 
@@ -54,6 +55,7 @@ class MdpView(View):
         self._world: World | None = None
         self._level: Level | None = None  # the last that was found to have that world
         self._boards: dict[str, Board] = {}  # the first is the usual one
+        self._in_match: Board | None = None  # where the world has one of its own
         self._wanted = ""
         self._layer, self._figures = Surface((0, 0)), list[FRect]()
         self._painted: tuple[object, object, float] = None, None, 0.0  # the setting, the numbers, and when
@@ -64,6 +66,7 @@ class MdpView(View):
             world = self._world = world_of(level)
             assert world.problem
             self._boards = self._boards_for(world.problem, level)
+            self._in_match = WAGERS[level.world]() if level.world in WAGERS else None
         self._level = level
         assert world.problem
         return world.problem
@@ -95,7 +98,7 @@ class MdpView(View):
         if pane.title or (len(self._boards) > 1 and not gui.still):
             head = take_top(area, _TITLE, 2)
         keyed = not (snapshot.plain or (isinstance(self.board, Curves) and "q" not in snapshot.overlays))
-        keyed &= self.board is not self.diagram or rect.w > _NARROW
+        keyed &= self.board is not self.diagram or (rect.w > _NARROW and rect.h > _LOW)
         margin = (
             take_right(area, LEGEND_WIDTH, 8)
             if keyed and pane.estimates and not snapshot.scoreboard
@@ -120,6 +123,8 @@ class MdpView(View):
     def _board(self, scene: Scene) -> Board:
         """Whoever is choosing an action needs to see the actions. So does a map that has no values."""
         snapshot = scene.snapshot
+        if snapshot.scoreboard and self._in_match:
+            return self._in_match
         blank = isinstance(self._boards.get("Plot"), Maps) and not any(
             pane.estimates for pane in snapshot.panes
         )
