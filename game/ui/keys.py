@@ -43,7 +43,7 @@ class Key(Enum):
     FIND = "Board", "Ctrl+F", "Find a state in the table", "ctrl+f"
     PAN = "Board", "Ctrl+arrows", "Pan, or move the target", _CTRL_ARROWS, True
 
-    BRUSH = "Editor", "1 to 8", "Choose the brush", "1 2 3 4 5 6 7 8"
+    BRUSH = "Editor", "1 to 9", "Choose the brush", "1 2 3 4 5 6 7 8 9"
     SHAPE = "Editor", "S", "Paint, line, rectangle or fill", "s"
     PEN = "Editor", "T", "Pen down or up", "t"
     ERASE = "Editor", "Del", "Erase", "delete backspace"

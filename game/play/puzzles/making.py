@@ -38,7 +38,11 @@ def as_puzzle(world: World) -> Level:
         return with_table(level, goal=goal, reach=reach)
     if rewards.max() <= 0:  # or it would be called a pit
         level = with_table(level, names=dict.fromkeys(reach, "goal"))
-    return with_table(level, goal=f"Get it to the {name_of(level, reach[0])}.", reach=reach)
+    goal = f"Get it to the {name_of(level, reach[0])}"
+    marked = (symbol for symbol, noun in level.tiles().items() if noun == "marked cell")
+    if vases := tuple(symbol for symbol in marked if problem.states_at(symbol).any()):
+        return with_table(level, goal=f"{goal}, with no vase broken.", reach=reach, avoid=vases)
+    return with_table(level, goal=f"{goal}.", reach=reach)
 
 
 def places_to_offer(world: World, endings: bool) -> list[str] | None:

@@ -28,6 +28,7 @@ _TIPS = {
     "reward": "A cell of any value, which ends the episode or lets it go on",
     "teleport": "Paint the entrance, then pick where it leads",
     "wind": "Fills a whole column, and pushes the agent up or down it",
+    "vase": "Costs the agent nothing to break. In a puzzle, it must stay whole.",
     "fill": "Covers a connected area of cells that are alike",
     "pan": "Drag to move a zoomed maze. The middle button always does.",
 }

@@ -33,6 +33,7 @@ def brush_look(tool: Tool, kind: BrushKind, theme: Theme) -> Look:
         "pit": ("pit", theme.bad),
         "teleport": ("portal", theme.violet),
         "wind": ("wind", theme.accent),
+        "vase": ("vase", theme.violet),
     }[kind]
     return icon, colour, 180 * (kind == "wind" and tool.strength < 0)
 

@@ -100,8 +100,6 @@ class PuzzleForms:
             every = dict.fromkeys((*listed, *self.named(key)))
             titles = {place: _title(level, place) if level.tiles() else place for place in every}
             told = note if titles else "This level has no such place yet."
-            if key == "avoid" and level.tiles():
-                told += " For a vase, first paint a Reward of 0 that continues."
             self._switches(title, told, titles, partial(self.named, key), choose)
 
         self._shell.errand(partial(places_to_offer, world, key == "reach"), offer)

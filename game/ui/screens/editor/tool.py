@@ -11,7 +11,6 @@ Shape = Literal["paint", "line", "rectangle", "fill", "pan"]
 KINDS: tuple[BrushKind, ...] = get_args(BrushKind)
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 _DRAWING = SHAPES[:-1]  # the keyboard pans without a tool
-_NOUNS = {"wall": "walls", "floor": "floor", "start": "starts", "goal": "goals", "pit": "pits"}
 
 
 @dataclass
@@ -40,7 +39,7 @@ class Tool:
         if self.kind == "wind":
             way = "upward" if self.strength > 0 else "downward"
             return f"{way} wind" if self.strength else "calm"
-        return _NOUNS.get(self.kind, "teleports")
+        return self.kind + "s" * (self.kind != "floor")
 
     def brush(self, level: MazeLevel) -> Brush:
         if self.kind == "reward":

@@ -12,7 +12,7 @@ from game.ui.numbers import reward_label
 from game.ui.shapes import Mortar, depicting
 from game.ui.theme import INK, Colour, Theme, mix
 from game.ui.widgets.figures import digits_in, fitted_label
-from game.worlds.finite.maze.brushes import goal_of
+from game.worlds.finite.maze.brushes import VASE, goal_of
 from game.worlds.finite.maze.grid import FIRST_SPECIAL
 from game.worlds.finite.maze.level import Cell, MazeLevel
 from game.worlds.level import Level
@@ -29,8 +29,10 @@ def names_of(level: Level) -> tuple[str, ...]:
     if level.puzzle:
         return ("",) * FIRST_SPECIAL + tuple(name_of(level, symbol) for symbol in level.legend)
     goal = goal_of(level)
-    prizes = (cell.then == "end" and 0 < cell.reward != goal.reward for cell in level.legend.values())
-    return ("",) * FIRST_SPECIAL + tuple("coin" * prize for prize in prizes)
+    return ("",) * FIRST_SPECIAL + tuple(
+        FRAGILE if cell == VASE else "coin" * (cell.then == "end" and 0 < cell.reward != goal.reward)
+        for cell in level.legend.values()
+    )
 
 
 def look_of(cell: Cell, is_goal: bool, theme: Theme, name: str = "") -> tuple[str, Colour]:

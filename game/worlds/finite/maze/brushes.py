@@ -11,8 +11,9 @@ from agents.support.errors import InputError
 from agents.support.settings import LARGEST_REWARD
 from game.worlds.finite.maze.level import FLOOR, MAX_SYMBOLS, START, WALL, Cell, MazeLevel, Position
 
-BrushKind = Literal["wall", "floor", "start", "goal", "pit", "reward", "teleport", "wind"]
+BrushKind = Literal["wall", "floor", "start", "goal", "pit", "reward", "teleport", "wind", "vase"]
 Pay = Literal["enter", "leave"]
+VASE = Cell(then="continue")  # it does nothing, so only a puzzle that says to avoid it protects it
 _PLAIN = {"wall": WALL, "floor": FLOOR, "start": START}
 _LETTERS = "ABCDEFIJKLMNOPQRTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 _IDEOGRAPHS = range(0x4E00, 0x9FA6)  # one unbroken run of visible characters, for when letters run out
@@ -72,6 +73,8 @@ def _cell_for(level: MazeLevel, brush: Brush) -> Cell:
         return goal_of(level)
     if brush.kind == "pit":
         return _pit(level)
+    if brush.kind == "vase":
+        return VASE
     if brush.kind == "reward":
         on = "enter" if brush.then == "continue" else brush.on
         return changed(Cell(), reward=float(brush.reward), on=on, then=brush.then)

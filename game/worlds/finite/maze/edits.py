@@ -54,6 +54,10 @@ def paint(level: MazeLevel, cells: Cells, brush: Brush) -> MazeLevel:
     symbols = before.astype(np.promote_types(before.dtype, np.min_scalar_type(ord(symbol))))
     symbols[inside[:, 0], inside[:, 1]] = ord(symbol)
     added = {symbol: cell} if cell and level.legend.get(symbol) != cell else {}
+    if brush.kind == "vase" and (puzzle := level.puzzle):
+        avoided = puzzle.avoid if isinstance(puzzle.avoid, tuple) else str(puzzle.avoid)
+        if symbol not in avoided:
+            level = level.replace(puzzle=replace(puzzle, avoid=(*avoided, symbol)))
     return _rebuilt(level, symbols, level.cells | added)
 
 

@@ -15,7 +15,10 @@ from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.making import as_puzzle, with_table
 from game.play.puzzles.table import name_of
 from game.ui import clipboard
+from game.ui.views.maze.specials import names_of
 from game.worlds.catalogue import level_from, world_of
+from game.worlds.finite.maze.brushes import Brush
+from game.worlds.finite.maze.edits import paint
 from game.worlds.puzzle import Par
 from tests.pasting import open_text
 
@@ -59,6 +62,10 @@ def test_a_level_becomes_a_puzzle_that_is_shared_only_while_it_is_solved(player,
     player.open(ROOM)
     player.press("e")
     for name in ("tab Puzzle", "Make it a puzzle"):
+        player.click(name)
+    player.click("Must avoid")
+    player.settle()
+    for name in ("Vase", "Done"):  # it is avoided from the start
         player.click(name)
     assert status(player).startswith("Doing nothing solves it")
     player.click("Must avoid")
@@ -156,7 +163,8 @@ def test_a_file_named_on_the_command_line_is_kept_or_held_to_our_copy(player, tm
 
 
 def test_a_puzzle_is_named_before_it_is_shared(player, board):
-    player.app.go.edit(player.app.go.level(Opened(as_puzzle(world_of(ROOM.replace(title=""))), "New maze")))
+    untitled = with_table(as_puzzle(world_of(ROOM.replace(title=""))), avoid="")
+    player.app.go.edit(player.app.go.level(Opened(untitled, "New maze")))
     player.frames()
     for name in ("tab Puzzle", "Try it"):
         player.click(name)
@@ -207,3 +215,11 @@ def test_a_file_that_is_edited_and_opened_again_replaces_our_copy(player, tmp_pa
         assert opened(version) == [version]
     assert len(library.deleted()) == 2
     assert last in opened(with_table(first, goal="Another").replace(title="Another", step_reward=-2.0))
+
+
+def test_a_painted_vase_must_be_avoided_whether_it_comes_before_the_puzzle_or_after():
+    level = level_from({"map": "S.G\n..."})
+    first = as_puzzle(world_of(paint(level, [(0, 1)], Brush("vase"))))
+    last = paint(as_puzzle(world_of(level)), [(0, 1)], Brush("vase"))
+    for puzzle in (first, last):
+        assert puzzle.puzzle.avoid == (puzzle.symbol((0, 1)),) and "vase" in names_of(puzzle)
