@@ -15,7 +15,8 @@ from game.play.training.checkpoint import Checkpoint
 from game.play.training.run import Run
 
 
-def take_slide(live: Live, look: Look) -> Slide:
+def take_slide(live: Live, look: Look, title: str) -> Slide:
+    """`title` is the one on show, which for a level that has none is the name of its file."""
     shown, past = live.trainer.shown(), bool(live.trainer.history.back)
     assert shown.counters
     agents, progress, tables = [], [], dict[str, Array]()
@@ -26,7 +27,7 @@ def take_slide(live: Live, look: Look) -> Slide:
             level = agent.level.replace(agent=changed(agent.level.agent, name=Q_LEARNING.name))
             agent = dataclasses.replace(agent, level=level)
             pane = replace(pane, title="", actors=(replace(pane.actors[0], name=""),))
-        agents.append(agent)
+        agents.append(dataclasses.replace(agent, level=agent.level.replace(title=title)))
         lane, earlier = run.episode_log.lanes[0], run.curve_before_edit
         discounted = (
             shown.workings.episode.discounted if past and shown.workings and not index else lane.discounted

@@ -19,7 +19,7 @@ from game.ui.shell import Shell
 def save_slide(shell: Shell, document: Document, look: Look) -> None:
     """As the screen is now. It stands still while the slide is named, and its tables are copied meanwhile."""
     live = document.live
-    taking = Job(lambda job: take_slide(live, look))
+    taking = Job(lambda job: take_slide(live, look, document.title[:200]))
     note = "It opens just as the screen is now. A folder of them plays in the order of their names."
     if live.run.method.by_student or (live.planning and live.planning.own):
         note = "It keeps your table, and not your code. If it is run, a built-in method carries on."

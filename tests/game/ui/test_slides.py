@@ -220,3 +220,8 @@ def test_the_gamblers_policy_is_plotted_as_a_stake(player):
         player.open(lesson("gambler"))
         player.app.draw()
     assert "Stake" in [call.args[0] for call in upright.call_args_list]
+
+
+def test_a_slide_of_an_untitled_level_keeps_the_title_that_was_on_show(player):
+    document = player.open(lesson("grid-world").replace(title=""))
+    assert opened_slide(saved(player, "07-third-try"))[0].title == document.title == "test"
