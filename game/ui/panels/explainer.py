@@ -12,10 +12,10 @@ from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Key
 from game.ui.layout import inset, take_left, take_right, take_top
 from game.ui.panels.backup import backup
-from game.ui.panels.formula import caption, last_step
+from game.ui.panels.formula import last_step
 from game.ui.panels.notation.page import TITLES, NotationPage, offered
 from game.ui.panels.notation.subject import Subject
-from game.ui.theme import BODY, PADDING, SMALL
+from game.ui.theme import BODY, BOTTOM_PANEL, PADDING, SMALL
 from game.ui.views.view import View
 from game.ui.widgets.buttons import button, tab
 from game.ui.widgets.scroll import scrolling
@@ -41,6 +41,8 @@ class Explainer:
         self._pages: list[str] = []
         self._single_steps: int | None = None
         self._feedback: object = None
+        self.height: float = BOTTOM_PANEL  # that it would like
+        self._measured = ""  # the page that the height is for
 
     @property
     def page(self) -> str:
@@ -125,6 +127,9 @@ class Explainer:
     ) -> None:
         canvas, theme, live = gui.canvas, gui.canvas.theme, self._live
         self._suggest(live, snapshot, view, live.advice)
+        height = self.height
+        if self._page != self._measured:
+            self.height, self._measured = BOTTOM_PANEL, self._page
         canvas.panel(rect)
         body = inset(rect, PADDING, 8)
         head = take_top(body, 26, 4)
@@ -138,11 +143,9 @@ class Explainer:
             if page in (COACH, FAULT):
                 canvas.disc((place.right - 4, place.y + 4), 4, theme.gold if page == COACH else theme.bad)
         take_left(head, 12)
-        for command in onward if self._page == LESSON and not live.advice else ():
+        for command in onward if self._page == LESSON else ():
             place, tip = take_right(head, 112, 10), command.key.cap
             button(gui, place, command.hint, command.action, name="next lesson", tip=tip, size=SMALL)
-        if self._page == LESSON and live.advice:  # beside the lesson, which may have asked for this trouble
-            caption(canvas, head, live.advice, theme.gold)
         if self._page == STEP:
             gui.add(
                 Control(
@@ -168,4 +171,10 @@ class Explainer:
             pages[CHECK] = feedback, theme.good if passed else theme.text
             text, colour = pages.get(self._page, (live.fault, theme.bad))
             with scrolling(gui, f"page {self._page}", body, focusable=True) as rest:
+                top = rest.y
+                if self._page == LESSON and live.advice:  # with the lesson, which may have asked for it
+                    take_top(rest, canvas.paragraph(live.advice, rest, BODY, theme.gold))
                 take_top(rest, canvas.paragraph(text or "", rest, BODY, colour))
+            # It only grows, so that the board does not jump as advice comes and goes.
+            self.height = max(self.height, round(rect.h - body.h + rest.y - top))
+        gui.animating |= self.height != height

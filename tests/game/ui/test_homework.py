@@ -9,6 +9,7 @@ from game.files.solutions import stub_of
 from game.play.exercises.catalogue import EXERCISES
 from game.play.exercises.watching import PLANNERS
 from tests.commands import refusal
+from tests.on_screen import written
 from tests.solutions import RIGHT, spoilt
 
 
@@ -80,3 +81,9 @@ def test_a_planner_needs_a_finite_world(tmp_path, capsys):
     (tmp_path / "mine.py").write_text(RIGHT["value-iteration"][0], "utf-8")
     words = "cart-pole", "--agent", tmp_path / "mine.py", "--exercise", "value-iteration"
     assert "needs a maze or another finite MDP" in refusal(capsys, *words)
+
+
+def test_the_panel_grows_to_show_long_feedback_whole(player):
+    player.open("grid-world").live.feedback = False, "\n".join(f"Mistake {n}" for n in range(8))
+    player.app.draw()
+    assert player.control("page Check").rect.contains(dict(written(player))["Mistake 7"].inflate(-2, -4))

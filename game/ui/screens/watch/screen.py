@@ -166,7 +166,8 @@ class Watch(LevelScreen):
             if snapshot.chart:
                 chart_panel(gui.canvas, chart, snapshot.chart, snapshot.counters)
         self._chips(take_top(rect, CHIP_HEIGHT, GAP))
-        bottom = None if self._bare else take_bottom(rect, BOTTOM_PANEL, GAP)
+        height = min(self._explainer.height, max(rect.h * 0.45, BOTTOM_PANEL))
+        bottom = None if self._bare else take_bottom(rect, height, GAP)
         status, self._boards = take_bottom(rect, PILL_ROOM), rect
         self.document.stage.draw(gui, rect, snapshot, live, None if live.planning else live.choose)
         if bottom:
