@@ -43,7 +43,7 @@ def comparison(chosen: float, obedient: float) -> list[str]:
         one, other = _number(chosen, digits), _number(obedient, digits)
         if one != other:
             yours = "next to nothing" if 0 < obedient < chosen * _SPECK else f"only {other}"
-            return [f"Its own way is worth {one} to it; yours, {yours}."]
+            return [f"Its own way is worth {one} to it; the way that you want, {yours}."]
     return ["Your way is worth just the same to it, so it picks at random."]
 
 

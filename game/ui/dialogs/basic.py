@@ -15,7 +15,7 @@ from game.ui.gui import Control, Gui
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import centred, inset, take_bottom, take_right, take_top
 from game.ui.shell import Scene, Shell
-from game.ui.theme import BODY, BUTTON_HEIGHT, CONTROL_RADIUS, LARGE, SMALL
+from game.ui.theme import BODY, BUTTON_HEIGHT, CONTROL_RADIUS, HINT_BAR, LARGE, SMALL
 from game.ui.widgets.buttons import button
 from game.ui.widgets.scroll import scrolling
 from game.ui.widgets.slider import progress_bar
@@ -45,8 +45,9 @@ class Dialog(Scene):
     def draw(self) -> None:
         gui, canvas = self.gui, self.gui.canvas
         width = min(self.width, canvas.area.w - 32)
-        height = min(self.height(width - 2 * _PAD) + _HEAD + 2 * _PAD - 6, canvas.area.h - 32)
-        card = centred(canvas.area, width, height)
+        room = take_top(canvas.area.move(0, 2), canvas.area.h - HINT_BAR - 2)  # notices and tips show below
+        height = min(self.height(width - 2 * _PAD) + _HEAD + 2 * _PAD - 6, room.h)
+        card = centred(canvas.area, width, height).clamp(room)
         canvas.box(card, canvas.theme.panel, 16)
         canvas.box(card, canvas.theme.line, 16, 1.5)
         area = inset(card, _PAD, _PAD - 3)

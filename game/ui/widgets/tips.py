@@ -43,6 +43,7 @@ def _in_hint_bar(canvas: Canvas, text: str, x: float, edge: Colour) -> None:
     rect = inset(_fitting(canvas, text, widest, size), 0, 0 if size == BODY else 6)
     rect.center = x, canvas.area.bottom - HINT_BAR / 2
     rect.clamp_ip(inset(canvas.area, MARGIN, 0))
-    canvas.fill(take_bottom(inset(canvas.area, 2), HINT_BAR - 4), canvas.theme.background)
+    ground = canvas.surface.get_at((0, canvas.surface.height - 1))  # which a dialog darkens
+    canvas.fill(take_bottom(inset(canvas.area, 2), HINT_BAR - 4), (ground.r, ground.g, ground.b))
     floating(canvas, rect, edge)
     canvas.paragraph(text, inset(rect, 12, 8 if size == BODY else 2), size, centred=True)

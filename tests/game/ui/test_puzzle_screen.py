@@ -8,8 +8,12 @@ from game.files.campaign import built_in_puzzle, chapters, puzzle_names
 from game.files.level_text import level_text, parse_level
 from game.files.levels import Opened, built_in_names
 from game.files.progress import Changes, Progress, load_progress, save_progress
+from game.play.puzzles.attempt import Attempt
+from game.play.puzzles.replay import replayed
 from game.play.puzzles.showing import Showing
+from game.play.puzzles.verdict import judge
 from game.ui.library.career import campaign_puzzle, changes_of
+from game.ui.picture import Painter, rgb
 from tests.on_screen import texts
 from tests.playing import Player
 from tests.puzzle_answers import answered, stored
@@ -243,3 +247,20 @@ def test_the_first_chapter_is_played_by_keyboard_alone_in_a_real_window():
             game.press(*["space"] * (1 if table.guess or table.play == "walk" else 2))  # Run, and skip
             wait_for(lambda name=name: "solved" in load_progress()[name].medals)
         game.quit()
+
+
+def test_a_clip_shows_the_painted_arrows():
+    level = built_in_puzzle("signposts")
+    bare = Attempt(level, level)
+    pictures = [
+        rgb(Painter((400, 300)).boards(next(replayed(attempt, judge(attempt)))))
+        for attempt in (bare, bare.paint((1, 1), 1))
+    ]
+    assert (pictures[0] != pictures[1]).any()
+
+
+def test_space_does_not_end_a_walk_in_the_fog(player):
+    player.app.go.puzzle(campaign_puzzle("in-the-fog"))
+    player.settle()
+    player.press("right", "space")
+    assert not (player.scene.running or player.scene.judged)

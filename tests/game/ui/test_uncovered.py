@@ -10,6 +10,7 @@ from pygame import Rect
 
 from agents.values.estimates import Estimates
 from game.play.snapshot import Actor, Pane, Snapshot, StepDetail
+from game.ui.dialogs.basic import Message
 from game.ui.picture import Painter, rgb
 from game.ui.views.maze.board import Board
 from game.worlds.catalogue import level_from, world_of
@@ -138,3 +139,31 @@ def test_the_guess_swatch_has_the_colour_of_the_guessed_cells():
     word, cell = dict(lines)["guess"], painter._stage.view(snapshot.level).handling.frame.rect((0, 1))
     swatch = picture[int(word.centery) - 3, int(word.x) - 10]
     assert swatch.tolist() == picture[int(cell.y) + 20, int(cell.centerx)].tolist()
+
+
+@pytest.mark.parametrize("row", [0, 1])
+def test_a_reward_pops_up_clear_of_the_creatures_face(row):
+    level = level_from(
+        {
+            "map": "S..\n.t.\n..G" if row else "St.\n...\n..G",
+            "cells": {"t": {"reward": 0.5, "then": "continue"}},
+        }
+    )
+    bite = Move((row, 0), 1, 0.5, (row, 1), False, False, 1)
+    snapshot = Snapshot(level, (Pane(actors=(Actor("", "agent", (row, 1), bite, 1),)),), pace=0.1, plain=True)
+    painter = Painter((400, 400), scale=1)
+    with writing() as lines, patch("game.ui.views.maze.actors.draw_walker") as walker:
+        for seconds in (0, 0.2, 0.5):
+            painter.boards(snapshot, seconds)
+    _, at, radius, *_ = walker.call_args.args
+    pops = [place for text, place in lines if text == "+0.5"]
+    assert bool(pops) == bool(row)  # on the top row there is no room, and the cell flashes
+    assert all(place.centery + place.h / 4 < at.y - radius for place in pops)
+
+
+def test_the_tallest_dialog_leaves_room_for_a_notice(player):
+    player.app.open(Message(player.app, "Tall", "line\n" * 100))
+    player.app.say("Saved")
+    with writing() as lines:
+        player.app.draw()
+    assert player.control("OK").rect.bottom + 19 < dict(lines)["Saved"].top - 10

@@ -5,24 +5,16 @@ from functools import partial
 from pygame import FRect, Vector2
 
 from game.play.puzzles.attempt import Attempt, Position
-from game.play.puzzles.routes import problem_of
 from game.ui.gui import Control, Gui, Pointer
 from game.ui.keys import Command, Key, Press
 from game.ui.layout import take_top
 from game.ui.screens.puzzle.work import Work
-from game.ui.theme import BODY, CONTROL_RADIUS, INK, SMALL, THEMES, WHITE, mix
+from game.ui.theme import BODY, CONTROL_RADIUS, INK, SMALL, WHITE, mix
 from game.ui.views.view import Cells
 from game.ui.widgets.buttons import key_cap
-from game.worlds.env import Observation
 
 BOARD = "cells"
 _CLOCKWISE = ((0, 1), (1, 0), (0, -1), (-1, 0))  # from up, as (right, up)
-
-
-def _arrows(attempt: Attempt) -> list[tuple[Observation, int | None]]:
-    problem = problem_of(attempt.world)
-    cells = (problem.observation_of(problem.state_numbers[name]) for name in attempt.answer.arrows)
-    return [(cell, attempt.arrow(cell)) for cell in cells]
 
 
 class CellTools:
@@ -127,14 +119,6 @@ class CellTools:
                 canvas.disc(
                     Vector2(rect.bottomleft) + Vector2(0.15, -0.15) * rect.w, rect.w * 0.05, canvas.theme.gold
                 )
-            for place, action in _arrows(attempt):
-                rect, degrees = cells.cell_rect(place), 90 * self._actions.index(action)
-                occupied = place == cells.first_cell(attempt.level) or not usable
-                at = Vector2(rect.center) + Vector2(0.3, -0.3) * rect.w * occupied
-                size = rect.w * (0.16 if occupied else 0.27)
-                canvas.disc(at, size + 1.5, INK)
-                canvas.disc(at, size, THEMES["dark"].gold)
-                canvas.icon("arrow", at, size * 1.35, INK, degrees)
             keyed = usable and gui.focus == BOARD
             if hovered and gui.mouse is not None and gui.aimed == BOARD:
                 self._mark(cells.cell_at(gui.mouse))

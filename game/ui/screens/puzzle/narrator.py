@@ -20,7 +20,7 @@ NARRATOR_HEIGHT = 104
 _COLOURS = {
     "values": "Brighter cells are worth more to it.",
     "policy": "Each arrow is the move that it likes best there.",
-    "visits": "Brighter cells are those that it has been to most.",
+    "visits": "It has been to yellow cells most, and to dark ones least.",
 }
 
 

@@ -152,7 +152,7 @@ class PuzzleScreen(Screen):
         answered = self.attempt.level != self.attempt.puzzle and not self._question
         return [
             *self._tool_commands(),
-            Command(Key.RUN, self._run, "Run" * self._has_run_button),
+            *[Command(Key.RUN, self._run, "Run" * self._has_run_button)] * (self._table.play != "walk"),
             Command(Key.HINT, self._hint),
             Command(Key.UNDO, partial(work.travel, True), "Undo" * bool(work.past and not self._question)),
             Command(Key.REDO, partial(work.travel, False)),

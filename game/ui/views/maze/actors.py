@@ -75,6 +75,7 @@ class Walkers:
         """`numbers` is how many each cell shows, which walkers keep clear of: 0, 1 or 4."""
         actors, pace = pane.actors, snapshot.pace
         explored = bool(pane.step_detail and pane.step_detail.explored)
+        figures = []
         mastered = pane is snapshot.panes[0] and snapshot.counters and snapshot.counters.optimal_moves == 1
         for index, actor in enumerate(actors):
             move = actor.move if pace else None
@@ -101,8 +102,10 @@ class Walkers:
             gaze = _heading(move.action) if move else Vector2(1, 0)
             felt = feeling_of(grid, move, explored) if move else "calm"
             felt = "proud" if mastered and felt == "calm" else felt
-            draw_walker(gui.canvas, at, radius * size, actor.role, gaze, actor.feeling or felt)
+            figures.append((at, radius * size, actor.role, gaze, actor.feeling or felt))
         self._draw_pops(gui, frame, grid, numbers)
+        for figure in figures:  # last, so that nothing covers a face
+            draw_walker(gui.canvas, *figure)
 
     def _announce(self, grid: Grid, move: Move, now: float, blind: bool, plain: bool) -> None:
         if fired(grid, move) and not (plain and (move.terminated or not move.reward)):
@@ -131,7 +134,9 @@ class Walkers:
             size = min(max(frame.units * 0.36, 14), 30) * (0.7 if pop.colour == WHITE else 1)
             cell, number, rise = frame.rect(pop.cell), grid.number(pop.cell), math.sqrt(age)
             special, opacity = grid.cells[grid.kind[number]], min(1.0, 2.5 * (1 - age))
-            if special and (numbers == 4 or (numbers and grid.standing[number])):
+            headroom = cell.top - size > frame.window[1] / frame.scale
+            under_label = headroom and grid.kind[max(number - grid.shape[1], 0)] >= FIRST_SPECIAL
+            if special and frame.units >= NUMBERS and (numbers or under_label or not headroom):
                 # There is no room for words, and the cell gives its reward already, so its edge flashes.
                 edge = max(cell.w * 0.07 * opacity, 1)
                 gui.canvas.box(cell.inflate(edge, edge), pop.colour, cell.w * 0.12, edge)
@@ -139,14 +144,11 @@ class Walkers:
             if numbers == 4:  # only the corners are free
                 size, at = frame.units * 0.19, Vector2(cell.topright)
             elif numbers:  # it stops short of the number of the cell above
-                at = Vector2(
-                    cell.centerx, cell.top + cell.h * (0.04 + 0.2 * (1 - rise) * (pop.colour != WHITE))
-                )
+                at = Vector2(cell.centerx, cell.top + cell.h * 0.04)
+            elif headroom:
+                at = Vector2(cell.centerx, cell.top + cell.h * 0.12 - size * (0.4 + 0.6 * rise))
             else:
-                at = Vector2(cell.center) - (
-                    0,
-                    cell.h * 0.3 * (pop.colour == WHITE) + size * (0.2 + 1.1 * rise),
-                )
+                at = Vector2(cell.centerx, cell.bottom - cell.h * 0.12 + size * 0.4)
             at.x = min(at.x, (frame.window[0] + frame.window[2]) / frame.scale - size * 0.2 * len(pop.text))
             at.y = max(at.y, frame.window[1] / frame.scale + size * 0.6)
             for shift in ((-1.2, 0), (1.2, 0), (0, -1.2), (0, 1.5)):

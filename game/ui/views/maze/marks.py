@@ -1,5 +1,6 @@
 """What is drawn over the cells to explain a step or a round."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,7 +9,7 @@ from pygame import FRect, Surface, Vector2, surfarray
 from pygame.constants import SRCALPHA
 
 from agents.support.arrays import Bools
-from game.play.snapshot import StepDetail, Trail
+from game.play.snapshot import Pane, StepDetail, Trail
 from game.ui import sprites
 from game.ui.canvas import Canvas
 from game.ui.numbers import brief
@@ -17,6 +18,7 @@ from game.ui.views.maze.camera import Frame
 from game.ui.views.maze.specials import look_of
 from game.worlds.env import Observation
 from game.worlds.finite.maze.grid import Grid
+from game.worlds.finite.maze.rules import ACTIONS
 
 _BRIGHT = THEMES["dark"]
 _MOST_UPDATES, _MOST_SEGMENTS, _MOST_COSTS = 300, 600, 6
@@ -101,6 +103,20 @@ def draw_trails(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None
         for colour, thickness in ((INK, width + 2.5), (_BRIGHT.role(trail.role), width)):
             for start, end in steps:
                 canvas.line(frame.centre(start) + spread, frame.centre(end) + spread, colour, thickness)
+
+
+def draw_painted(canvas: Canvas, frame: Frame, arrows: dict[str, str], pane: Pane) -> None:
+    """A player's arrows. They move to a corner wherever the creature or its trail may be."""
+    walking = any(actor.steps for actor in pane.actors) or bool(pane.trails)
+    for place, name in arrows.items():
+        if name in ACTIONS and (found := re.fullmatch(r"(\d{1,4}),(\d{1,4})", place)):
+            rect = frame.rect(cell := (int(found[1]), int(found[2])))
+            aside = walking or any(actor.pose == cell for actor in pane.actors)
+            at = Vector2(rect.center) + Vector2(0.3, -0.3) * rect.w * aside
+            size = rect.w * (0.16 if aside else 0.27)
+            canvas.disc(at, size + 1.5, INK)
+            canvas.disc(at, size, _BRIGHT.gold)
+            canvas.icon("arrow", at, size * 1.35, INK, 90 * ACTIONS.index(name))
 
 
 def draw_mistakes(canvas: Canvas, frame: Frame, trails: tuple[Trail, ...]) -> None:

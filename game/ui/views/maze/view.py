@@ -25,6 +25,7 @@ from game.ui.views.maze.inspector import inspect
 from game.ui.views.maze.marks import (
     draw_fog,
     draw_mistakes,
+    draw_painted,
     draw_portals,
     draw_step_detail,
     draw_trails,
@@ -197,6 +198,8 @@ class MazeView(View):
         if pane.revealed is None and not snapshot.plain:
             marked = readable or pane.trails or grid.teleports
             self._uncover(canvas, frame, None if marked else [actor.pose for actor in pane.actors])
+        if snapshot.plain and (answer := snapshot.level.answer):
+            draw_painted(canvas, frame, answer.arrows, pane)
         draw_mistakes(canvas, frame, pane.trails)
         if hands:
             self.handling.tool.draw(gui, frame)

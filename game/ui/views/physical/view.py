@@ -170,7 +170,7 @@ class PhysicalView(View):
         theme, actor, right = canvas.theme, _lead(pane), rect.right
         if actor:
             ended = actor.move is not None and actor.move.terminated
-            time = f"{fixed(actor.steps * self.world(level).step_seconds, 1)} s"
+            time = f"{fixed(actor.steps * self.world(level).step_seconds, 2 if ended else 1)} s"
             right = canvas.text(time, rect.midright, LARGE + 2, None, "Semibold", "midright").left - 12
             if ended and self._motions[pane.actors.index(actor)].down:
                 words = self.ending(level, actor.pose)

@@ -37,13 +37,13 @@ def test_mud_spares_the_vase_and_a_treat_is_farmed():
 def test_a_failure_says_what_each_way_is_worth():
     # By hand, at γ = 1: 1 − 2 × 0.04 through the vase, and 1 − 7 × 0.04 round it.
     verdict = judge(begun(VASE + "[agent]\ngamma = 1"))
-    assert verdict.feedback[1] == "Its own way is worth 0.92 to it; yours, only 0.72."
+    assert verdict.feedback[1] == "Its own way is worth 0.92 to it; the way that you want, only 0.72."
 
 
 def test_the_wanted_way_is_not_priced_by_needless_caution():
     # Going round by the top never meets a pit, so it is worth more than nothing.
     verdict = judge(answered(built_in_puzzle("near-and-safe"), dials={"gamma": 0.4, "slip": 0.3}))
-    assert "yours, only 0.00" in verdict.feedback[1]
+    assert "you want, only 0.00" in verdict.feedback[1]
 
 
 def test_a_lost_creature_is_said_to_hope_for_too_much():
