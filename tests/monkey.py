@@ -11,9 +11,11 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 from inspect import isabstract
 from pathlib import Path
+from pkgutil import walk_packages
 from unittest.mock import patch
 
 import numpy as np
@@ -21,6 +23,7 @@ import pygame
 
 from agents.catalogue import METHODS
 from agents.support.errors import InputError
+from game import ui
 from game.files.campaign import built_in_puzzle, puzzle_names
 from game.files.level_text import level_text, parse_level
 from game.files.levels import Opened, built_in, built_in_names, save_level
@@ -69,6 +72,8 @@ def _kinds(base):
 
 def everywhere():
     """What a long run must reach. A new scene, view, board, editor or match joins by itself."""
+    for module in walk_packages(ui.__path__, "game.ui."):  # the game imports a screen only when it is wanted
+        import_module(module.name)
     kinds = {name for base in (Scene, View, Board, Editor, Match) for name in _kinds(base)}
     pages = {f"page {name}" for name in (CHECK, COACH, FAULT, "Puzzle", "State", *TITLES.values())}
     states = {"presenting", "planning", "campaign", "puzzle running", "puzzle won"}
