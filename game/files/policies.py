@@ -9,7 +9,7 @@ from game.play.evaluation.measures import greedy_policy
 from game.play.training.fit import check_same_states
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
-from game.worlds.policies import policy_from, policy_text
+from game.worlds.policies import policy_from, remembered_text
 from game.worlds.world import World
 
 _LARGEST_FILE = 128 * 2**20
@@ -32,4 +32,4 @@ def _of_agent(path: Path, world: World) -> str:
     check_same_states(f"{path}:", run.world, world)
     if run.method.predicts or not run.world.problem:
         return run.level.agent.policy
-    return policy_text(greedy_policy(run.estimates()), run.world.problem)
+    return remembered_text(greedy_policy(run.estimates()), run.world)

@@ -111,6 +111,17 @@ def policy_text(policy: Floats, problem: Problem) -> str:
     return text.getvalue()
 
 
+def remembered_text(policy: Floats, world: World) -> str:
+    """`policy_text`, for a policy that is about to be followed. A maze's need not be read back."""
+    problem = world.problem
+    assert problem
+    text = policy_text(policy, problem)
+    if problem.is_grid:
+        with suppress(InputError):  # reading it will say so
+            _latest[:] = [(text, world.level, _completed(policy * problem.standing[:, None], {}, problem))]
+    return text
+
+
 def carried_over(before: World, after: World) -> str:
     """The policy of a world, for an edited one. It is random in each state where it no longer fits."""
     with suppress(InputError):

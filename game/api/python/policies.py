@@ -13,7 +13,7 @@ from game.api.settings import with_policy_named
 from game.play.training.fit import kind_of
 from game.worlds.catalogue import world_of
 from game.worlds.level import Level
-from game.worlds.policies import policy_text, with_policy
+from game.worlds.policies import remembered_text, with_policy
 from game.worlds.problem import Problem
 
 Policy = File | ArrayLike | Values | None
@@ -24,13 +24,13 @@ def following(level: Level, policy: Policy) -> Level:
     """The policy is random, optimal, a file, a result's greedy policy, or an array."""
     if policy is None or isinstance(policy, str | os.PathLike):
         return with_policy_named(level, None if policy is None else text("policy", policy))
-    if not (problem := world_of(level).problem):
+    if not (problem := (world := world_of(level)).problem):
         raise InputError(f"policy needs a finite world, and {level.world} is continuous")
     if isinstance(policy, Values):
         if (other := kind_of(policy.level._opened.level)) != kind_of(level):
             raise InputError(f"policy is for {other}, but this is {kind_of(level)}")
         policy = policy.best
-    return with_policy(level, policy_text(chances_of(policy, problem), problem))
+    return with_policy(level, remembered_text(chances_of(policy, problem), world))
 
 
 def chances_of(policy: ArrayLike, problem: Problem) -> Floats:

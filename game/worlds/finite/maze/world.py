@@ -234,6 +234,10 @@ class Maze(FiniteWorld):
     def observation_of(self, state: int) -> Observation:
         return self.grid.position(state)
 
+    def state_name(self, state: int) -> str:
+        row, column = self.grid.position(state)
+        return f"{row},{column}"
+
     def went(self, action: int, outcome: int) -> int:
         return outcome % len(OFFSETS)
 
