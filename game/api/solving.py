@@ -11,10 +11,8 @@ from agents.exact.solution import solve
 from agents.support.arrays import Floats
 from agents.support.errors import InputError
 from agents.support.jit import seconds_compiling
-from agents.support.schedule import Tuning
 from agents.values.estimates import Estimates
-from game.play.evaluation.measures import computed_estimates, from_start
-from game.worlds.level import Level
+from game.play.evaluation.measures import computed_estimates, discount_of, from_start
 from game.worlds.listing import Listing
 from game.worlds.policies import given_policy
 from game.worlds.problem import Problem
@@ -36,15 +34,11 @@ def problem_in(world: World, name: str) -> Problem:
     return world.problem
 
 
-def gamma_for_solving(level: Level) -> float:
-    return Tuning.gamma if level.agent.gamma is None else level.agent.gamma
-
-
 def solved(world: World, sweeps: int | None, needs_table: bool) -> Solved:
     """Under the level's policy, if it has one."""
     level, problem = world.level, world.problem
     assert problem
-    gamma, began = gamma_for_solving(level), _clock()
+    gamma, began = discount_of(level, world), _clock()
     needs_table = needs_table or bool(level.agent.policy) or sweeps is not None
     table: Estimates | Listing
     if listing := None if needs_table else problem.ragged_optimum(gamma):

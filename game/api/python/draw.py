@@ -16,8 +16,7 @@ from game.api.python.drawing import THEMES, Drawing
 from game.api.python.levels import Level, level_in
 from game.api.python.policies import chances_of
 from game.api.python.results import Values
-from game.api.solving import gamma_for_solving
-from game.play.evaluation.measures import computed_estimates
+from game.play.evaluation.measures import computed_estimates, discount_of
 from game.play.snapshot import Pane
 
 _OVERLAYS = ("values", "policy", "q", "visits")
@@ -79,7 +78,7 @@ def _estimates(
         preferences = np.where(feasible, preferences_for(chances_of(policy, problem)), -np.inf)
         return replace(computed_estimates(preferences, worth), stochastic=True)
     # A diagram writes a number on each action, which for bare values is one step of lookahead.
-    gamma = gamma_for_solving(level._opened.level)
+    gamma = discount_of(level._opened.level, level._world)
     return computed_estimates(ranked_action_values(problem.mdp, gamma, worth), worth)
 
 

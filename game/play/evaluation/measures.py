@@ -9,6 +9,7 @@ from agents.exact.evaluation import policy_values
 from agents.exact.graph import Heartbeat
 from agents.exact.solution import FAINT, solve
 from agents.support.arrays import Bools, Floats, row_max, row_sum
+from agents.support.schedule import Tuning
 from agents.values.estimates import Estimates
 from game.worlds.level import Level
 from game.worlds.problem import Problem
@@ -22,7 +23,10 @@ class Optimum:
 
 
 def discount_of(level: Level, world: World) -> float:
-    return world.tuning.gamma if level.agent.gamma is None else level.agent.gamma
+    """Finite worlds share one default. Their tuning needs a whole table, which a solver may do without."""
+    if level.agent.gamma is not None:
+        return level.agent.gamma
+    return Tuning.gamma if world.problem else world.tuning.gamma
 
 
 def optimum(world: World, gamma: float, report: Heartbeat | None = None) -> Optimum | None:

@@ -149,6 +149,8 @@ class Run:
                     self.learner.drop_false_memories(world.still_true, world.edited_rows)
         elif level.agent != old.agent:  # or the new ε's returns would be lost in a mean of thousands
             self._restart_curve()
+        if level.view.chart != old.view.chart:  # returns and lengths cannot share a chart
+            self.curve, self.curve_before_edit = Curve(), None
 
     def resized(self, level: Level) -> "Run":
         """A run in a world of another size, with its counts and what it learned of the states in both."""

@@ -206,6 +206,15 @@ def test_an_episode_that_an_edit_interrupts_is_on_no_curve():
     assert live.run.curve.points().tolist() == [[2, 0]]
 
 
+def test_a_kept_curve_of_returns_is_dropped_once_its_level_charts_lengths():
+    run = Run(level := level_from({"map": "S.G", "slip": {}, "step_reward": -3}))
+    run.step(1), run.step(1)
+    run = Run.resume(run.checkpoint())
+    run.edit(level.replace(view=replace(level.view, chart="length")))
+    run.step(1), run.step(1)
+    assert (run.curve.points().tolist(), run.curve_before_edit) == ([[2, 2]], None)
+
+
 def test_the_count_of_extra_updates_ignores_another_methods_switch():
     settings = Settings(name="dyna-q", planning_steps=5, replay=1, replay_only=True)
     run = Run(MAZE.replace(agent=settings))
