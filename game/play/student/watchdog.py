@@ -124,8 +124,8 @@ def _watch() -> None:
 
 def _calls() -> dict[int, list[FrameType]]:
     """For each thread that is in one, its frames from the latest back to the guard's."""
-    collecting = gc.isenabled()
-    gc.disable()  # a collection during the next call can deadlock Python 3.11
+    if collecting := gc.isenabled():
+        gc.disable()  # a collection during the next call can deadlock Python 3.11
     tops = sys._current_frames()
     if collecting:
         gc.enable()
