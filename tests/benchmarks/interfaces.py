@@ -12,6 +12,7 @@ import numpy as np
 
 import qarcade
 from game.files.levels import save_level
+from game.worlds.physical.env import PLAIN_STEPS
 from qarcade.gym import load_policy
 from tests.random_mazes import scattered_maze
 from tests.random_mdps import random_columns
@@ -24,7 +25,6 @@ _SLOW = (
     "solve, given a policy",
     "greedy_return",
     "$ solve --csv --picture",
-    "$ train",
 )
 
 
@@ -73,9 +73,14 @@ def _table(inputs):
         {job: f"{_seconds(work):.3f}" if job not in skipped else "" for job, work in _jobs(name)}
         for name, skipped in inputs.values()
     ]
-    print(f"{'seconds':24}" + "".join(f"{title:>12}" for title in inputs))
-    for job in columns[0]:
-        print(f"{job:24}" + "".join(f"{column[job]:>12}" for column in columns), flush=True)
+    _print_table(("Seconds", *inputs), [(job, *(column[job] for column in columns)) for job in columns[0]])
+
+
+def _print_table(headings, rows):
+    """In Markdown."""
+    for first, *cells in (headings, ["---"] * len(headings), *rows):
+        print(f"| {first:24} |" + "".join(f" {cell:>11} |" for cell in cells))
+    print(flush=True)
 
 
 def _inputs():
@@ -90,6 +95,7 @@ def _inputs():
     )
     print(f"mdp: {by_rows:.2f} s from 1 M rows, and {by_arrays:.2f} s from arrays of 2 M transitions\n")
     made[-1].save("mdp.toml")
+    qarcade.train(made[-1], steps=1)  # one so large has a loop of its own to compile
     return {
         "8×8": ("8.toml", ()),
         "300×300": ("300.toml", ()),
@@ -115,18 +121,20 @@ def _microseconds_a_step(env, act=lambda observation: 0, render=False, steps=200
 def main():
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         _table(_inputs())
-        print(f"\n{'µs a step':12}{'step':>14}{'Gymnasium':>14}{'with policy':>14}{'with render':>14}")
+        rows = []
         peers = {"frozen-lake": "FrozenLake-v1", "cart-pole": "CartPole-v1", "ball": None, "helicopter": None}
         for level, peer in peers.items():
             qarcade.train(level, steps=10_000).save(agent := f"{level}.agent")
             env = gymnasium.make("qarcade.gym:Qarcade-v0", level=level, render_mode="rgb_array")
+            _microseconds_a_step(env, steps=PLAIN_STEPS // 2)  # after which it is compiled
             figures = (
                 _microseconds_a_step(env),
-                _microseconds_a_step(gymnasium.make(peer)) if peer else float("nan"),
+                _microseconds_a_step(gymnasium.make(peer)) if peer else None,
                 _microseconds_a_step(env, load_policy(agent)),
                 _microseconds_a_step(env, render=True, steps=30),
             )
-            print(f"{level:12}" + "".join(f"{figure:14.0f}" for figure in figures))
+            rows.append((level, *(f"{figure:,.1f}" if figure else "" for figure in figures)))
+        _print_table(("µs a step, with resets", "Qarcade", "Gymnasium", "With policy", "With render"), rows)
 
 
 if __name__ == "__main__":
