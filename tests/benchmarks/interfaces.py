@@ -25,6 +25,7 @@ _SLOW = (
     "solve, given a policy",
     "greedy_return",
     "$ solve --csv --picture",
+    "$ train",
 )
 
 
