@@ -96,7 +96,7 @@ def test_a_stub_names_its_exercise_and_holds_no_answer(marked, tmp_path, exercis
 
 
 def test_settings_that_are_read_once_pass_with_a_word_of_warning(marked):
-    once = "", "= q, settings,", "= q, __import__('copy').copy(settings._live),"
+    once = "", "= q, settings,", "= q, __import__('copy').copy(settings),"
     results = [marked("q-learning", spoilt("q-learning", *changes)) for changes in ([], [once])]
     assert [(each.passed, "only once" in each.feedback[-1]) for each in results] == [
         (True, False),
