@@ -157,7 +157,7 @@ class Race(Match):
             return "Red tags mark your worst mistakes, with what each costs on average."
         cell, action = max(costs, key=costs.__getitem__)
         state = problem.state_of(cell)
-        move = f"“{problem.action_name(state, action)}” at “{problem.state_name(state)}”"
+        move = f"choosing “{problem.action_name(state, action)}” in state “{problem.state_name(state)}”"
         return f"Your worst mistake was {move}, at an expected cost of {figure(costs[cell, action])} in all."
 
     @property

@@ -130,7 +130,8 @@ def test_a_race_on_an_mdp_names_the_worst_mistake():
     rows = [["here", "good", "end", 1, 1], ["here", "bad", "end", 1, 0]]
     match = match_of(offered(level_from({"world": "mdp", "transitions": rows}), "Race"))
     winner_of(match, lambda match, rng: lambda: 1)
-    assert "Your worst mistake was “bad” at “here”, at an expected cost of 10.00 in all." in match._words()[1]
+    said = "Your worst mistake was choosing “bad” in state “here”, at an expected cost of 10.00 in all."
+    assert said in match._words()[1]
 
 
 def test_endurance_is_won_only_by_a_better_time():
