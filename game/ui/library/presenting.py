@@ -65,10 +65,6 @@ class Presenting:
     def waiting(self) -> bool:
         return self._wanted is not None
 
-    @property
-    def loaded_ahead(self) -> bool:
-        return all(job.done for job in self._loading.values())
-
     def start(self, parent: Path) -> None:
         paths = presented_in(parent)
         self._stop()

@@ -105,7 +105,7 @@ def said(player):
 def test_a_folder_plays_in_natural_order_past_a_bad_file_and_says_where_it_ends(player, lecture):
     present(player, lecture)
     assert turn(player, "pageup") == "Watch" and said(player) == "This is the first slide."
-    player.until(lambda: player.app.presenting.loaded_ahead)
+    player.until(lambda: all(job.done for job in player.app.presenting._loading.values()))
     player.key("pagedown")
     player.app.events.handle_all()
     assert player.scene.live.level == lesson("cliff")  # with no frame between
