@@ -79,6 +79,8 @@ class Background:
 
     def _compile(self, code: Code) -> None:
         with self._changed:
+            if self._child and self._child.poll() is not None:
+                self._end_child()
             child = self._child = None if self._closed else self._child or _new_child()
         if child and child.stdin and child.stdout:
             child.stdin.write(pickle.dumps(code))
