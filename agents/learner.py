@@ -14,8 +14,9 @@ from agents.parts import Parts
 from agents.support.arrays import Array, Floats, Ints, row_max
 from agents.support.declare import changed
 from agents.support.errors import InputError
-from agents.support.jit import inline, record
+from agents.support.jit import inline
 from agents.support.random_streams import Purpose, generator
+from agents.support.records import record
 from agents.support.schedule import LiveSettings, Schedule, Tuning, decay
 from agents.support.settings import CommonSettings
 from agents.support.step import Shape, State, Step

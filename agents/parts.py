@@ -15,8 +15,8 @@ from agents.memory.learned_model import LearnedModel, new_model
 from agents.memory.replay import Replay, new_replay
 from agents.memory.trajectory import Trajectory, new_trajectory
 from agents.support.arrays import Array, Floats, Ints
-from agents.support.jit import record
 from agents.support.random_streams import Purpose, stream
+from agents.support.records import record
 from agents.support.step import Shape
 from agents.values.feasible import EveryAction, feasible_of
 from agents.values.given_policy import GivenPolicy

@@ -8,8 +8,9 @@ from agents.exact.mdp import Layout
 from agents.memory.replay import StillTrue
 from agents.support.arrays import Array, Bools, Floats, Ints
 from agents.support.errors import InputError
-from agents.support.jit import inline, record, unsigned
+from agents.support.jit import inline, unsigned
 from agents.support.random_streams import Purpose, Stream, below, stream
+from agents.support.records import record
 from agents.support.settings import LARGEST_REWARD
 from agents.support.step import Step
 

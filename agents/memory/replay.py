@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.support.arrays import Array, Bools, Floats, Ints
-from agents.support.jit import inline, record, unsigned
+from agents.support.jit import inline, unsigned
 from agents.support.random_streams import Purpose, Stream, below, stream
+from agents.support.records import record
 from agents.support.step import Step
 from agents.values.values import Values
 

@@ -11,21 +11,18 @@ A kernel may also run as the plain Python that it is, until its machine code is 
 same bits, so it uses nothing that Python works out in a way of its own, such as `x ** 2` or `math.hypot`.
 """
 
-import inspect
 import math
-import operator
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar, cast, get_type_hints
-
-import numpy as np
+from typing import Any, Generic, ParamSpec, TypeVar
 
 from agents.support.background import Background
 from agents.support.compile_cache import compiled, folder_for, is_sealed
+from agents.support.overloads import OPTIONS, register, register_hints
 from agents.support.signatures import Kind, calls_python, kind_of, modules_of, numba_type
 from agents.support.uncompiled import entries_in, run_uncompiled
 
@@ -33,9 +30,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _unregistered: list[Callable[..., Any]] = []
-_methods: set[str] = set()  # one lookup serves every class's method of a name
 _compiling = threading.Lock()
 _waits: list[float] = []
 _SMALL = 2500  # entries in an array of a job that plain Python does in a moment
@@ -106,47 +101,6 @@ def switch_point() -> None:
     """Marks where a long loop may be left, since calling its kernel again would carry on from there."""
     if _thread.code and _thread.code.dispatcher:
         raise _Overtaken
-
-
-def record(kind: type[T], compiled: bool = True) -> T:
-    """A zeroed instance of a class of numbers, which kernels can change in place.
-
-    For code that is not compiled, a plain object is quicker than a numpy record.
-    """
-    fields = _fields(cast(Any, kind))
-    if compiled:
-        return np.zeros(1, (_Record, fields))[0]
-    plain, zeros = kind(), cast(Any, np.zeros((), fields)).item()
-    vars(plain).update(zip(fields.names, zeros, strict=True))
-    return plain
-
-
-def records(kind: type, count: int) -> Any:
-    """An array of `count` records."""
-    return np.zeros(count, _fields(kind)).view(np.recarray)
-
-
-class _Record(np.void):  # type: ignore[misc]
-    """Has a property for each name of a field, which is several times quicker than `np.record`."""
-
-    __slots__ = ()
-
-
-@cache
-def _fields(kind: type) -> Any:
-    for name in (hints := get_type_hints(kind)):
-        setattr(_Record, name, _field(name))
-    return np.dtype(list(hints.items()), align=True)
-
-
-def _field(name: str) -> property:
-    def read(record: Any) -> Any:
-        try:
-            return record[name]
-        except ValueError:  # it is another kind's
-            raise AttributeError(name) from None
-
-    return property(read, lambda record, value: operator.setitem(record, name, value))
 
 
 class kernel(Generic[P, T]):
@@ -266,74 +220,9 @@ class _Code:
     def _compile(self) -> Any:
         import numba
 
-        _register()
+        register_hints(unsigned, prefetch, switch_point)
+        while _unregistered:
+            register(_unregistered.pop())
         function, signature = self._kernel.python, tuple(numba_type(self._kind))
         nogil = not (self._kernel.brief or calls_python(self._kind))
-        return compiled(lambda: numba.njit(function, nogil=nogil, **_OPTIONS), signature, self._folder)
-
-
-@cache
-def _inlining() -> dict[str, Any]:
-    from agents.support.inlining import InlineCompiler
-
-    return {
-        "jit_options": _OPTIONS | {"forceinline": True, "pipeline_class": InlineCompiler},
-        "strict": False,
-    }
-
-
-def _register() -> None:
-    from numba.extending import overload
-
-    _register_hint()
-    while _unregistered:
-        function = _unregistered.pop()
-        if "." in function.__qualname__:
-            _register_method(function)
-        else:
-            overload(function, **_inlining())(_itself(function))
-
-
-def _itself(function: F) -> Callable[..., F]:
-    return lambda *args, **kwargs: function
-
-
-@cache
-def _register_hint() -> None:
-    from llvmlite import ir
-    from numba import types
-    from numba.extending import intrinsic, overload
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        address, flag = (
-            builder.bitcast(builder.gep(data, [args[1]]), ir.IntType(8).as_pointer()),
-            ir.IntType(32),
-        )
-        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-        builder.call(hint, [address, flag(0), flag(3), flag(1)])  # to read, to keep near, and as data
-
-    fetch = intrinsic(lambda context, array, index: (types.void(array, types.intp), emit))
-    overload(prefetch, **_inlining())(lambda array, index: lambda array, index: fetch(array, index))
-    overload(switch_point, **_inlining())(lambda: lambda: None)
-    overload(unsigned, **_inlining())(lambda index: lambda index: np.uint32(index))
-
-
-def _register_method(method: Callable[..., Any]) -> None:
-    from numba import types
-    from numba.extending import overload, overload_method
-
-    name = method.__name__
-
-    def find(self: Any, *args: Any) -> Any:
-        return vars(self.instance_class).get(name) if isinstance(self, types.BaseNamedTuple) else None
-
-    if name in _methods:
-        return
-    _methods.add(name)
-    vars(find)["__signature__"] = inspect.signature(method)  # numba matches arguments by it
-    if name.startswith("__"):
-        overload(getattr(operator, name), **_inlining())(find)
-    else:
-        overload_method(types.BaseNamedTuple, name, **_inlining())(find)
+        return compiled(lambda: numba.njit(function, nogil=nogil, **OPTIONS), signature, self._folder)

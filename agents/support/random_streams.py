@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from agents.support.jit import inline, record
+from agents.support.jit import inline
+from agents.support.records import record
 
 _MASK = 2**64 - 1
 _MULTIPLIER = 0xD1342543DE82EF95  # Steele & Vigna, 2022

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from agents.support.arrays import Floats, Ints
-from agents.support.jit import inline, record
+from agents.support.jit import inline
+from agents.support.records import record
 
 _ROOM = 1 << 16  # changed rows
 _ENTRIES = 1 << 12

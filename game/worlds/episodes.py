@@ -6,7 +6,8 @@ import numpy as np
 
 from agents.learner import Stepper
 from agents.support.arrays import Floats
-from agents.support.jit import inline, record, records, unsigned
+from agents.support.jit import inline, unsigned
+from agents.support.records import record, records
 from agents.support.step import Step
 
 # The columns of a logged episode. Its number counts every episode, logged or not.

@@ -9,8 +9,9 @@ import numpy as np
 
 from agents.support.arrays import Array, Bools, Floats, Ints
 from agents.support.errors import InputError
-from agents.support.jit import kernel, records
+from agents.support.jit import kernel
 from agents.support.random_streams import Purpose, Stream, stream
+from agents.support.records import records
 from game.worlds.env import Observation, Pose, checked_action
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from agents.catalogue import EverySetting
 from agents.parts import Parts
 from agents.support.arrays import Floats
-from agents.support.jit import record
+from agents.support.records import record
 from agents.support.step import Shape, Step
 from game.play.student.finding import agent_in
 from game.play.student.guard import AgentError, Guard, accepts

@@ -9,8 +9,9 @@ from agents.exact.mdp import Layout
 from agents.learner import Learner, Stepper
 from agents.support.arrays import Bools, Floats, Ints, check_indices, row_max
 from agents.support.errors import InputError
-from agents.support.jit import inline, kernel, record, switch_point, unsigned
+from agents.support.jit import inline, kernel, switch_point, unsigned
 from agents.support.random_streams import Purpose, Stream, below, stream, uniform
+from agents.support.records import record
 from agents.support.step import Step
 from game.worlds.driver import Driver
 from game.worlds.env import Env, Move, Observation, Pose

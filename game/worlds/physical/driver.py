@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from agents.learner import Learner, Stepper
 from agents.support.arrays import Bools, Floats, Ints
-from agents.support.jit import kernel, record
+from agents.support.jit import kernel
 from agents.support.random_streams import Purpose, stream
+from agents.support.records import record
 from agents.support.step import Step
 from game.worlds.driver import Driver
 from game.worlds.env import Move, Observation, Pose

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
-from agents.support.jit import kernel, records
+from agents.support.jit import kernel
 from agents.support.random_streams import Purpose, Stream, stream
+from agents.support.records import records
 from game.worlds.env import Env, Move, checked_action
 from game.worlds.physical.copies import OWN_START, Chance, Copies, observe, start
 from game.worlds.physical.physics import Physics

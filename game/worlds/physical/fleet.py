@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from agents.support.arrays import Bools, Floats, Ints
-from agents.support.jit import kernel, record, records
+from agents.support.jit import kernel
 from agents.support.random_streams import Stream, uniform
+from agents.support.records import record, records
 from game.worlds.env import Observation, Pose
 from game.worlds.physical.copies import OWN_START, WIDE_START, Chance, Copies, observe, rng_of, start
 from game.worlds.physical.physics import Physics

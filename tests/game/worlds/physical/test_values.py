@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agents.support.declare import changed
-from agents.support.jit import record
+from agents.support.records import record
 from agents.values.step_log import new_step_log
 from agents.values.tiles import Bounds, Tiles
 from game.files.levels import built_in
