@@ -33,7 +33,7 @@ def time_edits(side):
     edited, at_300 = paint(level, stroke, wall), side == 300
     report("stroke", side, "1" * at_300, lambda: paint(level, line((2, 2), (5, 9)), wall))
     report("table after a stroke", side, "", maze.edited, edited)
-    report("diagnosis", side, "5" * at_300, diagnose, maze)
+    report("diagnosis", side, "5" * at_300, diagnose, maze.grid, maze.moves)
     report("fill", side, "1000", lambda: paint(blank, flood(blank, (1, 1)), wall))
     report("resize", side, "", resize, level, side - 1, side - 1)
     report("write as TOML", side, "", level_text, level)
