@@ -15,6 +15,7 @@ from game.play.coach.assessment import assess
 from game.play.coach.symptoms import counts_of
 from game.play.evaluation.measures import chance_of, computed_estimates, greedy_policy, optimum
 from game.play.training.run import Run
+from game.worlds.catalogue import world_of
 from game.worlds.finite.maze.generators import generate
 from tests.random_mazes import with_rewards_times
 
@@ -69,7 +70,7 @@ def main(chosen):
     with ProcessPoolExecutor() as pool:
         for name in names:
             for method in methods:
-                if METHODS[method].needs_finite and level_for(name, 0).world != "maze":
+                if METHODS[method].needs_finite and not world_of(level_for(name, 0)).problem:
                     continue
                 found = list(pool.map(outcome, [name] * len(SEEDS), [method] * len(SEEDS), SEEDS))
                 failed, causes = (
