@@ -62,7 +62,8 @@ def outcome(name, method, seed):
 
 
 def main(chosen):
-    levels = [*built_in_names(), *UNSEEN]
+    # A level with a policy of its own is for prediction, and has no optimum to fall short of.
+    levels = [name for name in (*built_in_names(), *UNSEEN) if not level_for(name, 0).agent.policy]
     names = [name for name in levels if name in chosen] or levels
     methods = [name for name in METHODS if name in chosen] or METHODS
     runs = short = silent = 0
