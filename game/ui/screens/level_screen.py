@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from pygame import FRect
 
@@ -43,6 +44,16 @@ class LevelScreen(Screen):
 
     def update(self, seconds: float, deadline: float) -> None:
         self.live.update(seconds, deadline)
+
+    def work_on_level(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        """An errand whose result is dropped if, by then, the level has changed or something else is open."""
+        level = self.live.level
+
+        def arrived(result: Any) -> None:
+            if self.shell.scene is self and self.live.level == level:
+                then(result)
+
+        self.shell.errand(work, arrived)
 
     def shared_commands(self) -> list[Command]:
         """Keys that need no hint."""

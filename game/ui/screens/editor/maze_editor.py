@@ -177,7 +177,7 @@ class MazeEditor(Editor):
         if self._areas.answered:  # the search has been compiled
             then(flood(self.maze.level, cell))
         else:
-            self.screen.shell.errand(partial(flood, self.maze.level, cell), then)
+            self.screen.work_on_level(partial(flood, self.maze.level, cell), then)
 
     def _draw_marks(self, gui: Gui, frame: Frame) -> None:
         canvas, pen, tool, cell = gui.canvas, self.pen, self.tool, self.handling.chosen

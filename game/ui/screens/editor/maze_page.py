@@ -106,7 +106,7 @@ class MazePage:
             self._live.adopt(fresh, "generating a maze")
 
         self.generating = True
-        self._shell.errand(build, arrived)
+        self._screen.work_on_level(build, arrived)
 
     def _scale(self) -> None:
         def arrived(suited: MazeLevel) -> None:

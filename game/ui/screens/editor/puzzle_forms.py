@@ -102,7 +102,7 @@ class PuzzleForms:
             told = note if titles else "This level has no such place yet."
             self._switches(title, told, titles, partial(self.named, key), choose)
 
-        self._shell.errand(partial(places_to_offer, world, key == "reach"), offer)
+        self._screen.work_on_level(partial(places_to_offer, world, key == "reach"), offer)
 
     def bounds(self, key: str, title: str) -> None:
         world = self._live.run.world

@@ -15,6 +15,7 @@ from game.play.puzzles.attempt import Attempt
 from game.play.puzzles.making import as_puzzle, with_table
 from game.play.puzzles.table import name_of
 from game.ui import clipboard
+from game.ui.keys import Key
 from game.ui.views.maze.specials import names_of
 from game.worlds.catalogue import level_from, world_of
 from game.worlds.finite.maze.brushes import Brush
@@ -223,3 +224,18 @@ def test_a_painted_vase_must_be_avoided_whether_it_comes_before_the_puzzle_or_af
     last = paint(as_puzzle(world_of(level)), [(0, 1)], Brush("vase"))
     for puzzle in (first, last):
         assert puzzle.puzzle.avoid == (puzzle.symbol((0, 1)),) and "vase" in names_of(puzzle)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_of_two_slow_requests_made_at_once_the_overtaken_one_is_dropped(player, first):
+    """A new maze is no puzzle, so a list of its places would have nothing to show."""
+    player.open(as_puzzle(world_of(ROOM)))
+    player.press("e")
+    player.click("tab Puzzle")
+    generate = next(command.action for command in player.app.commands() if command.key is Key.GENERATE)
+    requests = generate, player.control("Must avoid").press
+    for request in requests[first], requests[1 - first]:
+        request()
+        player.app.errands[-1][0].result()
+    player.settle()
+    assert (player.scene.dialog, player.live.level.map == ROOM.map) == (bool(first), bool(first))
