@@ -414,6 +414,8 @@ class Monkey:
                 self._until(lambda: not self.app.errands)
                 for scene in self.app.scenes[:0:-1]:
                     scene.close()
+                # A slide that the last visit asked for would otherwise open over this one's screen.
+                self._until(lambda: self.app.scene.dialog or not self.app.presenting.waiting)
                 begin(*details)
                 for _ in range(events):
                     self._event()
