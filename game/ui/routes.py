@@ -198,7 +198,8 @@ class Routes:
         if document.live.run.world.matches():
             self.show(Lobby(self._shell, self, document, from_home))
         else:
-            self._shell.say("This level has no choices to make, so it has no match.")
+            why = "follows a given policy" if document.live.level.agent.policy else "has no choices to make"
+            self._shell.say(f"This level {why}, so it has no match.")
 
     def match(self, match: "Match", terms: "Terms", tabs: Callable[[], list[Command]] = list) -> None:
         from game.ui.screens.versus import Versus

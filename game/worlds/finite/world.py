@@ -36,8 +36,9 @@ class FiniteWorld(World, Problem):
         return FiniteVector(self, lanes, limit, drawn)
 
     def matches(self) -> list[MatchOffer]:
+        """None under a given policy: a level made for prediction, like the random walk, may reward luck."""
         race = MatchOffer("Race", "Race", "Same start, same luck, move by move.", self.level, brisk=True)
-        return [race] if len(self.actions) > 1 else []
+        return [race] if len(self.actions) > 1 and not self.level.agent.policy else []
 
     def still_true(self, state: Ints, action: Ints, reward: Floats, next_state: Ints, ended: Bools) -> Bools:
         mdp, true = self.mdp, np.zeros(len(state), np.bool_)

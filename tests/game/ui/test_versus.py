@@ -171,3 +171,13 @@ def test_a_wager_shows_what_is_held_and_what_the_last_move_did(name, before, act
     with writing() as lines:
         Painter((1024, 600)).boards(Snapshot(level, (Pane(actors=(you,)),), scoreboard=score))
     assert words <= dict(lines).keys()
+
+
+def test_the_random_walk_has_no_match_until_its_policy_is_taken_away(player):
+    """A coin would play perfectly in half of its rounds."""
+    live = player.open("random-walk").live
+    player.press("m")
+    assert player.app.toast.text == "This level follows a given policy, so it has no match."
+    live.give_policy("")
+    player.press("m")
+    assert type(player.scene).__name__ == "Lobby"
