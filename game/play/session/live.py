@@ -121,7 +121,7 @@ class Live(Editing):
         self.steps_a_second += (measured - self.steps_a_second) * min(1.0, 4 * seconds)
 
     def _train(self, seconds: float, deadline: float) -> None:
-        trainer, steered = self.trainer, self.steered
+        trainer, steered, rate = self.trainer, self.steered, self.rate  # before the wheel may be let go
         self._wheel.seconds_left -= seconds
         if self.fault or self.evaluator.copying:
             return
@@ -129,15 +129,15 @@ class Live(Editing):
             if self._wheel.awaits_start and not trainer.history.back:
                 self.run.driver.reveal_start(always=True)
             if self.run.world.real_time:
-                for _ in range(int(self.pacer.due(seconds, self.rate))):
+                for _ in range(int(self.pacer.due(seconds, rate))):
                     trainer.watch(self._wheel.action)
-        elif not self.pacer.paused and self.rate > FASTEST_WATCHED:
-            if ticks := self.pacer.due(seconds, self.rate):
+        elif not self.pacer.paused and rate > FASTEST_WATCHED:
+            if ticks := self.pacer.due(seconds, rate):
                 trainer.hurry(ticks, deadline)
         elif trainer.owed_history:
             trainer.settle(deadline)
         elif not self.pacer.paused and trainer.history.ready(self.runs, deadline):
-            for _ in range(int(self.pacer.due(seconds, self.rate))):
+            for _ in range(int(self.pacer.due(seconds, rate))):
                 trainer.watch()
                 if time.perf_counter() > deadline:
                     break

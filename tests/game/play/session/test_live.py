@@ -351,3 +351,15 @@ def test_taking_a_snapshot_changes_nothing():
     live.step()
     live.step()
     assert [len(live.snapshot(after).moves) for after in (0, 0, 1, 2, None)] == [2, 2, 1, 0, 0]
+
+
+@pytest.mark.parametrize("rate", [6000.0, math.inf])
+def test_the_frame_in_which_the_wheel_is_let_go_still_runs_at_a_persons_pace(rate):
+    live = live_on(built_in("cart-pole").level)
+    live.pacer.chosen = rate
+    live.steer(1, 0)
+    most = math.ceil(0.1 * live.rate) * live.run.world.shape.lanes
+    while live.steered:
+        before = live.run.steps
+        live.update(0.1, 0)
+        assert live.run.steps - before <= most
