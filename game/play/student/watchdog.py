@@ -8,7 +8,6 @@ import signal
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -75,8 +74,8 @@ def keeping_patience() -> Iterator[None]:
 def offering_to_stop(wanted: Callable[[], bool]) -> Iterator[None]:
     """Inside, the main thread asks `wanted` at each tick of a long call, in the midst of their code."""
 
-    def ask(*_: object) -> None:
-        if threading.get_ident() in _calls() and wanted():
+    def ask(_: int, frame: FrameType | None) -> None:
+        if _call_at(frame) and wanted():
             raise EndlessLoop
 
     if threading.current_thread() is not threading.main_thread():
@@ -123,21 +122,29 @@ def _watch() -> None:
 
 
 def _calls() -> dict[int, list[FrameType]]:
-    """For each thread that is in one, its frames from the latest back to the guard's."""
+    """The stack of each thread that is in one.
+
+    Looking at another thread's frame allocates. In Python 3.11 that can start a collection, which lets the
+    thread run on and free the frame, so the process deadlocks or crashes.
+    """
     if collecting := gc.isenabled():
-        gc.disable()  # a collection during the next call can deadlock Python 3.11
-    tops = sys._current_frames()
-    if collecting:
-        gc.enable()
-    calls = {}
-    for thread, top in tops.items():
-        stack = []
-        for frame, _ in traceback.walk_stack(top):
-            stack.append(frame)
-            if id(frame.f_code) in _guards:
-                calls[thread] = stack
-                break
-    return calls
+        gc.disable()
+    try:
+        return {thread: call for thread, top in sys._current_frames().items() if (call := _call_at(top))}
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _call_at(frame: FrameType | None) -> list[FrameType]:
+    """The frames from this one back to a guard's; empty outside any call."""
+    stack = []
+    while frame:
+        stack.append(frame)
+        if id(frame.f_code) in _guards:
+            return stack
+        frame = frame.f_back
+    return []
 
 
 def _share_used(stack: list[FrameType], computed: float) -> float:

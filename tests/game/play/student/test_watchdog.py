@@ -141,3 +141,27 @@ def test_an_endless_agent_forfeits_a_round_of_a_blind_duel(write):
         duel.update(1.0)
         duel.steer(1, 0)
     assert "line 7: EndlessLoop" in str(duel.snapshot(()))
+
+
+_THREADS_COME_AND_GO = """import gc, threading, time
+from game.play.student.watchdog import _calls
+class Garbage:
+    def __init__(self): self.cycle = self
+    def __del__(self): time.sleep(0.0005)  # which lets other threads run
+def deep(more): deep(more - 1) if more else time.sleep(0)
+def churn():
+    while True:
+        (thread := threading.Thread(target=deep, args=(300,))).start()
+        thread.join()
+for _ in range(3): threading.Thread(target=churn, daemon=True).start()
+gc.set_threshold(20)
+for _ in range(1500): Garbage(), _calls(), time.sleep(0)
+print("alive")
+"""
+
+
+def test_looking_at_threads_that_end_meanwhile_does_not_crash_python():
+    command = [sys.executable, "-c", _THREADS_COME_AND_GO]
+    assert (
+        subprocess.run(command, cwd=MAIN.parent, capture_output=True, timeout=120).stdout.strip() == b"alive"
+    )
